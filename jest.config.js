@@ -1,0 +1,9 @@
+export default {
+  roots: ["<rootDir>/test"],
+  modulePathIgnorePatterns: ["<rootDir>/test/hosts/"],
+  extensionsToTreatAsEsm: [".ts"],
+  transform: { "\\.ts$": ["ts-jest", { useESM: true, tsconfig: { module: "ESNext", moduleResolution: "Bundler" } }] },
+  // End-to-end tests mostly wait for Pi, so two workers suit even two cores.
+  maxWorkers: 2,
+  testTimeout: 90_000,
+};
