@@ -1,0 +1,104 @@
+import { distance } from "fastest-levenshtein";
+import * as v from "valibot";
+
+export type Warn = (message: string) => void;
+export type Fields<Entries extends v.ObjectEntries> = { [Key in keyof Entries]?: v.InferOutput<Entries[Key]> };
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** An optional setting. Its schema's messages complete the sentence "it must be …". */
+export function field<Schema extends v.GenericSchema>(
+  schema: Schema,
+  description: string,
+): v.OptionalSchema<v.GenericSchema<v.InferInput<Schema>, v.InferOutput<Schema>>, undefined> {
+  return v.optional(v.pipe(schema, v.description(description)));
+}
+
+export const flag = v.boolean("true or false");
+export const text = v.string("text");
+export const word = v.pipe(v.string("text"), v.trim(), v.nonEmpty("text that is not empty"));
+
+export function oneOf<const Choices extends readonly string[]>(choices: Choices): v.PicklistSchema<Choices, string> {
+  return v.picklist(choices, choices.map((choice) => `"${choice}"`).join(" or "));
+}
+
+/** The value, or undefined and a warning that starts with the label. */
+export function readValue<Schema extends v.GenericSchema>(
+  schema: Schema,
+  value: unknown,
+  label: string,
+  warn: Warn,
+): v.InferOutput<Schema> | undefined {
+  const result = v.safeParse(schema, respell(schema, value), { abortEarly: true });
+  if (result.success) return result.output;
+  warn(`${label} is ignored: it must be ${result.issues[0].message}, not ${excerpt(value)}.`);
+  return undefined;
+}
+
+/** Reads each field on its own, so that a bad one costs only itself. Unknown keys are ignored, typos with a warning. */
+export function readFields<Entries extends v.ObjectEntries>(
+  entries: Entries,
+  source: Record<string, unknown>,
+  warn: Warn,
+): Fields<Entries> {
+  const keys = Object.keys(entries);
+  const fields: Record<string, unknown> = {};
+  for (const [typed, value] of Object.entries(source)) {
+    const key = spelling(typed, keys);
+    const schema = key === undefined ? undefined : entries[key];
+    if (key === undefined || schema === undefined) {
+      const meant = keys.find((known) => distance(loose(known), loose(typed)) <= (known.length > 5 ? 2 : 1));
+      if (meant) warn(`"${typed}" is ignored: there is no such field. Did you mean "${meant}"?`);
+    } else if (typed !== key && (key in source || key in fields)) {
+      warn(`"${typed}" is ignored: "${key}" is already set.`);
+    } else {
+      const output = readValue(schema, value, `"${key}"`, warn);
+      if (output !== undefined) fields[key] = output;
+    }
+  }
+  return fields as Fields<Entries>;
+}
+
+/** What the source holds under a key, however the key is spelled. */
+export function valueAt(source: Record<string, unknown>, key: string): unknown {
+  return source[spelling(key, Object.keys(source)) ?? key];
+}
+
+function loose(name: string): string {
+  return name.toLowerCase().replace(/[\s_-]/g, "");
+}
+
+function spelling(typed: string, known: readonly string[]): string | undefined {
+  return known.includes(typed) ? typed : known.find((name) => loose(name) === loose(typed));
+}
+
+interface SchemaParts {
+  readonly type: string;
+  readonly wrapped?: SchemaParts;
+  readonly entries?: Record<string, SchemaParts>;
+  readonly options?: readonly (string | SchemaParts)[];
+}
+
+/** Gives keys and fixed words the schema's spelling: `"Type": "require_dirty"` is `"type": "requireDirty"`. */
+function respell({ wrapped, entries, options = [] }: SchemaParts, value: unknown): unknown {
+  if (wrapped) return respell(wrapped, value);
+  if (entries && isObject(value)) {
+    return Object.fromEntries(
+      Object.entries(value).map(([typed, inner]) => {
+        const key = spelling(typed, Object.keys(entries));
+        return key && entries[key] ? [key, respell(entries[key], inner)] : [typed, inner];
+      }),
+    );
+  }
+  return options.reduce((current: unknown, option) => {
+    if (typeof option !== "string") return respell(option, current);
+    return typeof current === "string" && loose(current) === loose(option) ? option : current;
+  }, value);
+}
+
+function excerpt(value: unknown): string {
+  const json = JSON.stringify(value);
+  return json.length > 60 ? `${json.slice(0, 57)}...` : json;
+}

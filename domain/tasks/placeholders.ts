@@ -1,0 +1,65 @@
+import { counted, oneLine, plainText } from "../text/plain-text.ts";
+import { type Change, type Facts, type Need, repoName } from "../workspace/facts.ts";
+
+interface Placeholder {
+  readonly needs: readonly Need[];
+  value(facts: Facts): string | undefined;
+}
+
+const pattern = /\{\{\s*(\w+)\s*\}\}/g;
+
+const placeholders = new Map<string, Placeholder>([
+  ["cwd", { needs: [], value: (facts) => facts.cwd }],
+  ["date", { needs: [], value: (facts) => facts.date }],
+  ["branch", { needs: ["branch"], value: (facts) => facts.branch }],
+  ["last_commit", { needs: ["lastSubject"], value: (facts) => facts.lastSubject }],
+  ["user", { needs: ["userName"], value: (facts) => facts.userName }],
+  ["repo", { needs: ["remoteUrl"], value: repoName }],
+  ["files_changed", fileList(() => true, 20, ", ")],
+  ["files_changed_count", { needs: ["changes"], value: (facts) => facts.changes?.length.toString() }],
+  ["staged_files", fileList((change) => change.staged, 50, "\n")],
+  ["unstaged_files", fileList((change) => change.unstaged, 50, "\n")],
+  ["diff_stat", { needs: ["changes", "lineCounts"], value: diffStat }],
+  ["selected_commits", { needs: [], value: () => "none" }],
+]);
+
+export function promptNeeds(prompt: string): Need[] {
+  return [...prompt.matchAll(pattern)].flatMap(([, key = ""]) => placeholders.get(key.toLowerCase())?.needs ?? []);
+}
+
+/** One pass, so a value that looks like a placeholder stays as it is. So does an unknown placeholder. */
+export function renderPrompt(prompt: string, facts: Facts): string {
+  return plainText(
+    prompt.replace(pattern, (written, key: string) => {
+      const placeholder = placeholders.get(key.toLowerCase());
+      return placeholder ? (placeholder.value(facts) ?? "unknown") : written;
+    }),
+  );
+}
+
+function fileList(belongs: (change: Change) => boolean, cap: number, separator: string): Placeholder {
+  return {
+    needs: ["changes"],
+    value({ changes }: Facts): string | undefined {
+      if (!changes) return undefined;
+      const files = changes.filter(belongs);
+      const shown = files.slice(0, cap).map(({ path }) => oneLine(path));
+      if (files.length > cap) shown.push(`and ${files.length - cap} more`);
+      return shown.join(separator) || "none";
+    },
+  };
+}
+
+/** Worded as `git diff --shortstat` words it. */
+function diffStat({ changes = [], lineCounts }: Facts): string {
+  // The counts come without an index refresh, so they also name files that were only touched.
+  const unstaged = new Set(changes.filter((change) => change.unstaged).map((change) => change.path));
+  const counts = lineCounts.filter(({ path }) => unstaged.has(path));
+  if (counts.length === 0) return "none";
+  const added = counts.reduce((sum, count) => sum + count.added, 0);
+  const removed = counts.reduce((sum, count) => sum + count.removed, 0);
+  const parts = [`${counted(new Set(counts.map(({ path }) => path)).size, "file")} changed`];
+  if (added > 0 || removed === 0) parts.push(`${counted(added, "insertion")}(+)`);
+  if (removed > 0 || added === 0) parts.push(`${counted(removed, "deletion")}(-)`);
+  return parts.join(", ");
+}

@@ -1,0 +1,31 @@
+const controlPictures = 0x2400;
+
+/** Keeps line breaks and tabs, and turns every other control character into a visible stand-in, such as ␛. */
+export function plainText(text: string): string {
+  return text.replaceAll("\r\n", "\n").replace(/[^\P{Cc}\n\t]/gu, (control) => {
+    const code = control.charCodeAt(0);
+    return code < 0x20 ? String.fromCharCode(controlPictures + code) : "\uFFFD";
+  });
+}
+
+export function oneLine(text: string): string {
+  return plainText(text).replace(/[\n\t\u2028\u2029]+/g, " ");
+}
+
+/** The form in which names are compared: blind to letter case, character width and spacing. */
+export function fold(text: string): string {
+  return text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** A test for text that holds every word of the query, in any order. */
+export function matcherFor(query: string): (text: string) => boolean {
+  const words = fold(query).split(" ");
+  return (text) => {
+    const folded = fold(text);
+    return words.every((word) => folded.includes(word));
+  };
+}

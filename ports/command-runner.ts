@@ -1,0 +1,18 @@
+export interface Command {
+  readonly program: string;
+  /** Passed as they are: no shell reads them. */
+  readonly args: readonly string[];
+  readonly cwd: string;
+  /** Added to the host's environment. */
+  readonly env?: Readonly<Record<string, string>>;
+  readonly timeoutMs: number;
+}
+
+export type CommandResult =
+  | { readonly kind: "exited"; readonly code: number; readonly stdout: string; readonly stderr: string }
+  /** It could not start, or was stopped. The reason follows the program's name in a sentence. */
+  | { readonly kind: "unfinished"; readonly reason: string };
+
+export interface CommandRunner {
+  run(command: Command): Promise<CommandResult>;
+}
