@@ -1,0 +1,59 @@
+import type * as NodeGit from "nodegit";
+import type { Commit } from "../../domain/workspace/facts.ts";
+import type { GitHistory } from "../../ports/git.ts";
+import { branchName, mainRemote } from "./refs.ts";
+
+type Library = Pick<typeof NodeGit, "Reference" | "Repository">;
+
+const notFound = -3;
+const unbornBranch = -9;
+const honourGitEnvironment = 16;
+
+/** Rejects where nodegit is not built, and where libgit2 cannot read the repository as git would. */
+export class NodegitHistory implements GitHistory {
+  private library: Promise<Library> | undefined;
+
+  constructor(private readonly cwd: string) {}
+
+  branch(): Promise<string | undefined> {
+    return this.inRepository(async (repository, { Reference }) => {
+      const head = await Reference.lookup(repository, "HEAD");
+      return head.isSymbolic() ? branchName(head.symbolicTarget()) : undefined;
+    });
+  }
+
+  lastCommit(): Promise<Commit | undefined> {
+    return this.inRepository(async (repository) => {
+      const head = await repository.head().catch(unless(unbornBranch));
+      if (!head) return undefined;
+      const commit = await repository.getCommit(head.target());
+      if (commit.messageEncoding()) throw new Error("nodegit reads only UTF-8 commit messages.");
+      return { hash: commit.sha(), subject: commit.summary() ?? "" };
+    });
+  }
+
+  remoteUrl(): Promise<string | undefined> {
+    return this.inRepository(async (repository) => {
+      const name = mainRemote(await repository.getRemoteNames());
+      return name === undefined ? undefined : (await repository.getRemote(name)).url();
+    });
+  }
+
+  /** The repository is opened for each question, so that no answer is stale. */
+  private async inRepository<Value>(
+    ask: (repository: NodeGit.Repository, library: Library) => Promise<Value>,
+  ): Promise<Value | undefined> {
+    if (process.env.GIT_DIR) throw new Error("nodegit does not follow GIT_DIR.");
+    this.library ??= import("nodegit").then((module) => module.default);
+    const library = await this.library;
+    const repository = await library.Repository.openExt(this.cwd, honourGitEnvironment, "").catch(unless(notFound));
+    return repository && ask(repository, library);
+  }
+}
+
+function unless(code: number): (error: { errno?: number }) => undefined {
+  return (error) => {
+    if (error.errno !== code) throw error;
+    return undefined;
+  };
+}

@@ -1,0 +1,76 @@
+import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@mariozechner/pi-coding-agent";
+import type { Cancel, Clock } from "../../ports/clock.ts";
+import type { Project } from "../../ports/project.ts";
+import { estimateSettling, type SettleSignals } from "./settle-estimate.ts";
+
+/** What Pi 1 has and Pi 0.73, whose types we build against, lacks. */
+interface NewerContext {
+  readonly mode?: "tui" | "rpc" | "print" | "json";
+  isProjectTrusted?(): boolean;
+}
+
+interface NewerEvents {
+  on(event: "agent_settled", handler: (event: { readonly aborted: boolean }) => void): void;
+}
+
+/** One Pi session. This is the only place that knows which Pi is running. */
+export class Host implements Project {
+  readonly cwd: string;
+  readonly agentDir: string = getAgentDir();
+  /** "batch" is print and JSON mode: nobody can answer, and Pi exits when the command returns. */
+  readonly mode: "terminal" | "rpc" | "batch";
+  private readonly closers = new Set<() => void>();
+  private closed = false;
+
+  /** Timers end with the session: Pi's objects throw once it is over, and from a timer that would crash Pi. */
+  readonly clock: Clock;
+
+  constructor(
+    readonly pi: ExtensionAPI,
+    readonly context: ExtensionContext & NewerContext,
+    clock: Clock,
+  ) {
+    this.cwd = context.cwd;
+    const isTerminal = context.mode ? context.mode === "tui" : context.ui.getAllThemes().length > 0;
+    this.mode = isTerminal ? "terminal" : context.hasUI ? "rpc" : "batch";
+    this.clock = { ...clock, after: (milliseconds, action) => this.startTimer(clock, milliseconds, action) };
+  }
+
+  get isOpen(): boolean {
+    return !this.closed;
+  }
+
+  isTrusted(): boolean {
+    return this.isOpen && (this.context.isProjectTrusted?.() ?? true);
+  }
+
+  watchSettling(onSettled: (aborted: boolean) => void): SettleSignals {
+    if (!this.context.mode) return estimateSettling(this, () => onSettled(false));
+    (this.pi as ExtensionAPI & NewerEvents).on("agent_settled", ({ aborted }) => onSettled(aborted));
+    return { isCompacting: () => false, settleNow: () => undefined };
+  }
+
+  onClose(action: () => void): Cancel {
+    this.closers.add(action);
+    return () => this.closers.delete(action);
+  }
+
+  close(): void {
+    this.closed = true;
+    for (const action of [...this.closers]) action();
+    this.closers.clear();
+  }
+
+  private startTimer(clock: Clock, milliseconds: number, action: () => void): Cancel {
+    if (this.closed) return () => undefined;
+    const stop = clock.after(milliseconds, () => {
+      forget();
+      action();
+    });
+    const forget = this.onClose(stop);
+    return () => {
+      forget();
+      stop();
+    };
+  }
+}

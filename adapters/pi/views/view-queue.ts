@@ -1,0 +1,102 @@
+import { type Component, truncateToWidth, visibleWidth } from "@mariozechner/pi-tui";
+import { messageOf } from "../../../domain/refusal.ts";
+import type { Markers } from "../../../domain/text/markers.ts";
+import { oneLine } from "../../../domain/text/plain-text.ts";
+import type { Host } from "../host.ts";
+import type { Screen, View } from "./view.ts";
+
+/** Pi's footer and the space around the editor. */
+const rowsOfPi = 4;
+const minHeight = 6;
+
+/** Sent by Pi 1 in its full-screen mode. */
+interface MouseEvent {
+  readonly type: string;
+  readonly button: string;
+  readonly x: number;
+  readonly y: number;
+  readonly wheelDelta?: number;
+}
+
+interface PiComponent extends Component {
+  handleMouse(event: MouseEvent): { readonly handled: true } | undefined;
+  dispose(): void;
+}
+
+/** Shows views in the editor's place, one at a time: on Pi 0.73 a second dialog orphans the first. */
+export class ViewQueue {
+  isShowing = false;
+  private last: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly host: Host,
+    private readonly widgetRows: () => number,
+  ) {}
+
+  open<Result>(markers: Markers, create: (screen: Screen<Result>) => View): Promise<Result | undefined> {
+    const result = this.last
+      .then(() => (this.host.isOpen ? this.show(markers, create) : undefined))
+      .catch((error: unknown) => {
+        if (this.host.isOpen) this.host.context.ui.notify(`The view failed: ${oneLine(messageOf(error))}`, "error");
+        return undefined;
+      })
+      .finally(() => {
+        this.isShowing = false;
+      });
+    this.last = result;
+    return result;
+  }
+
+  private async show<Result>(markers: Markers, create: (screen: Screen<Result>) => View): Promise<Result | undefined> {
+    let failure: unknown;
+    this.isShowing = true;
+    const result = await this.host.context.ui.custom<Result | undefined>((tui, theme, _keys, close) => {
+      const view = create({ theme, markers, clock: this.host.clock, repaint: () => tui.requestRender(), close });
+      const forget = this.host.onClose(() => close(undefined));
+      const height = (): number => Math.max(minHeight, tui.terminal.rows - rowsOfPi - this.widgetRows());
+      return asComponent(view, height, forget, (error) => {
+        failure = error;
+        queueMicrotask(() => close(undefined));
+      });
+    });
+    if (failure) throw failure;
+    return result;
+  }
+}
+
+/** An exception or an over-wide line from a component would crash Pi. */
+function asComponent(
+  view: View,
+  height: () => number,
+  onDispose: () => void,
+  onError: (error: unknown) => void,
+): PiComponent {
+  const safely = <Value>(action: () => Value): Value | undefined => {
+    try {
+      return action();
+    } catch (error) {
+      onError(error);
+      return undefined;
+    }
+  };
+  return {
+    render: (width) =>
+      (safely(() => view.render(width, height())) ?? []).map((line) =>
+        visibleWidth(line) > width ? truncateToWidth(line, width, "") : line,
+      ),
+    handleInput: (key) => safely(() => view.onKey(key)),
+    handleMouse({ type, button, x, y, wheelDelta = 0 }: MouseEvent): { handled: true } | undefined {
+      if (type === "wheel") safely(() => view.onWheel(wheelDelta));
+      // Pi sends a click to whoever took the press.
+      else if (!view.onClick || button !== "left" || (type !== "press" && type !== "click")) return undefined;
+      else if (type === "click") safely(() => view.onClick?.(x, y));
+      return { handled: true };
+    },
+    invalidate: () => undefined,
+    dispose(): void {
+      onDispose();
+      // A view closes itself in the middle of handling a key, and may start a timer on its way out.
+      queueMicrotask(() => safely(() => view.dispose?.()));
+    },
+  };
+}

@@ -1,0 +1,44 @@
+import type { Theme } from "@mariozechner/pi-coding-agent";
+import { truncateToWidth, visibleWidth } from "@mariozechner/pi-tui";
+import type { Markers } from "../../../domain/text/markers.ts";
+import type { Clock } from "../../../ports/clock.ts";
+
+/** What a view gets from its surroundings. */
+export interface Screen<Result> {
+  readonly theme: Theme;
+  readonly markers: Markers;
+  readonly clock: Clock;
+  /** Keys and the mouse repaint by themselves. This is for changes that come later. */
+  repaint(): void;
+  close(result?: Result): void;
+}
+
+export interface View {
+  /** At most `height` lines. Whatever passes `width` is cut off. */
+  render(width: number, height: number): readonly string[];
+  onKey(key: string): void;
+  /** A negative distance is up. */
+  onWheel(distance: number): void;
+  /** In the cells of the last render. */
+  onClick?(column: number, row: number): void;
+  dispose?(): void;
+}
+
+/** Cuts or pads to exactly this many cells. */
+export function fit(text: string, width: number, { ellipsis }: Markers): string {
+  const cut = visibleWidth(text) > width ? truncateToWidth(text, width, ellipsis) : text;
+  return cut + " ".repeat(Math.max(0, width - visibleWidth(cut)));
+}
+
+export function rule({ theme, markers }: Screen<never>, width: number): string {
+  return theme.fg("borderMuted", markers.rule.repeat(width));
+}
+
+/** The key hints that fit, in order of importance. */
+export function hintLine({ theme, markers }: Screen<never>, hints: readonly string[], width: number): string {
+  const line = hints.reduce((shown, hint) => {
+    const longer = `${shown} ${markers.separator} ${hint}`;
+    return visibleWidth(longer) < width ? longer : shown;
+  });
+  return theme.fg("dim", ` ${line}`);
+}
