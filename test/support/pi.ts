@@ -1,0 +1,104 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readdirSync, readFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { text as readAll } from "node:stream/consumers";
+import { fileURLToPath } from "node:url";
+import { commit, initRepository, onCleanUp, scratchFolder, writeFiles } from "./scratch.ts";
+import { type Script, startScriptedModel } from "./scripted-model.ts";
+
+export const packageRoot = fileURLToPath(new URL("../..", import.meta.url));
+const newer = join(packageRoot, "test/hosts/pi-1.11/node_modules");
+
+export const oldPi = {
+  name: "Pi 0.73",
+  node: process.execPath,
+  cli: join(packageRoot, "node_modules/@mariozechner/pi-coding-agent/dist/cli.js"),
+};
+export const newPi = {
+  name: "Pi 1.11",
+  node: join(newer, "node/bin/node"),
+  cli: join(newer, "@earendil-works/pi-coding-agent/dist/bundle/cli.js"),
+};
+export const hosts = [oldPi, newPi];
+export type PiHost = typeof oldPi;
+
+export interface WorldOptions {
+  script?: Script;
+  /** The user's do-always.json. */
+  config?: string | object;
+  /** Committed in the project. */
+  files?: Record<string, string | object>;
+  settings?: object;
+  /** An existing project, in place of a new repository. */
+  cwd?: string;
+}
+
+/** A scratch home and repository, with the package installed by path and a scripted model as the only one. */
+export async function createWorld(host: PiHost, options: WorldOptions = {}) {
+  const home = scratchFolder();
+  const agentDir = join(home, "agent");
+  const cwd = options.cwd ?? initRepository(join(home, "project"));
+  if (!options.cwd) commit(cwd, "First commit", { "README.md": "# Sample\n", ...options.files });
+  const model = await startScriptedModel(options.script ?? (({ prompt }) => `Reply to: ${prompt}`));
+  writeFiles(agentDir, {
+    "models.json": {
+      providers: {
+        scripted: {
+          baseUrl: model.url,
+          api: "openai-completions",
+          apiKey: "not-a-key",
+          models: [{ id: "scripted-model", contextWindow: 100_000 }],
+        },
+      },
+    },
+    "settings.json": {
+      defaultProvider: "scripted",
+      defaultModel: "scripted-model",
+      packages: [packageRoot],
+      quietStartup: true,
+      retry: { baseDelayMs: 400, maxRetries: 2, provider: { maxRetries: 0 } },
+      ...options.settings,
+    },
+    ...(options.config === undefined ? {} : { "do-always.json": options.config }),
+  });
+  // No API key of the developer's may reach Pi, so the environment starts empty.
+  const env: Record<string, string> = {
+    PATH: [dirname(host.node), process.env.PATH].join(delimiter),
+    HOME: home,
+    LANG: "C.UTF-8",
+    TERM: "xterm-256color",
+    PI_OFFLINE: "1",
+    PI_CODING_AGENT_DIR: agentDir,
+  };
+
+  const start = (...args: string[]) => {
+    const child = spawn(host.node, [host.cli, ...args], { cwd, env });
+    const exited = once(child, "close");
+    onCleanUp(() => child.kill("SIGKILL") && exited);
+    return { child, exited };
+  };
+  return {
+    host,
+    home,
+    agentDir,
+    cwd,
+    env,
+    start,
+    requests: model.requests,
+    prompts: () => model.requests.filter((request) => !request.isCompaction).map(({ prompt }) => prompt),
+    reports: () =>
+      readdirSync(cwd)
+        .filter((name) => name.startsWith("do-always-report"))
+        .map((name) => readFileSync(join(cwd, name), "utf8")),
+    /** Runs Pi to its end. */
+    async run(...args: string[]) {
+      const { child, exited } = start(...args);
+      child.stdin.end();
+      const [stdout, stderr, [code]] = await Promise.all([readAll(child.stdout), readAll(child.stderr), exited]);
+      return { stdout, stderr, code };
+    },
+  };
+}
+
+export type World = Awaited<ReturnType<typeof createWorld>>;
