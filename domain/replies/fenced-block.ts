@@ -1,0 +1,108 @@
+import {
+  endsData,
+  type Fence,
+  type FenceLine,
+  fenceLines,
+  matches,
+  type Opening,
+  openingOf,
+  startsLine,
+} from "./fence-lines.ts";
+
+/** Offsets into a reply; the end is exclusive. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+export interface FencedBlock extends Span {
+  /** The first word of the info string, in lower case. */
+  readonly tag: string;
+  /** In a block that is not closed, this runs up to `end`. */
+  readonly body: string;
+  readonly isClosed: boolean;
+}
+
+interface OpenBlock extends Opening {
+  /** Blocks that began and ended since this one opened. They are quotations if this one closes. */
+  readonly inner: FencedBlock[];
+}
+
+/** The reply's fenced blocks, in order. A block quoted inside another is not one of them. */
+export function findBlocks(reply: string): FencedBlock[] {
+  const blocks: FencedBlock[] = [];
+  const open: OpenBlock[] = [];
+  for (const line of fenceLines(reply)) {
+    const enclosing = open.at(-1);
+    const opening = !enclosing || opensInside(line.first, enclosing) ? openingOf(reply, line) : undefined;
+    if (opening) open.push({ ...opening, inner: [] });
+    const current = open.at(-1);
+    const closer = current && closerOf(line, current);
+    if (current && closer) {
+      open.pop();
+      (open.at(-1)?.inner ?? blocks).push(blockOf(reply, current, closer.start, closer.end));
+    }
+  }
+  return blocks.concat(unclosedBlocks(reply, open));
+}
+
+/** The reply without the block. Of the gaps above and below it, the wider one stays. */
+export function withoutBlock(reply: string, { start, end }: Span): string {
+  const above = reply.slice(0, start);
+  const below = reply.slice(end);
+  const head = above.trimEnd();
+  const gapBelow = below.slice(0, below.length - below.trimStart().length);
+  if (gapBelow === below) return head;
+  // The indentation of the next line belongs to that line.
+  const breaksBelow = gapBelow.slice(0, gapBelow.lastIndexOf("\n") + 1);
+  const tail = below.slice(breaksBelow ? breaksBelow.length : gapBelow.length);
+  if (!head) return tail;
+  const gapAbove = above.slice(head.length);
+  return head + (breaksBelow.split("\n").length > gapAbove.split("\n").length ? breaksBelow : gapAbove) + tail;
+}
+
+export function endsReply(reply: string, { end }: Pick<Span, "end">): boolean {
+  return reply.slice(end).trim() === "";
+}
+
+/** A tag tells an opening fence from a closing one, which a model may follow with a sentence. */
+function opensInside(fence: Fence, enclosing: Opening): boolean {
+  return matches(fence, enclosing) && startsLine(fence) && /^(?:\w| \w+\s*$)/.test(fence.after);
+}
+
+function closerOf({ first, last }: FenceLine, block: Opening): Fence | undefined {
+  const closes = (fence: Fence): boolean => fence.start >= block.bodyStart && matches(fence, block);
+  if (closes(first) && (block.isInQuote ? /^[\s>]*$/ : /^\s*$/).test(first.before)) return first;
+  return closes(last) && block.holdsData && endsData(last) ? last : undefined;
+}
+
+/** Decides where each block that never closed ends, and so whether what follows it is quoted. */
+function unclosedBlocks(reply: string, open: readonly OpenBlock[]): FencedBlock[] {
+  const blocks: FencedBlock[][] = [];
+  for (const [index, block] of open.entries()) {
+    const [firstInner, ...laterInner] = block.inner;
+    const next = firstInner ?? open[index + 1];
+    if (next && (block.holdsData || next.tag === block.tag)) {
+      // Data quotes no fences, so the model forgot to close it and went on.
+      blocks.push([blockOf(reply, block, next.start)], block.inner);
+    } else if (firstInner) {
+      // The fence that seemed to close a quotation was this block's own.
+      const bodyEnd = firstInner.end - block.marks.length;
+      blocks.push([blockOf(reply, block, bodyEnd, firstInner.end)], laterInner);
+    } else {
+      blocks.push([blockOf(reply, block, reply.length)]);
+      break;
+    }
+  }
+  return blocks.flat();
+}
+
+function blockOf(reply: string, opening: Opening, bodyEnd: number, closerEnd?: number): FencedBlock {
+  const { tag, start, bodyStart, isInQuote } = opening;
+  const written = reply.slice(bodyStart, bodyEnd);
+  // Blanking the quote marks, not cutting them, keeps offsets into the body true.
+  const unquoted = isInQuote ? written.replace(/^[ \t>]+/gm, (marks) => " ".repeat(marks.length)) : written;
+  const body = unquoted.trimEnd();
+  const end = closerEnd ?? (body ? bodyStart + body.length : start + reply.slice(start, bodyStart).trimEnd().length);
+  return { tag, body, start, end, isClosed: closerEnd !== undefined };
+}
