@@ -1,0 +1,86 @@
+/** Why something is blocked, as a clause that names the offending part. Undefined when it is harmless. */
+export type Objection = string | undefined;
+
+/** One run of a program, and the means to judge what it runs or sets in turn. */
+export interface Call {
+  /** The program, with the subcommands that led here. */
+  readonly name: string;
+  readonly args: readonly string[];
+  /** What is known of a line of its standard input. */
+  readonly input: string;
+  /** All of its standard input, when that is a here-document or here-string of its own. */
+  readonly document: string | undefined;
+  run(words: readonly string[]): void;
+  runScript(source: string, args?: readonly string[]): void;
+  assign(name: string, values: readonly string[]): void;
+  setEnvironment(assignment: string): void;
+  calculate(expression: string): void;
+  isFunction(name: string): boolean;
+}
+
+export interface Option {
+  readonly name: string;
+  readonly value?: string | undefined;
+}
+
+export interface Arguments {
+  readonly options: readonly Option[];
+  readonly operands: readonly string[];
+}
+
+/** Names with spaces between them. */
+export type Names = string;
+
+/** How a program is used without changing anything. */
+export interface Usage {
+  /** The harmless options that take no value, or take one only after `=`. When given, unlisted options are blocked. */
+  readonly flags?: Names;
+  /** The harmless options that take a value. */
+  readonly valued?: Names;
+  /** Short options whose value, if any, is attached, as in `-n5`. */
+  readonly attached?: Names;
+  /** Options that write or run something. Their abbreviations are blocked too. */
+  readonly blocked?: Names;
+  /** The program only reads when it has one of these options. */
+  readonly needs?: Names;
+  readonly maxOperands?: number;
+  /** Options end at the first operand. */
+  readonly optionsFirst?: boolean;
+  /** A single dash starts a long option, as in `-json`, so options are never bundled. */
+  readonly unbundled?: boolean;
+  /** The first operand picks from this table. */
+  readonly subcommands?: Table;
+  /** Without a subcommand it does something else than list or print help. */
+  readonly needsSubcommand?: boolean;
+  /** For what the other fields cannot say. */
+  readonly check?: (parsed: Arguments, call: Call) => Objection;
+}
+
+/** `"reads"` is for a program that no argument can make write. A function is for one with a grammar of its own. */
+export type Program = "reads" | Usage | ((call: Call) => Objection);
+
+export type Table<Entry = Program> = Readonly<Record<Names, Entry>>;
+
+const nameSets = new Map<Names, ReadonlySet<string>>();
+const indexes = new WeakMap<object, ReadonlyMap<string, unknown>>();
+
+/** Lists and tables are indexed on first use, which keeps the work out of Pi's launch. */
+export function namesIn(names: Names = ""): ReadonlySet<string> {
+  const set = nameSets.get(names) ?? new Set(names.match(/\S+/g));
+  nameSets.set(names, set);
+  return set;
+}
+
+export function isListed(name: string, names: Names | undefined): boolean {
+  return names !== undefined && namesIn(names).has(name);
+}
+
+export function lookUp<Entry>(table: Table<Entry>, name: string): Entry | undefined {
+  let index = indexes.get(table);
+  if (index === undefined) {
+    const rows = Object.entries(table);
+    index = new Map(rows.flatMap(([names, entry]) => [...namesIn(names)].map((each) => [each, entry] as const)));
+    indexes.set(table, index);
+  }
+  return index.get(name) as Entry | undefined;
+}

@@ -1,0 +1,53 @@
+import type { Arguments, Call, Objection, Table, Usage } from "../program.ts";
+import { anyText, quoted } from "../unknowns.ts";
+import { hasOption, judgeProgram, notReadOnly, valuesOf } from "../usage.ts";
+
+const tarUsage: Usage = {
+  flags: `-t -x -c -d -O -v -z -j -J -Z -a --list --extract --get --create --diff --compare --to-stdout --verbose --gzip
+    --bzip2 --xz --zstd --wildcards --no-anchored --full-time --numeric-owner --totals --exclude-vcs`,
+  valued: "-f -C --file --directory --exclude --strip-components",
+  check: (parsed, { name }) => {
+    const archives = valuesOf(parsed, "-f --file");
+    // `host:file` makes tar start a remote shell.
+    const remote = archives.find((file) => file.includes(":") || file.includes(anyText));
+    if (remote !== undefined) return notReadOnly(name, "-f", remote);
+    const extracts = hasOption(parsed, "-x --extract --get") && !hasOption(parsed, "-O --to-stdout");
+    const creates = hasOption(parsed, "-c --create") && archives.join() !== "-";
+    return extracts || creates ? `${quoted(name)} writes files unless it lists (-t) or prints (-xO)` : undefined;
+  },
+};
+
+/** In the old style, as in `tar tf a.tar`, the first word is options. Its values follow in order. */
+function tar(call: Call): Objection {
+  const [first = "", ...rest] = call.args;
+  if (first.startsWith("-")) return judgeProgram(tarUsage, call);
+  const options = [...first].flatMap((letter) =>
+    "fC".includes(letter) ? [`-${letter}`, rest.shift() ?? ""] : `-${letter}`,
+  );
+  return first.includes("-")
+    ? notReadOnly(call.name, first)
+    : judgeProgram(tarUsage, { ...call, args: [...options, ...rest] });
+}
+
+function printsOnly(parsed: Arguments, { name }: Call): Objection {
+  if (parsed.operands.length === 0 || hasOption(parsed, "-c -l -t --stdout --to-stdout --list --test"))
+    return undefined;
+  return `${quoted(name)} writes files unless it has -c, -l or -t`;
+}
+
+const compressorFlags = `-c -d -l -t -k -f -n -q -v -1 -2 -3 -4 -5 -6 -7 -8 -9 --stdout --to-stdout --decompress
+  --uncompress --list --test --keep --force --quiet --verbose --best --fast`;
+
+export const archivers: Table = {
+  "zcat gzcat bzcat xzcat zipinfo": "reads",
+  "zgrep zegrep zfgrep bzgrep xzgrep zipgrep zdiff zcmp": "reads",
+  "zstdcat lz4cat": { flags: "-q -f" },
+  "tar gtar bsdtar": tar,
+  "gzip gunzip pigz bzip2 bunzip2 xz unxz zstd unzstd": { flags: compressorFlags, check: printsOnly },
+  // A dash inside a bundle negates what follows, and options after the archive are read as members.
+  unzip: { flags: "-l -p -c -t -v -z -Z -1 -q -C -a", needs: "-l -p -t -v -c -z -Z", optionsFirst: true },
+  "7z 7za 7zz": { flags: "", subcommands: { "l t": { unbundled: true, flags: "-slt -ba" } } },
+  jar: ({ args: [mode = "", ...rest] }) =>
+    /^-?tv?fv?$/.test(mode) && rest.length === 1 ? undefined : notReadOnly("jar", mode),
+  ar: { flags: "", subcommands: { "t tv p": { flags: "" } } },
+};

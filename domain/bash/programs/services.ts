@@ -1,0 +1,63 @@
+import type { Table, Usage } from "../program.ts";
+import { notReadOnly, valuesOf } from "../usage.ts";
+
+const ghQuery: Usage = { blocked: "-w --web", valued: "-R -q -t -S -L -s -l -A --repo --jq --search --json" };
+
+/** Any field or body turns the request into a POST. */
+const ghApi: Usage = {
+  flags: "-i --include --paginate --slurp --silent",
+  valued: "-X -q -t --method --jq --template",
+  check: (parsed, { name }) => {
+    const method = valuesOf(parsed, "-X --method").find((each) => each !== "GET");
+    return method === undefined ? undefined : notReadOnly(name, "-X", method);
+  },
+};
+
+const compose: Usage = {
+  flags: "",
+  valued: "-f -p --file --project-name --profile --env-file",
+  subcommands: {
+    "ps ls logs images top version": "reads",
+    config: { flags: "-q --quiet --services --volumes --profiles --images --no-interpolate", valued: "--format" },
+  },
+};
+
+const kubectlQuery: Usage = {
+  flags: "-A -p --all-namespaces --previous --show-labels --no-headers --client --recursive --minify",
+  valued: "-n -o -l -c --namespace --output --selector --container --context --tail --since --sort-by --field-selector",
+};
+
+/** Clients whose subcommands only ask a service for something. */
+export const services: Table = {
+  gh: {
+    flags: "",
+    subcommands: {
+      "pr issue repo run workflow release label": {
+        flags: "",
+        valued: "-R --repo",
+        subcommands: { "list ls view status diff checks": ghQuery },
+      },
+      search: { flags: "", subcommands: { "code commits issues prs repos": ghQuery } },
+      auth: { flags: "", subcommands: { status: { flags: "" } } },
+      "status version": { flags: "" },
+      api: ghApi,
+    },
+  },
+  "docker podman": {
+    flags: "",
+    subcommands: {
+      "ps images inspect logs version info history top port diff": "reads",
+      "container image volume network context": { flags: "", subcommands: { "ls list inspect logs history": "reads" } },
+      compose,
+    },
+  },
+  "docker-compose": compose,
+  kubectl: {
+    ...kubectlQuery,
+    subcommands: {
+      "get describe logs explain top version api-resources": kubectlQuery,
+      config: { flags: "", subcommands: { "view current-context get-contexts": kubectlQuery } },
+    },
+  },
+  helm: { flags: "", subcommands: { "version list ls status history": { flags: "-A -a --short", valued: "-n -o" } } },
+};

@@ -1,0 +1,62 @@
+import type { Redirect, Redirection } from "unbash";
+import { type Inquiry, unsupported } from "./inquiry.ts";
+import { isListed, type Objection } from "./program.ts";
+import { anyText, blur, quoted } from "./unknowns.ts";
+import { pipePath, textsOf } from "./words.ts";
+
+/** How a command's redirects change what it reads and prints. */
+export interface Streams {
+  readonly input: string;
+  readonly document?: string | undefined;
+  readonly printsErrors?: boolean;
+}
+
+export function isSink(path: string): boolean {
+  return path === pipePath || isListed(path, "/dev/null /dev/stdout /dev/stderr /dev/fd/1 /dev/fd/2");
+}
+
+export function judgeRedirects(redirects: readonly Redirection[], input: string, inquiry: Inquiry): Streams {
+  let streams: Streams = { input };
+  for (const redirect of redirects) {
+    const { descriptor, operator } = redirect;
+    const reads = operator.startsWith("<");
+    const number = descriptor?.type === "FileDescriptor" ? descriptor.value : reads ? 0 : 1;
+    // With a file open as descriptor 1, 2 or 63, a path that counts as a sink would write to that file.
+    if (descriptor?.type === "FileDescriptorVariable" || number > 9 || (reads && (number === 1 || number === 2))) {
+      inquiry.object(unsupported("a redirect of an unusual descriptor"));
+    }
+    if (redirect.type === "Redirect") {
+      const { text = "", value = "", parts } = redirect.target ?? {};
+      const [onlyPart] = parts?.length === 1 ? parts : [];
+      if (onlyPart?.type === "ProcessSubstitution" && operator === "<") {
+        const printed = inquiry.judgeScript(onlyPart.script, anyText);
+        if (number === 0) streams = { ...streams, input: printed, document: undefined };
+        continue;
+      }
+      for (const target of textsOf({ value, parts }, inquiry)) inquiry.object(judgeTarget(redirect, target, text));
+      if (number === 0) streams = { ...streams, input: anyText, document: undefined };
+      if (number > 1 && value !== "/dev/null") streams = { ...streams, printsErrors: true };
+      continue;
+    }
+    const texts = documentTexts(redirect, inquiry);
+    if (number === 0) streams = { ...streams, input: blur(texts), document: texts.length === 1 ? texts[0] : undefined };
+  }
+  return streams;
+}
+
+function documentTexts(redirect: Exclude<Redirection, Redirect>, inquiry: Inquiry): string[] {
+  if (redirect.type === "HereString") return redirect.target ? textsOf(redirect.target, inquiry) : [anyText];
+  const { body, delimiter, operator } = redirect;
+  const texts = textsOf({ value: body.text, parts: body.parts }, inquiry);
+  // The parser leaves in the backslashes and tabs that bash takes out.
+  const isVerbatim =
+    (delimiter?.quoted || !body.text.includes("\\")) && !(operator === "<<-" && /^\t/m.test(body.text));
+  return isVerbatim ? texts : [anyText];
+}
+
+function judgeTarget({ operator }: Redirect, target: string, written: string): Objection {
+  if (operator === "<") return /^\/dev\/(tcp|udp)\//.test(target) ? `${quoted(written)} opens a connection` : undefined;
+  if (operator === "<&" && /^[\d-]$/.test(target)) return undefined;
+  if (operator === ">&" && /^[12-]$/.test(target)) return undefined;
+  return isSink(target) ? undefined : `the redirect ${quoted(operator, written)} writes to a file`;
+}

@@ -1,0 +1,42 @@
+// A word is a string. Where its text is only known at run time, it holds one of these marks. They are Unicode
+// noncharacters, so they concatenate like the text they stand for and never collide with it.
+
+export const someNumber = "\uFDD0";
+/** One path, hash or ref: it has no shell syntax in it and does not start with a dash. */
+export const someName = "\uFDD1";
+/** Any number of names, one to a line. */
+export const someNames = "\uFDD2";
+export const anyText = "\uFDD3";
+
+export function isKnown(word: string): boolean {
+  return !/[\uFDD0-\uFDD3]/.test(word);
+}
+
+/** Whether a program could take the word for an option that cannot be read off it. Marks may stand for nothing. */
+export function mayHideOption(word: string): boolean {
+  return /^[\uFDD0-\uFDD2]*\uFDD3|^[\uFDD1\uFDD2]+-/.test(word);
+}
+
+/** The narrowest mark that stands for every one of the words. */
+export function blur(words: readonly string[]): string {
+  if (words.every((word) => /^[\d\uFDD0]*$/.test(word))) return someNumber;
+  if (words.some((word) => /[^\w./@~^:,+\uFDD0-\uFDD2-]|^[+-]|[./]-/.test(word))) return anyText;
+  return words.some((word) => word.includes(someNames)) ? someNames : someName;
+}
+
+export function oneLineOf(text: string): string {
+  return text.replaceAll(someNames, someName);
+}
+
+export function repeated(text: string): string {
+  return text.replaceAll(someName, someNames);
+}
+
+/** Words as a refusal quotes them. */
+export function quoted(...words: readonly string[]): string {
+  const text = words
+    .join(" ")
+    .replace(/[\uFDD0-\uFDD3]+/g, "…")
+    .replace(/\s+/g, " ");
+  return `\`${text.length > 80 ? `${text.slice(0, 79)}…` : text}\``;
+}

@@ -1,0 +1,98 @@
+import {
+  type Arguments,
+  type Call,
+  isListed,
+  lookUp,
+  type Names,
+  namesIn,
+  type Objection,
+  type Option,
+  type Program,
+  type Usage,
+} from "./program.ts";
+import { isKnown, mayHideOption, quoted, someNumber } from "./unknowns.ts";
+
+export function judgeProgram(program: Program, call: Call): Objection {
+  if (program === "reads") return undefined;
+  if (typeof program === "function") return program(call);
+  const parsed = parseArguments(program, call);
+  if (typeof parsed === "string") return parsed;
+  const { needs, maxOperands = Number.POSITIVE_INFINITY, check } = program;
+  if (needs !== undefined && !hasOption(parsed, needs)) {
+    return `${quoted(call.name)} is only allowed with ${[...namesIn(needs)].slice(0, 4).join(" or ")}`;
+  }
+  const extra = parsed.operands[maxOperands];
+  if (extra !== undefined) return `${quoted(call.name)} may write or set its argument ${quoted(extra)}`;
+  return check?.(parsed, call) ?? judgeSubcommand(program, parsed, call);
+}
+
+function judgeSubcommand({ subcommands, needsSubcommand }: Usage, { operands }: Arguments, call: Call): Objection {
+  if (subcommands === undefined) return undefined;
+  const [name, ...args] = operands;
+  if (name === undefined) return needsSubcommand ? notReadOnly(call.name) : undefined;
+  const program = lookUp(subcommands, name);
+  if (program === undefined) return notReadOnly(call.name, name);
+  return judgeProgram(program, { ...call, name: `${call.name} ${name}`, args });
+}
+
+export function notReadOnly(...words: readonly string[]): string {
+  return `${quoted(...words)} is not known to be read-only`;
+}
+
+export function hiddenOption(program: string): string {
+  return `an argument of ${quoted(program)} is only known at run time and could be an option that writes (spell it out, or put \`--\` or \`./\` before it)`;
+}
+
+export function hasOption({ options }: Arguments, names: Names): boolean {
+  return options.some(({ name }) => isListed(name, names));
+}
+
+export function valuesOf({ options }: Arguments, names: Names): string[] {
+  return options.flatMap(({ name, value }) => (isListed(name, names) ? (value ?? []) : []));
+}
+
+/** Reads arguments as getopt does. */
+export function parseArguments(usage: Usage, { name, args }: Pick<Call, "name" | "args">): Arguments | string {
+  const options: Option[] = [];
+  const operands: string[] = [];
+  const optionsFirst = usage.optionsFirst === true || usage.subcommands !== undefined;
+  for (let at = 0; at < args.length; at++) {
+    const word = args[at] ?? "";
+    if (word === "--") return { options, operands: operands.concat(args.slice(at + 1)) };
+    if (mayHideOption(word)) return hiddenOption(name);
+    if (!word.startsWith("-") || word === "-") {
+      if (optionsFirst) return { options, operands: args.slice(at) };
+      operands.push(word);
+      continue;
+    }
+    for (const option of optionsIn(word, usage)) {
+      if (!isHarmless(option.name, usage)) return notReadOnly(name, option.name);
+      const takesNext = option.value === undefined && isListed(option.name, usage.valued);
+      options.push(takesNext ? { name: option.name, value: args[++at] } : option);
+    }
+  }
+  return { options, operands };
+}
+
+function optionsIn(word: string, usage: Usage): Option[] {
+  if (word.startsWith("--") || usage.unbundled) {
+    const equals = word.indexOf("=");
+    return [equals < 0 ? { name: word } : { name: word.slice(0, equals), value: word.slice(equals + 1) }];
+  }
+  const bundle: Option[] = [];
+  for (let at = 1; at < word.length; at++) {
+    const name = `-${word[at]}`;
+    if (isListed(name, usage.valued) || isListed(name, usage.attached)) {
+      return [...bundle, { name, value: word.slice(at + 1) || undefined }];
+    }
+    bundle.push({ name });
+  }
+  return bundle;
+}
+
+function isHarmless(option: string, { flags, valued, attached, blocked }: Usage): boolean {
+  if (isListed(option, flags) || isListed(option, valued) || isListed(option, attached)) return true;
+  if (flags !== undefined || !isKnown(option.replaceAll(someNumber, "1"))) return false;
+  if (!option.startsWith("--")) return !isListed(option, blocked);
+  return ![...namesIn(blocked)].some((name) => name.startsWith(option));
+}
