@@ -1,4 +1,5 @@
 import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@mariozechner/pi-coding-agent";
+import type { TUI } from "@mariozechner/pi-tui";
 import type { Cancel, Clock } from "../../ports/clock.ts";
 import type { Project } from "../../ports/project.ts";
 import { estimateSettling, type SettleSignals } from "./settle-estimate.ts";
@@ -48,6 +49,11 @@ export class Host implements Project {
     if (!this.context.mode) return estimateSettling(this, () => onSettled(false));
     (this.pi as ExtensionAPI & NewerEvents).on("agent_settled", ({ aborted }) => onSettled(aborted));
     return { isCompacting: () => false, settleNow: () => undefined };
+  }
+
+  /** Pi 1 paints right after a key, which is before a view that the key opens, and then not for 16 ms. */
+  paintSoon(tui: TUI & { renderNow?(): void }): void {
+    setImmediate(() => this.isOpen && tui.renderNow?.());
   }
 
   onClose(action: () => void): Cancel {

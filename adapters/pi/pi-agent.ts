@@ -12,6 +12,8 @@ interface Run {
   readonly replies: Reply[];
   /** Set until Pi has started the run. */
   stopWaiting?: Cancel;
+  /** Esc while Pi waits to retry ends the run on its last error, with no sign of the abort. */
+  escapedAfterError?: boolean;
 }
 
 /** Turns Pi's events into runs that start once and settle once. */
@@ -22,7 +24,7 @@ export class PiAgent implements Agent {
 
   constructor(private readonly host: Host) {
     const { pi } = host;
-    this.signals = host.watchSettling((aborted) => this.settle(outcomeOf(this.run?.replies ?? [], aborted)));
+    this.signals = host.watchSettling((aborted) => this.end(aborted));
     // A run counts from its prompt, not from `agent_start`, so that nothing of ours is sent in between.
     pi.on("input", ({ source }) => {
       if (this.run?.stopWaiting) return;
@@ -43,7 +45,7 @@ export class PiAgent implements Agent {
     pi.on("session_tree", () => this.emit({ kind: "interrupted" }));
     host.onClose(() => {
       this.emit({ kind: "interrupted" });
-      this.settle(outcomeOf(this.run?.replies ?? [], true));
+      this.end(true);
     });
   }
 
@@ -61,6 +63,7 @@ export class PiAgent implements Agent {
 
   /** Between runs Pi has nothing to abort, so it passes no Esc on. */
   interrupt(): void {
+    if (this.run?.replies.at(-1)?.stopReason === "error") this.run.escapedAfterError = true;
     if (!this.host.context.isIdle()) return;
     this.emit({ kind: "interrupted" });
     this.signals.settleNow();
@@ -95,6 +98,11 @@ export class PiAgent implements Agent {
 
   private isPiWorking(): boolean {
     return this.host.isOpen && (!this.host.context.isIdle() || this.signals.isCompacting());
+  }
+
+  private end(aborted: boolean): void {
+    const { replies = [], escapedAfterError = false } = this.run ?? {};
+    this.settle(outcomeOf(replies, aborted || (escapedAfterError && replies.at(-1)?.stopReason === "error")));
   }
 
   private settle(outcome: RunOutcome): void {

@@ -1,4 +1,4 @@
-import { isKeyRelease, matchesKey } from "@mariozechner/pi-tui";
+import { Input, isKeyRelease, matchesKey, visibleWidth } from "@mariozechner/pi-tui";
 import type { Menu } from "../../domain/tasks/menu.ts";
 import type { Task } from "../../domain/tasks/task.ts";
 import type { Markers } from "../../domain/text/markers.ts";
@@ -11,6 +11,7 @@ import { ViewQueue } from "./views/view-queue.ts";
 
 /** Sending also empties the editor. This is long enough for Pi to have announced the prompt. */
 const emptyEditorGraceMs = 500;
+const afterLaunchMs = 300;
 
 /** What we last put in the editor, and the part of it that the user had typed. */
 interface Filled {
@@ -28,6 +29,7 @@ export class PiTerminal implements Terminal {
     widgetRows: () => number,
   ) {
     this.views = new ViewQueue(host, widgetRows);
+    host.clock.after(afterLaunchMs, warmUp);
   }
 
   fillEditor(text: string, onDiscarded?: () => void): Cancel {
@@ -85,4 +87,10 @@ export class PiTerminal implements Terminal {
       return undefined;
     });
   }
+}
+
+/** Pi's first measurements of an emoji take some 30 ms, which would otherwise delay the first view. */
+function warmUp(): void {
+  for (const text of ["⚡", "► ⚡", "─ ⏎"]) visibleWidth(text);
+  new Input();
 }

@@ -70,3 +70,20 @@ export async function startScriptedModel(script: Script) {
   onCleanUp(() => server.close().closeAllConnections());
   return { url: `http://127.0.0.1:${(server.address() as { port: number }).port}/v1`, requests };
 }
+
+/** A script that gives these answers one after another, and then an error. */
+export function inOrder(...answers: (Answer | (() => Answer | Promise<Answer>))[]) {
+  return () => {
+    const answer = answers.shift() ?? { status: 400, error: "The script has no more answers." };
+    return typeof answer === "function" ? answer() : answer;
+  };
+}
+
+/** An answer that the model holds back until the test gives it. */
+export function heldAnswer() {
+  let give: (answer: Answer) => void;
+  const promise = new Promise<Answer>((resolve) => {
+    give = resolve;
+  });
+  return { answer: () => promise, give };
+}

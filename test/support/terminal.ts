@@ -1,24 +1,8 @@
 import xterm from "@xterm/headless";
 import { spawn } from "node-pty";
+import { keys } from "./keys.ts";
 import type { World } from "./pi.ts";
 import { onCleanUp, sleep } from "./scratch.ts";
-
-export const keys = {
-  f4: "\x1bOS",
-  enter: "\r",
-  escape: "\x1b",
-  backspace: "\x7f",
-  up: "\x1b[A",
-  down: "\x1b[B",
-  right: "\x1b[C",
-  left: "\x1b[D",
-  home: "\x1b[H",
-  end: "\x1b[F",
-  pageUp: "\x1b[5~",
-  pageDown: "\x1b[6~",
-  ctrlC: "\x03",
-  ctrlU: "\x15",
-};
 
 /** Pi in a pseudo-terminal, with a terminal emulator to read its screen from. Resolves when Pi takes input. */
 export async function startTerminal(world: World, { columns = 100, rows = 36, args = [] as string[] } = {}) {

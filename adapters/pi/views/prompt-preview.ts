@@ -2,7 +2,7 @@ import { matchesKey, wrapTextWithAnsi } from "@mariozechner/pi-tui";
 import { messageOf } from "../../../domain/refusal.ts";
 import { plainText } from "../../../domain/text/plain-text.ts";
 import type { Cancel } from "../../../ports/clock.ts";
-import type { Screen } from "./view.ts";
+import { fit, type Screen } from "./view.ts";
 import { Viewport } from "./viewport.ts";
 
 const delayMs = 2000;
@@ -39,10 +39,13 @@ export class PromptPreview {
 
   render(width: number, height: number): readonly string[] {
     if (!this.shown || height < 2) return [];
-    const { theme } = this.screen;
+    const { theme, markers } = this.screen;
     const { text, viewport } = this.shown;
     const lines = viewport.slice(wrapTextWithAnsi(text, Math.max(1, width - 2)), height - 1);
-    const title = viewport.overflows ? `Prompt, lines ${viewport.range} (PgUp, PgDn)` : "Prompt";
-    return [theme.fg("accent", ` ${title}`), ...lines.map((line) => theme.fg("muted", ` ${line}`))];
+    const title = viewport.overflows ? `Prompt ${viewport.range} (PgUp, PgDn)` : "Prompt";
+    return [
+      theme.fg("accent", fit(` ${title}`, width, markers)),
+      ...lines.map((line) => theme.fg("muted", ` ${line}`)),
+    ];
   }
 }

@@ -85,7 +85,7 @@ export class TaskSelector implements View {
     const rows = this.list.visibleRows(room - preview.length);
     const lines = rows.map((row) =>
       "heading" in row
-        ? theme.bold(theme.fg("muted", ` ${oneLine(row.heading)}`))
+        ? theme.bold(theme.fg("muted", fit(` ${oneLine(row.heading)}`, width, markers)))
         : table.row(row.item, {
             cursor: row.item === this.list.current ? this.column : undefined,
             order: this.chain.indexOf(row.item) + 1 || undefined,

@@ -40,5 +40,5 @@ export function hintLine({ theme, markers }: Screen<never>, hints: readonly stri
     const longer = `${shown} ${markers.separator} ${hint}`;
     return visibleWidth(longer) < width ? longer : shown;
   });
-  return theme.fg("dim", ` ${line}`);
+  return theme.fg("dim", fit(` ${line}`, width, markers));
 }

@@ -1,0 +1,61 @@
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+import { createWorld, hosts, newPi, packageRoot, type World } from "../support/pi.ts";
+import { startRpc } from "../support/rpc.ts";
+import { scratchFolder } from "../support/scratch.ts";
+import { startTerminal } from "../support/terminal.ts";
+import { type Row, sideBySide, timed } from "./measure.ts";
+
+export async function launchRpc(world: World, ...args: string[]) {
+  const start = performance.now();
+  const rpc = startRpc(world, ...args);
+  await rpc.send({ type: "get_state" });
+  const elapsed = performance.now() - start;
+  rpc.child.kill("SIGKILL");
+  await rpc.exited;
+  return elapsed;
+}
+
+const launchers = {
+  RPC: launchRpc,
+  print: (world: World) => timed(() => world.run("--no-session", "-p", "hello")),
+  async terminal(world: World) {
+    const start = performance.now();
+    const terminal = await startTerminal(world);
+    await terminal.kill();
+    return terminal.readyAt - start;
+  },
+};
+
+/** The package at a path that Pi has cached nothing for. */
+function freshCopy() {
+  const folder = scratchFolder();
+  for (const part of ["package.json", "composition/pi-entry.ts", "dist"]) {
+    cpSync(join(packageRoot, part), join(folder, part), { recursive: true });
+  }
+  return folder;
+}
+
+export async function launch() {
+  const rows: Row[] = [];
+  for (const host of hosts.toReversed()) {
+    const bare = await createWorld(host, { settings: { packages: [] } });
+    const installed = await createWorld(host);
+    // Pi and Node write their compile caches when a run ends by itself.
+    for (const world of [bare, installed]) await launchers.print(world);
+    for (const [mode, launcher] of Object.entries(launchers)) {
+      const times = await sideBySide(
+        host === newPi ? 21 : 5,
+        () => launcher(installed),
+        () => launcher(bare),
+      );
+      rows.push({ what: `Launch, ${host.name}, ${mode}`, ...times, target: host === newPi ? 1.12 : undefined });
+    }
+    const first = async () => launchRpc(await createWorld(host, { settings: { packages: [freshCopy()] } }));
+    rows.push({
+      what: `First launch after install, ${host.name}, RPC`,
+      ...(await sideBySide(5, first, () => launchRpc(bare))),
+    });
+  }
+  return rows;
+}

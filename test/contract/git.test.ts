@@ -1,0 +1,223 @@
+import { mkdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
+import { join } from "node:path";
+import { afterEach, describe, expect, test } from "@jest/globals";
+import { CommandHistory } from "../../adapters/git/command-history.ts";
+import { CommandWorkingTree } from "../../adapters/git/command-working-tree.ts";
+import { withFallback } from "../../adapters/git/fallback-history.ts";
+import { gitIn } from "../../adapters/git/git-command.ts";
+import { NodegitHistory } from "../../adapters/git/nodegit-history.ts";
+import { MemoryGit } from "../../adapters/memory/memory-git.ts";
+import { processRunner } from "../../adapters/process/process-runner.ts";
+import { renderPrompt } from "../../domain/tasks/placeholders.ts";
+import { hasNodegit } from "../support/nodegit.ts";
+import { cleanUp, commit, git, initRepository, scratchFolder, writeFiles } from "../support/scratch.ts";
+
+afterEach(cleanUp);
+
+function repository(...options: string[]) {
+  const folder = initRepository(scratchFolder(), ...options);
+  commit(folder, "First\nwrapped 主題 $&\n\nBody", {
+    "a.txt": "a\n",
+    "b.bin": "\0\0",
+    "src/b.txt": "b\n",
+    "lib/c.txt": "c\n",
+  });
+  git(folder, "remote", "add", "backup", "https://example.invalid/backup.git");
+  git(folder, "remote", "add", "origin", "https://example.invalid/shop.git");
+  return folder;
+}
+
+/** A repository after `change`, which may return another folder to work in. */
+const after =
+  (change: (folder: string) => unknown, ...options: string[]) =>
+  () => {
+    const folder = repository(...options);
+    const other = change(folder);
+    return typeof other === "string" && other.startsWith(folder) ? other : folder;
+  };
+
+const situations = {
+  "no repository": scratchFolder,
+  "no commit yet": () => {
+    const folder = initRepository(scratchFolder());
+    writeFiles(folder, { "staged.txt": "s", "new/untracked.txt": "u" });
+    git(folder, "add", "staged.txt");
+    return folder;
+  },
+  "a detached HEAD": after((folder) => git(folder, "checkout", "--detach")),
+  "a subfolder": after((folder) => {
+    writeFiles(folder, { "a.txt": "changed\n", "src/new.txt": "n" });
+    return join(folder, "src");
+  }),
+  "a linked worktree": after((folder) => {
+    git(folder, "worktree", "add", "-b", "feature/側", "linked");
+    commit(join(folder, "linked"), "On the side");
+    return join(folder, "linked");
+  }),
+  "a sparse checkout": after((folder) => git(folder, "sparse-checkout", "set", "--sparse-index", "src")),
+  "a rename": after((folder) => {
+    git(folder, "mv", "a.txt", "renamed.txt");
+    writeFiles(folder, { "renamed.txt": "a\nmore\n" });
+  }),
+  "a merge conflict": after((folder) => {
+    git(folder, "checkout", "-b", "other");
+    commit(folder, "Theirs", { "a.txt": "theirs\n" });
+    git(folder, "checkout", "main");
+    commit(folder, "Ours", { "a.txt": "ours\n" });
+    expect(() => git(folder, "merge", "other")).toThrow();
+  }),
+  "paths with spaces and CJK": after((folder) => {
+    commit(folder, "More", { "two words/設計 書.md": "1\n" });
+    writeFiles(folder, { "two words/設計 書.md": "2\n3\n", 'a -> "b".txt': "" });
+    return join(folder, "two words");
+  }),
+  "a deleted file, a touched binary and no origin": after((folder) => {
+    rmSync(join(folder, "a.txt"));
+    utimesSync(join(folder, "b.bin"), 1, 1);
+    git(folder, "remote", "rename", "origin", "upstream");
+  }),
+  "SHA-256": after((folder) => writeFiles(folder, { "a.txt": "" }), "--object-format=sha256"),
+};
+
+/** Git's own answers, by other commands than the adapters use. */
+function truthAbout(cwd: string) {
+  const ask = (...args: string[]) => {
+    try {
+      return git(cwd, ...args) || undefined;
+    } catch {
+      return undefined;
+    }
+  };
+  const root = ask("rev-parse", "--show-toplevel");
+  const paths = (...args: string[]) =>
+    [
+      ...new Set(
+        (root &&
+          ask("-C", root, ...args, "-z")
+            ?.split("\0")
+            .filter(Boolean)) ||
+          [],
+      ),
+    ].sort();
+  const hash = ask("rev-parse", "--verify", "HEAD");
+  const [staged, unstaged] = [
+    paths("diff", "--name-only", "--cached", "--diff-filter=u"),
+    paths("diff", "--name-only"),
+  ];
+  return {
+    history: {
+      branch: ask("branch", "--show-current"),
+      lastCommit: hash && { hash, subject: ask("show", "--no-patch", "--format=%s") },
+      remoteUrl: ask("remote", "get-url", "origin") ?? ask("remote", "get-url", "backup"),
+    },
+    tree: {
+      root,
+      staged,
+      unstaged,
+      changed: [
+        ...staged,
+        ...unstaged.filter((path) => !staged.includes(path)),
+        ...paths("ls-files", "--others"),
+      ].sort(),
+      diffStat: (root && ask("diff", "--shortstat")?.trim()) ?? "none",
+    },
+  };
+}
+
+const askHistory = async (history) => ({
+  branch: await history.branch(),
+  lastCommit: await history.lastCommit(),
+  remoteUrl: await history.remoteUrl(),
+});
+const commandHistory = (cwd: string, runner = processRunner) => new CommandHistory(gitIn(cwd, runner));
+const workingTree = (cwd: string, runner = processRunner) => new CommandWorkingTree(cwd, gitIn(cwd, runner));
+const withoutGit = { run: (command) => processRunner.run({ ...command, env: { PATH: "/nowhere" } }) };
+const nodegitTest = hasNodegit ? test : test.skip;
+
+describe.each(Object.entries(situations))("with %s", (name, build) => {
+  test("the git command gives git's history", async () => {
+    const cwd = build();
+    expect(await askHistory(commandHistory(cwd))).toEqual(truthAbout(cwd).history);
+  });
+
+  nodegitTest("nodegit gives git's history, or hands over to the command", async () => {
+    const cwd = build();
+    const nodegit = new NodegitHistory(cwd);
+    if (name === "SHA-256") await expect(nodegit.lastCommit()).rejects.toThrow();
+    const history = name === "SHA-256" ? withFallback(nodegit, commandHistory(cwd)) : nodegit;
+    expect(await askHistory(history)).toEqual(truthAbout(cwd).history);
+  });
+
+  test("the working tree is as git sees it", async () => {
+    const cwd = build();
+    const tree = workingTree(cwd);
+    const changes = await tree.changes();
+    const paths = (belongs) =>
+      changes
+        .filter(belongs)
+        .map(({ path }) => path)
+        .sort();
+    expect({
+      root: await tree.root(),
+      staged: paths(({ staged }) => staged),
+      unstaged: paths(({ unstaged }) => unstaged),
+      changed: paths(() => true),
+      diffStat: renderPrompt("{{diff_stat}}", { changes, lineCounts: await tree.lineCounts() }),
+    }).toEqual(truthAbout(cwd).tree);
+  });
+});
+
+describe("with no git", () => {
+  test("the command adapters name the cause", async () => {
+    const cwd = repository();
+    await expect(commandHistory(cwd, withoutGit).branch()).rejects.toThrow("git is not installed");
+    await expect(workingTree(cwd, withoutGit).changes()).rejects.toThrow("git is not installed");
+  });
+
+  nodegitTest("nodegit still reads the history", async () => {
+    const cwd = repository();
+    const history = withFallback(new NodegitHistory(cwd), commandHistory(cwd, withoutGit));
+    expect(await askHistory(history)).toEqual(truthAbout(cwd).history);
+  });
+});
+
+test("reading the working tree leaves the index alone", async () => {
+  const cwd = repository();
+  utimesSync(join(cwd, "a.txt"), 1, 1);
+  const indexFile = () => statSync(join(cwd, ".git/index")).ino;
+  const before = indexFile();
+  await workingTree(cwd).changes();
+  await workingTree(cwd).lineCounts();
+  expect(indexFile()).toBe(before);
+});
+
+test("the root follows a repository's creation and removal", async () => {
+  const cwd = scratchFolder();
+  const tree = workingTree(cwd);
+  expect(await tree.root()).toBeUndefined();
+  initRepository(cwd);
+  expect(await tree.root()).toBe(cwd);
+  rmSync(join(cwd, ".git"), { recursive: true });
+  expect(await tree.root()).toBeUndefined();
+});
+
+test.each([
+  ["git", () => workingTree(repository())],
+  ["git in a linked worktree", () => workingTree(situations["a linked worktree"]())],
+  ["git in a subfolder", () => workingTree(situations["a subfolder"]())],
+  ["memory", () => new MemoryGit({ root: "/project" })],
+])("%s ignores what was excluded, and nothing else", async (_name, open) => {
+  const tree = open();
+  expect(await tree.ignores("report-1.md")).toBe(false);
+  await tree.exclude("report-*");
+  expect([await tree.ignores("report-1.md"), await tree.ignores("other.md")]).toEqual([true, false]);
+});
+
+test("excluding keeps the user's lines and adds ours once", async () => {
+  const cwd = repository();
+  mkdirSync(join(cwd, ".git/info"), { recursive: true });
+  writeFiles(cwd, { ".git/info/exclude": "mine" });
+  await workingTree(cwd).exclude("report-*");
+  await workingTree(cwd).exclude("report-*");
+  expect(readFileSync(join(cwd, ".git/info/exclude"), "utf8")).toBe("mine\nreport-*\n");
+});

@@ -1,0 +1,98 @@
+import { truncateSync } from "node:fs";
+import { afterEach, describe, expect, test } from "@jest/globals";
+import { nodeFileSystem } from "../../adapters/filesystem/node-file-system.ts";
+import { MemoryFileSystem } from "../../adapters/memory/memory-file-system.ts";
+import { MemorySessionStore } from "../../adapters/memory/memory-session-store.ts";
+import { PiSessionStore } from "../../adapters/pi/pi-session-store.ts";
+import { SessionManager } from "../../node_modules/@mariozechner/pi-coding-agent/dist/core/session-manager.js";
+import { cleanUp, scratchFolder, writeFiles } from "../support/scratch.ts";
+
+afterEach(cleanUp);
+
+describe.each([
+  ["Node", () => [nodeFileSystem, scratchFolder()]],
+  ["memory", () => [new MemoryFileSystem(), "/folder"]],
+])("the %s file system", (_name, open) => {
+  test("reads back what was written, in a new folder too, without a BOM", async () => {
+    const [files, root] = open();
+    const path = files.join(root, "new", "設計.md");
+    await files.write(path, "first");
+    await files.write(path, "\uFEFFsecond\r\n");
+    expect([await files.read(path), await files.exists(path), await files.exists(files.join(root, "new"))]).toEqual([
+      "second\r\n",
+      true,
+      true,
+    ]);
+    await expect(files.read(files.join(root, "new"))).rejects.toThrow("it is not a file");
+  });
+
+  test("has nothing at a missing path, or below a file", async () => {
+    const [files, root] = open();
+    await files.write(files.join(root, "file"), "");
+    for (const path of [files.join(root, "missing"), files.join(root, "file", "below")]) {
+      expect([await files.read(path), await files.exists(path)]).toEqual([undefined, false]);
+    }
+  });
+
+  test("lets exactly one of several creators have a path", async () => {
+    const [files, root] = open();
+    const path = files.join(root, "report.md");
+    const won = await Promise.all(["a", "b", "c"].map((text) => files.create(path, text)));
+    expect(won.filter(Boolean)).toHaveLength(1);
+    expect(await files.read(path)).toBe("abc"[won.indexOf(true)]);
+  });
+});
+
+test("a file on disk that is not UTF-8, or is too large, is refused with the cause", async () => {
+  const root = scratchFolder();
+  writeFiles(root, { wide: Buffer.from("\uFEFF[]", "utf16le"), large: "" });
+  truncateSync(`${root}/large`, 17 * 2 ** 20);
+  await expect(nodeFileSystem.read(`${root}/wide`)).rejects.toThrow("save it as UTF-8");
+  await expect(nodeFileSystem.read(`${root}/large`)).rejects.toThrow("larger than 16 MB");
+});
+
+function onPiSession() {
+  const sessionManager = SessionManager.inMemory();
+  const handlers = [];
+  const pi = {
+    appendEntry: (type, data) => sessionManager.appendCustomEntry(type, data),
+    on: (event, handler) => event === "session_tree" && handlers.push(handler),
+  };
+  const bookmark = () => {
+    const leaf = sessionManager.getLeafId();
+    return () => {
+      sessionManager.branch(leaf);
+      for (const handler of handlers) handler();
+    };
+  };
+  return Object.assign(new PiSessionStore({ isOpen: true, pi, context: { sessionManager } }), { bookmark });
+}
+
+describe.each([
+  ["Pi", onPiSession],
+  ["memory", () => new MemorySessionStore()],
+])("the %s session store", (_name, open) => {
+  test("keeps streams apart, and events in order as they were when stored", () => {
+    const store = open();
+    const event = { n: 1 };
+    store.append("a", event);
+    event.n = 2;
+    store.append("b", { other: true });
+    store.append("a", event);
+    expect([store.read("a"), store.read("missing")]).toEqual([[{ n: 1 }, { n: 2 }], []]);
+  });
+
+  test("reads only the active branch, and tells when that changes", () => {
+    const store = open();
+    const seen = [];
+    store.onBranchChange(() => seen.push(store.read("a")));
+    store.append("a", { n: 1 });
+    const toFirst = store.bookmark();
+    store.append("a", { n: 2 });
+    const toSecond = store.bookmark();
+    toFirst();
+    store.append("a", { n: 3 });
+    toSecond();
+    expect(seen).toEqual([[{ n: 1 }], [{ n: 1 }, { n: 2 }]]);
+  });
+});

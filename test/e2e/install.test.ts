@@ -1,0 +1,111 @@
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
+import { spyOnGit } from "../support/git-spy.ts";
+import { hasNodegit } from "../support/nodegit.ts";
+import { createWorld, hosts, oldPi, packageRoot, type World } from "../support/pi.ts";
+import { cleanUp, commit, git, initRepository, onCleanUp, scratchFolder } from "../support/scratch.ts";
+
+const timeoutMs = 600_000;
+const sources = { tarball: "", "git URL": "", "local path": "" };
+
+// The developer's own npm settings, but no compiler: nodegit fails to build, as it does for many users.
+const npmEnvironment = {
+  ...Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => /proxy|^npm_config_registry$|^NODE_EXTRA_CA/i.test(name)),
+  ),
+  ...Object.fromEntries(
+    ["userconfig", "globalconfig", "cache"].map((key) => [
+      `npm_config_${key}`,
+      execFileSync("npm", ["config", "get", key], { encoding: "utf8" }).trim(),
+    ]),
+  ),
+  npm_config_prefer_offline: "true",
+  npm_config_build_from_source: "true",
+  CC: "false",
+  CXX: "false",
+};
+
+beforeAll(async () => {
+  const folder = scratchFolder();
+  const clone = initRepository(join(folder, "pi-cadence"));
+  for (const file of git(packageRoot, "ls-files", "--cached", "--others", "--exclude-standard").split("\n")) {
+    if (existsSync(join(packageRoot, file))) cpSync(join(packageRoot, file), join(clone, file));
+  }
+  commit(clone, "The working tree");
+
+  git(folder, "clone", "--bare", clone, "owner/pi-cadence.git");
+  git(join(folder, "owner/pi-cadence.git"), "update-server-info");
+  const server = createServer(({ url }, response) => {
+    const file = join(folder, new URL(url, "http://localhost").pathname);
+    if (existsSync(file)) response.end(readFileSync(file));
+    else response.writeHead(404).end();
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onCleanUp(() => server.close());
+
+  const npm = (...args: string[]) =>
+    execFileSync("npm", args, {
+      cwd: clone,
+      env: { PATH: process.env.PATH, ...npmEnvironment },
+      encoding: "utf8",
+      stdio: "pipe",
+    });
+  npm("install", "--omit=dev");
+  sources["local path"] = clone;
+  sources.tarball = join(clone, npm("pack", "--silent").trim());
+  sources["git URL"] = `http://127.0.0.1:${server.address().port}/owner/pi-cadence.git`;
+}, timeoutMs);
+
+afterAll(cleanUp, timeoutMs);
+
+/** Runs a task that needs the history, and returns the git commands that it took. */
+async function useIt(world: World) {
+  const gitCalls = spyOnGit(world);
+  expect(await world.run("-p", "/do-always last")).toMatchObject({ code: 0, stdout: "Reply to: First commit\n" });
+  return gitCalls();
+}
+
+/** Pi 0.73 takes `file:` for a version that is never the installed one, so there npm unpacks the tarball. */
+function tarballSource({ host, env }: World) {
+  if (host !== oldPi) return `npm:pi-cadence@file:${sources.tarball}`;
+  const npm = (...args: string[]) => execFileSync("npm", args, { env, encoding: "utf8", stdio: "pipe" }).trim();
+  npm("install", "--global", sources.tarball);
+  return join(npm("root", "--global"), "pi-cadence");
+}
+
+describe.each(hosts)("$name installs", (host) => {
+  test.each(Object.keys(sources))(
+    "from a %s, with and without nodegit",
+    async (kind) => {
+      const world = await createWorld(host, {
+        config: [{ name: "last", prompt: "{{last_commit}}" }],
+        settings: { packages: [] },
+      });
+      Object.assign(world.env, npmEnvironment, { npm_config_prefix: join(world.home, "npm") });
+      expect(await world.run("install", kind === "tarball" ? tarballSource(world) : sources[kind])).toMatchObject({
+        code: 0,
+      });
+      expect(await useIt(world)).toContain("log");
+      if (!hasNodegit) return;
+
+      // Our build of nodegit stands in for the five minutes. It is for the Node that runs the tests and the old Pi.
+      const installed = (await world.run("list")).stdout
+        .match(/^ +(\/\S+)\s*$/gm)
+        .at(-1)
+        .trim();
+      const link = join(installed, "dist/node_modules/nodegit");
+      mkdirSync(join(link, ".."));
+      symlinkSync(join(packageRoot, "node_modules/nodegit"), link);
+      try {
+        expect((await useIt(world)).includes("log")).toBe(host !== oldPi && !process.version.startsWith("v22."));
+      } finally {
+        rmSync(join(link, ".."), { recursive: true });
+      }
+    },
+    timeoutMs,
+  );
+});

@@ -1,0 +1,16 @@
+export const keys = {
+  f4: "\x1bOS",
+  enter: "\r",
+  escape: "\x1b",
+  backspace: "\x7f",
+  up: "\x1b[A",
+  down: "\x1b[B",
+  right: "\x1b[C",
+  left: "\x1b[D",
+  home: "\x1b[H",
+  end: "\x1b[F",
+  pageUp: "\x1b[5~",
+  pageDown: "\x1b[6~",
+  ctrlC: "\x03",
+  ctrlU: "\x15",
+};

@@ -1,0 +1,223 @@
+import { describe, expect, test } from "@jest/globals";
+import fc from "fast-check";
+import { drain, headless, manualRuns, modified, untracked } from "../support/headless.ts";
+
+const user = {
+  tasks: [
+    { name: "one", prompt: "1 on {{branch}}", autoRun: true, aliases: ["first"] },
+    { name: "two words", prompt: "2 on {{branch}}" },
+    { name: "dirty", prompt: "3", requireDirty: true },
+    { name: "browse", prompt: "4", browser: "commits" },
+    ...[..."abcdefghi"].map((name) => ({ name, prompt: name, autoRun: true })),
+  ],
+  chains: { Ship: ["first", "two words", "one"], broken: ["one", "tow words"] },
+};
+const reportPath = "/project/do-always-report-tasks-2030-01-15-1432.md";
+
+function withManualRuns(options = {}) {
+  const runs = manualRuns();
+  const app = headless({ user, script: runs.script, ...options });
+  return { ...app, end: runs.end, widget: () => app.ui.widgets.get("do-always") };
+}
+
+describe("starting", () => {
+  test.each(["ship", "one, two words", 'one "two words"', "1,2,"])("chain %s", async (typed) => {
+    const app = headless({ user });
+    expect(await app.run(`chain ${typed}`)).toBe("done");
+    expect(app.agent.prompts).toEqual(["1 on main", "2 on main"]);
+  });
+
+  test("the project wins for each chain name", async () => {
+    const app = headless({ user, project: { chains: { ship: ["b"] } } });
+    await app.run("chain ship");
+    await app.run("chain");
+    expect(app.agent.prompts).toEqual(["b"]);
+    expect(app.lastSaid()).toContain("ship: b\n  broken: one → tow words");
+  });
+
+  test.each([
+    ["shpi", 'There is no saved chain "shpi". Did you mean "Ship"?'],
+    [",", 'There is no saved chain ","'],
+    ["broken", 'There is no task "tow words". Did you mean "two words"?'],
+    ["one, dirty", 'The chain did not start. "dirty" is blocked: it needs changed files'],
+    ["one, browse", '"browse" cannot be a step'],
+    ["a b c d e f g h i", "at most 8 tasks"],
+  ])("chain %s sends nothing", async (typed, message) => {
+    const app = headless({ user });
+    expect(await app.run(`chain ${typed}`)).toBe("failed");
+    expect(app.lastSaid()).toContain(message);
+    expect([app.agent.prompts, app.reports(), [...app.ui.widgets]]).toEqual([[], [], []]);
+  });
+
+  test("a second chain is refused while one runs", async () => {
+    const app = withManualRuns();
+    app.run("chain a, b");
+    expect(await app.run("chain c, d")).toBe("failed");
+    await app.end();
+    expect(app.agent.prompts).toEqual(["a", "b"]);
+  });
+});
+
+describe("running", () => {
+  test("the widget follows the steps, the report grows, and placeholders stay as at the start", async () => {
+    const app = withManualRuns({ terminal: true });
+    const outcome = app.run("chain ship");
+    await drain();
+    expect(app.widget()).toEqual(["⛓ do-always (1/2)", "▶ one", "○ two words"]);
+    app.git.state.branch = "moved";
+    app.clock.advance(4000);
+    await app.end("First result");
+    expect(app.widget()).toEqual(["⛓ do-always (2/2)", "✓ one", "▶ two words"]);
+    expect(app.reports()[0][1]).toMatch(/## 1\. one\n\nOutcome: completed in 4\.0s\n\nFirst result\n$/);
+    app.clock.advance(65_000);
+    await app.end("Second result");
+
+    expect([await outcome, app.widget(), app.agent.prompts[1]]).toEqual(["done", undefined, "2 on main"]);
+    expect(app.lastSaid()).toBe(`Chain completed: 2/2 steps. Report: ${reportPath}`);
+    expect(app.reports()[0][1]).toMatch(
+      /completed in 1m 5s\n\nSecond result\n\n## Summary\n[\s\S]*Total time: 1m 9s\n$/,
+    );
+    expect(app.ui.terminal.documents).toEqual([app.reports()[0][1]]);
+  });
+
+  test.each([
+    [{ kind: "aborted", reply: "" }, "⊘ b", "aborted after"],
+    [{ kind: "failed", reply: "", reason: "400 bad" }, "✗ b", "400 bad"],
+    [{ kind: "never-started", reason: "No key." }, "✗ b", "failed to start: No key."],
+  ])("%j stops it, and leaves a trace until the next prompt", async (answer, marked, told) => {
+    const app = withManualRuns({ terminal: true });
+    const outcome = app.run("chain a, b, c");
+    await app.end();
+    await app.end(answer);
+    expect([await outcome, app.agent.prompts, app.ui.terminal.documents]).toEqual(["failed", ["a", "b"], []]);
+    expect(app.widget()).toEqual(["⛓ do-always (2/3)", "✓ a", marked, "○ c"]);
+    expect(app.lastSaid()).toContain(told);
+    expect(app.reports()[0][1]).toContain("Not run: c");
+    app.agent.userSends("hello");
+    expect(app.widget()).toBeUndefined();
+  });
+
+  test("a guard that no longer holds skips its step and stops", async () => {
+    const app = withManualRuns({ git: { changes: [modified("x")] } });
+    app.run("chain a, dirty, b");
+    await drain();
+    app.git.state.changes = [untracked("sub/do-always-report-tasks-2030-01-15-1432.md")];
+    await app.end();
+    expect(app.widget()).toEqual(["⛓ do-always (2/3)", "✓ a", "– dirty", "○ b"]);
+    expect(app.agent.prompts).toEqual(["a"]);
+  });
+
+  test("a task that the user picks meanwhile goes before the next step", async () => {
+    const app = withManualRuns();
+    app.run("chain a, b");
+    await drain();
+    app.run("c");
+    await app.end();
+    await app.end();
+    expect(app.agent.prompts).toEqual(["a", "c", "b"]);
+  });
+
+  test("a prompt that the user gets in between two steps is not taken for a step, and guards are read after it", async () => {
+    const app = withManualRuns({ git: { changes: [modified("x")] } });
+    app.run("chain a, dirty");
+    await drain();
+    app.git.changes = async () => {
+      app.git.changes = async () => [];
+      app.agent.userSends("commit it");
+      return [modified("x")];
+    };
+    await app.end();
+    await app.end("Committed");
+    expect(app.agent.prompts).toEqual(["a", "commit it"]);
+    expect(app.widget()).toContain("– dirty");
+  });
+
+  test("whatever the user does, one prompt is in flight at a time and no step is sent twice", async () => {
+    const action = fc.constantFrom("complete", "complete", "abort", "fail", "type", "pick", "escape", "tick", "tick");
+    await fc.assert(
+      fc.asyncProperty(fc.array(action, { maxLength: 30 }), async (actions) => {
+        const open = [];
+        const app = headless({ user, script: () => new Promise((resolve) => open.push(resolve)) });
+        app.run("chain a, b, c, d");
+        const act = {
+          complete: () => open.shift()?.("ok"),
+          abort: () => open.shift()?.({ kind: "aborted", reply: "" }),
+          fail: () => open.shift()?.({ kind: "failed", reply: "", reason: "scripted" }),
+          type: () => app.agent.isBusy() || app.agent.userSends("typed"),
+          pick: () => app.run("i"),
+          escape: () => app.agent.isBusy() || app.agent.interrupt(),
+          tick: drain,
+        };
+        for (const name of actions)
+          await Promise.race([act[name](), undefined]).then(name === "tick" ? drain : undefined);
+        for (await drain(); open.length > 0; await drain()) act.complete();
+        await app.finished();
+        expect(app.said()).not.toContain("already running");
+        expect("abcd".startsWith(app.agent.prompts.filter((prompt) => /^[a-d]$/.test(prompt)).join(""))).toBe(true);
+      }),
+      { seed: 1, numRuns: 200 },
+    );
+  });
+});
+
+describe("a first step that fills the editor", () => {
+  test("waits for the user's run, then goes on by itself", async () => {
+    const app = withManualRuns({ terminal: true });
+    app.run("chain two words, a");
+    await drain();
+    expect([app.ui.terminal.editor, app.agent.prompts, app.widget()[1]]).toEqual(["2 on main", [], "▶ two words"]);
+    app.agent.userSends("2 on main, edited");
+    await app.end();
+    expect(app.agent.prompts).toEqual(["2 on main, edited", "a"]);
+  });
+
+  test("is cancelled when the user clears the editor", async () => {
+    const app = withManualRuns({ terminal: true });
+    const outcome = app.run("chain two words, a");
+    await drain();
+    app.ui.terminal.clearEditor();
+    expect(await outcome).toBe("failed");
+    app.agent.userSends("something else");
+    await app.end();
+    expect(app.agent.prompts).toEqual(["something else"]);
+  });
+});
+
+describe("the report file", () => {
+  test("never overwrites another", async () => {
+    const app = headless({ user, files: { [reportPath]: "older" } });
+    await app.run("chain a");
+    await app.run("chain b");
+    expect(app.reports().map(([path]) => path.slice(-9))).toEqual(["5-1432.md", "1432-2.md", "1432-3.md"]);
+    expect(app.files.texts.get(reportPath)).toBe("older");
+  });
+
+  test.each([
+    ["it is switched off", { project: { report: false } }, 0],
+    ["the first step fails with no text", { script: () => ({ kind: "failed", reply: "", reason: "x" }) }, 0],
+    ["the first step is aborted after some text", { script: () => ({ kind: "aborted", reply: "Half" }) }, 1],
+  ])("when %s", async (_case, options, count) => {
+    const app = headless({ user, ...options });
+    await app.run("chain a, b");
+    expect(app.reports()).toHaveLength(count);
+  });
+
+  test("waits for the end if git cannot be made to ignore it", async () => {
+    const app = withManualRuns();
+    app.git.exclude = () => Promise.reject(new Error("read-only"));
+    app.run("chain a, b");
+    await app.end("First");
+    expect(app.reports()).toEqual([]);
+    await app.end();
+    expect(app.reports()[0][1]).toContain("First");
+    expect(app.said("warning")).toContain("Add do-always-report-tasks-* to .gitignore");
+  });
+
+  test("a failing write is a warning, and the chain goes on", async () => {
+    const app = headless({ user });
+    app.files.create = () => Promise.reject(new Error("disk full"));
+    expect(await app.run("chain a, b")).toBe("done");
+    expect(app.said("warning")).toContain("The report could not be saved: disk full");
+    expect(app.lastSaid()).toBe("Chain completed: 2/2 steps.");
+  });
+});
