@@ -1,3 +1,4 @@
+import { isRefusal } from "../refusal.ts";
 import { type FencedBlock, findBlocks, type Span } from "../replies/fenced-block.ts";
 import type { Proposal } from "./proposal.ts";
 import { readBlock } from "./reading/read-block.ts";
@@ -13,7 +14,7 @@ export type ParsedProposal = Offer | { readonly problem: string };
 export type ProposalReading =
   (Offer & { readonly block: Span & { readonly tag: string } }) | { readonly problem: string; readonly found: boolean };
 
-const longestBlock = 200_000;
+// With the limit on a block's size, this caps the time spent on repairs.
 const mostBlocks = 10;
 
 /** The proposal in a model's reply, or the reason why there is none. Never throws. */
@@ -30,17 +31,15 @@ export function readProposal(reply: string): ProposalReading {
   let problem: string | undefined;
   let passedOverPlan = false;
   for (const block of candidates.slice(-mostBlocks).reverse()) {
-    if (block.body.length > longestBlock) {
-      // An earlier block is no stand-in for one that was never looked at.
-      const limit = `${longestBlock / 1000},000 characters`;
-      return { problem: `The plan block is too long to read: the limit is ${limit}.`, found: true };
-    }
-    const { proposal, losses, likeness, end } = readBlock(block.body);
+    const reading = readBlock(block.body);
+    // An earlier block is no stand-in for one that was never read.
+    if (isRefusal(reading)) return { problem: reading.reason, found: true };
+    const { proposal, losses, likeness, end } = reading;
     if (block.tag !== "plan" && likeness !== "certain") continue;
     if (proposal) {
       const all = passedOverPlan ? [...losses, "a later plan block could not be read"] : losses;
       const lost = all.length > 0 ? { lost: `Part of the plan may be missing: ${all.join("; ")}.` } : {};
-      return { proposal, ...lost, block: { start: block.start, end: endOf(block, end), tag: block.tag } };
+      return { proposal, ...lost, block: { start: block.start, end: endOf(reply, block, end), tag: block.tag } };
     }
     passedOverPlan ||= likeness !== "none" || /^\s*\{\s*["'“]summary/.test(block.body);
     problem ??=
@@ -59,9 +58,11 @@ function mayHoldPlan({ tag, body }: FencedBlock): boolean {
 }
 
 /** Without a closing fence, a block ends with its data and any botched fence, so that hiding it spares the prose. */
-function endOf({ body, end, isClosed }: FencedBlock, dataEnd: number): number {
-  if (isClosed) return end;
+function endOf(reply: string, { body, bodyStart, end, isClosed }: FencedBlock, dataEnd: number): number {
   const rest = body.slice(dataEnd);
+  // After a paragraph, and with text right below it, the fence opens some other block.
+  const borrowsCloser = /^[ \t\r]*\n\s*\p{L}/u.test(rest) && /^\r?\n[^\r\n]/.test(reply.slice(end, end + 3));
+  if (isClosed && !borrowsCloser) return end;
   const botchedFence = /^\s*[`~']+(?=[ \t\r]*(?:\n|$))/.exec(rest)?.[0] ?? "";
-  return end - rest.length + botchedFence.length;
+  return bodyStart + dataEnd + botchedFence.length;
 }

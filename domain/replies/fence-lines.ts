@@ -52,13 +52,28 @@ export function matches(fence: Fence, opening: Opening): boolean {
   return fence.marks.startsWith(opening.marks);
 }
 
-/** Models also glue the closing fence to the last bracket, or follow it with a leaked tag. */
+/** Models also glue the closing fence to the last bracket, or to a tag that leaked after it. */
 export function endsData({ before, after }: Fence): boolean {
-  return /^\s*(?:$|<[/|｜a-z])/.test(after) && /[}\]>]/.test(before.trimEnd().slice(-1));
+  const data = before.trimEnd();
+  const endsLine = /^\s*(?:$|<[/|｜a-z])/.test(after);
+  return endsLine ? /[}\]>]/.test(data.slice(-1)) : data.endsWith("]}") && /^ [^"]*$/.test(after);
 }
 
-/** The block that this line would open, unless its fence is a mention in prose or inline code. */
-export function openingOf(reply: string, { lineStart, first, last }: FenceLine): Opening | undefined {
+/** Whether the next quote ends a JSON string, which makes the fence part of a code sample in that string. */
+export function isInJsonString(reply: string, { end }: Fence): boolean {
+  const ahead = reply.slice(end, end + 1000);
+  let quote = ahead.indexOf('"');
+  while (quote > 0 && ahead[quote - 1] === "\\") quote = ahead.indexOf('"', quote + 1);
+  return quote >= 0 && /^"\s*(?:\}\s*[,\]]|,\s*"\w+"\s*:)/.test(ahead.slice(quote, quote + 80));
+}
+
+/** The block that this line would open, unless its fences are mentions in prose or inline code. */
+export function openingOf(reply: string, line: FenceLine): Opening | undefined {
+  const { first, last } = line;
+  return openingAtFirst(reply, line) ?? (first === last ? undefined : openingAtFirst(reply, { ...line, first: last }));
+}
+
+function openingAtFirst(reply: string, { lineStart, first, last }: FenceLine): Opening | undefined {
   const [info = "", tag = ""] = /^[ \t]*([\w+#.-]*)/.exec(first.after) ?? [];
   const inlineBody = /^[ \t:]*(?:json[ \t]*)?(?=\{\s*(?:$|["'“‘]|\w+:)|\[\s*(?:$|\{))/i.exec(
     first.after.slice(info.length),
@@ -66,12 +81,12 @@ export function openingOf(reply: string, { lineStart, first, last }: FenceLine):
   const bodyStart = inlineBody
     ? first.end + info.length + inlineBody[0].length
     : Math.min(first.end + first.after.length + 1, reply.length);
-  const holdsData = /^[\s>]*(?:[{[]|[-*] |\d+[.)] )/.test(reply.slice(bodyStart, bodyStart + 200));
+  const holdsData = /^[\s>]*(?:(?:<[^<>]*>\s*)?[{[]|[-*] |\d+[.)] )/.test(reply.slice(bodyStart, bodyStart + 200));
   if (last !== first && !inlineBody && first.marks.startsWith("`")) return undefined;
   const isAtStart = startsLine(first);
   if (!isAtStart) {
     const endsProse = inlineBody
-      ? last === first || endsData(last)
+      ? last === first || (endsData(last) && last.after.trim() === "")
       : /^\s*(?:json\s*)?$/.test(first.after.slice(info.length));
     if (!tag || !holdsData || !endsProse || /["'`\\]/.test(first.before.slice(-1))) return undefined;
   }

@@ -3,6 +3,7 @@ import {
   type Fence,
   type FenceLine,
   fenceLines,
+  isInJsonString,
   matches,
   type Opening,
   openingOf,
@@ -18,32 +19,40 @@ export interface Span {
 export interface FencedBlock extends Span {
   /** The first word of the info string, in lower case. */
   readonly tag: string;
-  /** In a block that is not closed, this runs up to `end`. */
   readonly body: string;
+  readonly bodyStart: number;
   readonly isClosed: boolean;
 }
 
-interface OpenBlock extends Opening {
+interface Extent {
+  readonly opening: Opening;
+  readonly bodyEnd: number;
+  readonly closerEnd?: number;
+}
+
+interface OpenBlock {
+  readonly opening: Opening;
   /** Blocks that began and ended since this one opened. They are quotations if this one closes. */
-  readonly inner: FencedBlock[];
+  readonly inner: Required<Extent>[];
 }
 
 /** The reply's fenced blocks, in order. A block quoted inside another is not one of them. */
 export function findBlocks(reply: string): FencedBlock[] {
-  const blocks: FencedBlock[] = [];
+  const closed: Extent[] = [];
   const open: OpenBlock[] = [];
   for (const line of fenceLines(reply)) {
-    const enclosing = open.at(-1);
+    const enclosing = open.at(-1)?.opening;
+    if (open.length === 1 && enclosing?.holdsData && isInJsonString(reply, line.last)) continue;
     const opening = !enclosing || opensInside(line.first, enclosing) ? openingOf(reply, line) : undefined;
-    if (opening) open.push({ ...opening, inner: [] });
-    const current = open.at(-1);
+    if (opening) open.push({ opening, inner: [] });
+    const current = open.at(-1)?.opening;
     const closer = current && closerOf(line, current);
     if (current && closer) {
       open.pop();
-      (open.at(-1)?.inner ?? blocks).push(blockOf(reply, current, closer.start, closer.end));
+      (open.at(-1)?.inner ?? closed).push({ opening: current, bodyEnd: closer.start, closerEnd: closer.end });
     }
   }
-  return blocks.concat(unclosedBlocks(reply, open));
+  return closed.concat(unclosedExtents(open, reply.length)).map((extent) => blockOf(reply, extent));
 }
 
 /** The reply without the block. Of the gaps above and below it, the wider one stays. */
@@ -77,32 +86,31 @@ function closerOf({ first, last }: FenceLine, block: Opening): Fence | undefined
 }
 
 /** Decides where each block that never closed ends, and so whether what follows it is quoted. */
-function unclosedBlocks(reply: string, open: readonly OpenBlock[]): FencedBlock[] {
-  const blocks: FencedBlock[][] = [];
-  for (const [index, block] of open.entries()) {
-    const [firstInner, ...laterInner] = block.inner;
-    const next = firstInner ?? open[index + 1];
-    if (next && (block.holdsData || next.tag === block.tag)) {
+function unclosedExtents(open: readonly OpenBlock[], replyEnd: number): Extent[] {
+  const extents: Extent[][] = [];
+  for (const [index, { opening, inner }] of open.entries()) {
+    const [firstInner, ...laterInner] = inner;
+    const next = firstInner?.opening ?? open[index + 1]?.opening;
+    if (next && (opening.holdsData || next.tag === opening.tag)) {
       // Data quotes no fences, so the model forgot to close it and went on.
-      blocks.push([blockOf(reply, block, next.start)], block.inner);
+      extents.push([{ opening, bodyEnd: next.start }], inner);
     } else if (firstInner) {
       // The fence that seemed to close a quotation was this block's own.
-      const bodyEnd = firstInner.end - block.marks.length;
-      blocks.push([blockOf(reply, block, bodyEnd, firstInner.end)], laterInner);
+      extents.push([{ ...firstInner, opening }], laterInner);
     } else {
-      blocks.push([blockOf(reply, block, reply.length)]);
+      extents.push([{ opening, bodyEnd: replyEnd }]);
       break;
     }
   }
-  return blocks.flat();
+  return extents.flat();
 }
 
-function blockOf(reply: string, opening: Opening, bodyEnd: number, closerEnd?: number): FencedBlock {
+function blockOf(reply: string, { opening, bodyEnd, closerEnd }: Extent): FencedBlock {
   const { tag, start, bodyStart, isInQuote } = opening;
   const written = reply.slice(bodyStart, bodyEnd);
   // Blanking the quote marks, not cutting them, keeps offsets into the body true.
   const unquoted = isInQuote ? written.replace(/^[ \t>]+/gm, (marks) => " ".repeat(marks.length)) : written;
   const body = unquoted.trimEnd();
   const end = closerEnd ?? (body ? bodyStart + body.length : start + reply.slice(start, bodyStart).trimEnd().length);
-  return { tag, body, start, end, isClosed: closerEnd !== undefined };
+  return { tag, body, bodyStart, start, end, isClosed: closerEnd !== undefined };
 }

@@ -100,7 +100,9 @@ class Outliner {
     const fields = this.pending ?? this.tierLacking("items");
     if (this.pending) {
       // An item that ran into the next tier, its closers missing, is still an item.
-      if (this.isAmongItems && fields.has("title") && fields.has("label")) this.addItem(new Map(fields));
+      const [firstKey] = fields.keys();
+      const isBoth = firstKey === "title" && (fields.has("id") || fields.has("label"));
+      if (this.isAmongItems && isBoth) this.addItem(new Map(fields));
       this.tiers.push({ fields, items: [] });
     }
     fields.set("items", true);

@@ -26,7 +26,8 @@ export function piecesOf(tokens: readonly Token[]): Piece[] {
   const pieces: Piece[] = [];
   let stretch: Token[] = [];
   const endStretch = (): void => {
-    for (const piece of readStretch(stretch)) pieces.push(piece);
+    const last = pieces.at(-1);
+    for (const piece of readStretch(stretch, last?.kind === "open" && !last.isList)) pieces.push(piece);
     stretch = [];
   };
   for (const token of tokens) {
@@ -64,8 +65,9 @@ function keyName(written: string): string {
     .toLowerCase();
 }
 
-function readStretch(stretch: readonly Token[]): Piece[] {
-  if (stretch.some(({ kind }) => kind === ":")) return readFields(stretch) ?? [unreadable];
+function readStretch(stretch: readonly Token[], startsObject: boolean): Piece[] {
+  if (stretch.length === 0) return [];
+  if (startsObject || stretch.some(({ kind }) => kind === ":")) return readFields(stretch) ?? [unreadable];
   return stretch.flatMap((token): Piece[] => {
     if (token.kind === ",") return [];
     return [token.kind === "string" ? { kind: "entry", text: token.text } : unreadable];

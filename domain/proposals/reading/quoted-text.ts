@@ -12,6 +12,19 @@ export interface QuoteContext {
 const doubleQuotes = '"“”„＂';
 const singleQuotes = "'‘’";
 
+// A key that lacks its closing quote, as in `"title:"Fix it"`.
+const unclosedKey = /^"(title|detail|id|label|items|tiers|summary): ?(?:"[^\s,\]]|\[)/;
+// The real end comes just after this quote, as in `"Call it "tmp""`.
+const quotesThenDelimiter = /^["'“”‘’]+[ \t]*(?:[,}\]\r\n]|$)/;
+// A quoted word that is no key, as in `"Accept "yes", "no" and more"`.
+const quotationInSentence = /^.[^"'“”‘’\\\n:]*["'”’](?: ?[\p{L},.)]|["'”’]\s*[,}])/u;
+// A comment, a leaked tag, or a `+` that joins two strings.
+const noiseOrJoin = /^(?:\/\/|\/\*|# |<[/|!｜]|\+\s*["'])/;
+// Right against the quote it must be complete, or it may be quoted text, as in `"Drop "// TODO" lines"`.
+const wholeNoiseOrJoin = /^(?:\/\*.*\*\/|\/\/[^"\n]*\n|<[|｜]|<\/\w+>\s*[,}\]]|\+)/;
+// What may follow a separator without a quote: a bare key, a literal, an ellipsis, a tag or a fence.
+const unquotedData = /^(?:\w+["']?\s*:|\w+$|[#<`]|\.\.\.|…|(?:null|true|false|\d+)\s*[,\]])/;
+
 export function isQuote(character: string): boolean {
   return character !== "" && (doubleQuotes.includes(character) || singleQuotes.includes(character));
 }
@@ -21,8 +34,11 @@ export function isQuote(character: string): boolean {
  * string, straightens the quotes inside one, and drops the backslash of `\d`.
  */
 export function readQuoted(source: string, start: number, context: QuoteContext): QuotedText | undefined {
+  const key = unclosedKey.exec(source.slice(start, start + 14))?.[1];
+  if (key && !context.isValidJson && !context.followsKey) return { value: key, end: start + 1 + key.length };
   const opener = source.charAt(start);
-  const quotes = context.isValidJson ? '"' : doubleQuotes.includes(opener) ? doubleQuotes : singleQuotes;
+  const family = [doubleQuotes, singleQuotes].find((members) => members.includes(opener));
+  const quotes = family && !context.isValidJson ? family : opener;
   const textUpTo = (end: number): string => unescaped(source.slice(start + 1, end));
   let isInCurlyPair = false;
   for (let at = start + 1; at < source.length; at++) {
@@ -39,36 +55,38 @@ export function readQuoted(source: string, start: number, context: QuoteContext)
       if (character === "“") isInCurlyPair = true;
     }
   }
-  return undefined;
+  // A string that runs into all the closers of a plan lacks only its quote.
+  const closers = /\}\s*\]\s*\}\s*\]\s*\}\s*$/.exec(source.slice(start));
+  const end = closers && start + closers.index;
+  return end ? { value: textUpTo(end), end } : undefined;
 }
 
 /** Tells a closing quote from an apostrophe or an unescaped quotation by what comes next. */
 function endsString(source: string, from: number, { followsKey }: QuoteContext): boolean {
-  const punctuation = /[\s,，、;}\]]*/y;
+  const punctuation = /[\s,，、;)}\]]*/y;
   punctuation.lastIndex = from;
   const gap = punctuation.exec(source)?.[0] ?? "";
   const next = source.slice(from + gap.length, from + gap.length + 120);
   const isSeparated = /[,，、;\n]/.test(gap);
   const isBracketed = /[}\]]/.test(gap);
-  if (next === "" || (isBracketed && (gap.includes("\n") || /[}\]]\s*[}\]]/.test(gap)))) return true;
+  if (gap.includes(")") && !isBracketed) return isSeparated && /^"\w+"\s*:/.test(next);
+  if (next === "" || (isBracketed && (gap.includes("\n") || /\}\s*\]|\]\s*\}/.test(gap)))) return true;
   if (isQuote(next.charAt(0))) {
-    if (!isSeparated) return !/^.[ \t]*(?:[,}\]\r\n]|$)/.test(next);
-    const goesOnQuoting = /^.[^"'“”‘’\\\n]*["'”’](?: ?[\p{L},.)]|["'”’]\s*[,}])/u.test(next);
-    return !(followsKey && gap.trim() === "," && !gap.includes("\n") && goesOnQuoting);
+    if (!isSeparated) return !quotesThenDelimiter.test(next);
+    return !(followsKey && gap.trim() === "," && !gap.includes("\n") && quotationInSentence.test(next));
   }
   if (/^[:：=]/.test(next)) return !followsKey;
-  if (/^[{[]/.test(next)) return isSeparated || isBracketed || !followsKey;
-  if (/^(?:\/\/|\/\*|# |<[/|!｜]|\+\s*["'])/.test(next)) return gap !== "" || /^(?:\/\*|\/\/ |\+)/.test(next);
-  return (
-    (isSeparated || isBracketed) && /^(?:\w+["']?\s*:|\w+$|[#<`]|\.\.\.|…|(?:null|true|false|\d+)\s*[,\]])/.test(next)
-  );
+  if (next.startsWith("{")) return isSeparated || isBracketed || !followsKey;
+  if (next.startsWith("[")) return isSeparated || !(isBracketed || followsKey);
+  if (noiseOrJoin.test(next)) return gap !== "" || wholeNoiseOrJoin.test(next);
+  return (isSeparated || isBracketed) && unquotedData.test(next);
 }
 
 /** Where a string that lacks its closing quote ends, if the quote at `at` opens the next field's key. */
 function endBeforeNextField(source: string, start: number, at: number): number | undefined {
   if (!/^.(?:title|detail|id|label|items|tiers)["'”’]\s*:\s*["'“‘[]/.test(source.slice(at, at + 20))) return undefined;
   const lead = source.slice(Math.max(start + 1, at - 80), at);
-  const punctuation = /(?:[\s}\]]*,\s*\{|,|\n)\s*$/.exec(lead);
+  const punctuation = /(?:(?<!\[)[\s}\]]*,\s*\{|,|\n)\s*$/.exec(lead);
   return punctuation ? at - punctuation[0].length : undefined;
 }
 

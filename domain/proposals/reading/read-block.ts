@@ -1,3 +1,4 @@
+import { type Refusal, refuse } from "../../refusal.ts";
 import { counted } from "../../text/plain-text.ts";
 import type { Item, Proposal, Tier } from "../proposal.ts";
 import { type Fields, isPriority, type Outline, outlineOf, type TierOutline } from "./outline.ts";
@@ -15,8 +16,15 @@ export interface BlockReading {
   readonly end: number;
 }
 
-export function readBlock(body: string): BlockReading {
-  const { tokens, end, endsInString, skippedData } = scan(body);
+const longestBlock = 200_000;
+const deepestBlock = 100;
+
+export function readBlock(body: string): BlockReading | Refusal {
+  if (body.length > longestBlock)
+    return refuse(`The plan block is longer than the limit of ${longestBlock} characters.`);
+  const { tokens, end, endsInString, deepestNesting, skippedData } = scan(body);
+  if (deepestNesting > deepestBlock)
+    return refuse(`The plan block nests deeper than the limit of ${deepestBlock} brackets.`);
   const outline = outlineOf(piecesOf(tokens));
   const likeness = likenessOf(outline);
   const isCutOff = endsInString || outline.isCutOff;
@@ -55,7 +63,10 @@ function summaryOf({ root, tiers }: Outline): string | undefined {
 }
 
 function isUnreadable({ fields, items }: TierOutline): boolean {
-  return items.length === 0 && fields.get("items") !== true && fields.get("items") !== null;
+  if (items.length > 0 || fields.get("items") === true || fields.get("items") === null) return false;
+  const isBareHeading =
+    isPriority(fields.get("id")) && [...fields.keys()].every((key) => key === "id" || key === "label");
+  return !isBareHeading;
 }
 
 /** One tier, none when it is empty, or several in the flat form, where each item names its own. */
@@ -77,8 +88,8 @@ function tiersOf({ fields, items }: TierOutline, index: number, { root }: Outlin
 
 function itemOf(fields: Fields): Item | undefined {
   const title = textOf(fields, "title");
-  // Dots are the placeholder of a format that the model merely repeats.
-  if (!title || /^(?:\.\.\.|…)$/.test(title)) return undefined;
+  // A placeholder shows that the model merely repeats the format.
+  if (!title || /^(?:\.\.\.|…|<[\w ,-]+>)$/.test(title)) return undefined;
   const lines = fields.get("detail");
   const detail = Array.isArray(lines) ? lines.join("\n").trim() : textOf(fields, "detail", "details", "description");
   return detail ? { title, detail } : { title };
