@@ -28,21 +28,23 @@ export function measureProposals(): { medianMicroseconds: number; tenTimesLonger
     .trim()
     .split("\n")
     .map((line) => (JSON.parse(line) as { reply: string }).reply);
-  for (const reply of replies) millisecondsFor(reply, 10);
-  const times = replies.map((reply) => millisecondsFor(reply, 10)).sort((a, b) => a - b);
+  for (const reply of replies) millisecondsFor(reply, 30);
+  const times = replies.map((reply) => millisecondsFor(reply, 10));
   const ratios = hostileShapes.map(([start, piece]) => {
     const replyOf = (length: number): string => start + piece.repeat(length / piece.length);
-    return millisecondsFor(replyOf(shortLength * 10), 1) / millisecondsFor(replyOf(shortLength), 10);
+    const [short, long] = [replyOf(shortLength), replyOf(shortLength * 10)];
+    // Taking the two in turn exposes both to the same load from other work.
+    return median(Array.from({ length: 7 }, () => millisecondsFor(long, 1) / millisecondsFor(short, 10)));
   });
-  return { medianMicroseconds: (times[times.length >> 1] ?? 0) * 1000, tenTimesLongerRatio: Math.max(...ratios) };
+  return { medianMicroseconds: median(times) * 1000, tenTimesLongerRatio: Math.max(...ratios) };
 }
 
-/** The time of one call in the fastest of three rounds, since other work on the machine only ever adds time. */
 function millisecondsFor(reply: string, calls: number): number {
-  const rounds = Array.from({ length: 3 }, () => {
-    const start = performance.now();
-    for (let call = 0; call < calls; call++) parseProposal(reply);
-    return (performance.now() - start) / calls;
-  });
-  return Math.min(...rounds);
+  const start = performance.now();
+  for (let call = 0; call < calls; call++) parseProposal(reply);
+  return (performance.now() - start) / calls;
+}
+
+function median(values: readonly number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
 }
