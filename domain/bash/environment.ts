@@ -7,6 +7,7 @@ const harmlessNames = `LANG LANGUAGE TZ TERM COLUMNS LINES NO_COLOR FORCE_COLOR 
   PYTHONDONTWRITEBYTECODE PYTHONUNBUFFERED PYTHONIOENCODING PYTHONUTF8 GOOS GOARCH CGO_ENABLED GH_REPO
   GIT_OPTIONAL_LOCKS GIT_TERMINAL_PROMPT GIT_CONFIG_NOSYSTEM GIT_LITERAL_PATHSPECS GIT_DIR GIT_WORK_TREE
   FOO BAR BAZ VAR NAME KEY VALUE FILE FILES DIR ROOT SRC TARGET PATTERN QUERY SEARCH BASE BRANCH PKG`;
+const harmlessPattern = /^((LC|PROJECT|REPO|SRC|APP|MY|BASE|FILE|SEARCH)_[A-Z_]+|[A-Z]|[a-z][a-zA-Z\d]*)$/;
 
 const harmlessValues: Table<RegExp> = {
   "PAGER GIT_PAGER GH_PAGER MANPAGER BAT_PAGER SYSTEMD_PAGER": /^(cat|less|more)?$/,
@@ -23,7 +24,7 @@ const steeringPattern =
   /^(BASH|LD_|DYLD_|GIT_|LESS|XDG_|SSH_|NODE_|PYTHON|PERL|RUBY|RUST|CARGO_|PIP_|DOCKER_|RIPGREP_|npm_|NPM_)|(PAGER|_OPTIONS|_OPTS?|_HOME|_proxy|_PROXY)$/;
 
 function isHarmlessInEnvironment(name: string, value: string): boolean {
-  if (isListed(name, harmlessNames) || /^(LC_[A-Z]+|[A-Z]|[a-z][a-zA-Z\d]*)$/.test(name)) return true;
+  if (isListed(name, harmlessNames) || harmlessPattern.test(name)) return true;
   return lookUp(harmlessValues, name)?.test(value) ?? false;
 }
 

@@ -4,7 +4,7 @@ import { judgeExport } from "./environment.ts";
 import type { Inquiry } from "./inquiry.ts";
 import { mergeOutputs, outputOf } from "./outputs.ts";
 import type { Call, Objection } from "./program.ts";
-import { asksAboutItself, findProgram } from "./programs/catalog.ts";
+import { asksAboutItself, findProgram, runsCommands } from "./programs/catalog.ts";
 import type { Streams } from "./redirects.ts";
 import { anyText, blur, isKnown, quoted, repeated, someName, someNames } from "./unknowns.ts";
 import { judgeProgram, notReadOnly } from "./usage.ts";
@@ -19,23 +19,30 @@ export function invoke(words: readonly string[], streams: Streams, inquiry: Inqu
   const cost = words.reduce((sum, word) => sum + word.length + 1, 0);
   return inquiry.descend(cost, () => {
     const name = path.replace(systemFolder, "");
+    if (asksAboutItself(name, args) || isExcused(words, inquiry)) return anyText;
     const nestedOutputs: string[] = [];
-    const objection = judgeCall(callOf(name, args, streams, inquiry, nestedOutputs));
-    // A prefix excuses this program alone: the commands that it runs were judged on their own above.
-    if (objection !== undefined && !hasAllowedPrefix(words, inquiry)) inquiry.object(objection);
-    if (objection !== undefined || asksAboutItself(name, args)) return anyText;
+    inquiry.object(judgeCall(callOf(name, args, streams, inquiry, nestedOutputs)));
     return outputOf({ name, args, input: streams.input, nested: mergeOutputs(nestedOutputs) });
   });
 }
 
-export function hasAllowedPrefix(words: readonly string[], { allowedPrefixes }: Inquiry): boolean {
-  return allowedPrefixes.some((prefix) => prefix.every((word, at) => word === words[at]));
+/**
+ * Whether one of the user's prefixes allows the command. A wrapper's further arguments can be another command, so
+ * its prefix counts only when it ends in a script for a shell to run, or spells the whole command out.
+ */
+export function isExcused(words: readonly string[], { allowedPrefixes }: Inquiry): boolean {
+  return allowedPrefixes.some((prefix) => {
+    if (!prefix.every((word, at) => word === words[at])) return false;
+    const [path = "", ...args] = prefix.filter((word) => !/^\w+=/.test(word));
+    const name = path.replace(systemFolder, "");
+    const namesScript = /^(bash|sh|dash)$/.test(name) && /^[^-+]/.test(args[0] ?? "");
+    return path !== "" && (prefix.length === words.length || namesScript || !runsCommands(name));
+  });
 }
 
 function judgeCall(call: Call): Objection {
   const { name, args } = call;
   if (!isKnown(name)) return `the name of the command ${quoted(name, ...args)} is only known at run time`;
-  if (asksAboutItself(name, args)) return undefined;
   const program = findProgram(name);
   return program === undefined ? notReadOnly(name) : judgeProgram(program, call);
 }

@@ -1,8 +1,8 @@
 // What is known of a line that a command prints. This decides whether `$(…)`, `xargs` and `read` could hand an option
 // to the next program: a list of files cannot, a file's contents can.
 
-import { type Arguments, lookUp, type Table, type Usage } from "./program.ts";
-import { anyText, blur, isKnown, oneLineOf, repeated, someName, someNames, someNumber } from "./unknowns.ts";
+import { type Arguments, digits, lookUp, type Table, type Usage } from "./program.ts";
+import { anyText, blur, column, isKnown, oneLineOf, repeated, someName, someNames, someNumber } from "./unknowns.ts";
 import { hasOption, parseArguments, valuesOf } from "./usage.ts";
 
 interface Run {
@@ -43,13 +43,6 @@ function filtered({ operands }: Arguments, { input }: Run): string {
   return operands.length === 0 ? input : anyText;
 }
 
-/** Columns are only where they seem to be up to the first stretch of unknown text. */
-function column(line: string, separator: string, number: number): string {
-  const columns = line.split(separator).slice(0, number);
-  const last = columns[number - 1];
-  return last === undefined || columns.some((each) => each.includes(anyText)) ? anyText : last;
-}
-
 function searchOutput(parsed: Arguments, { name, input }: Run): string {
   if (hasOption(parsed, "-l --files --files-with-matches --files-without-match")) return someNames;
   const files = parsed.operands.slice(hasOption(parsed, "-e") ? 0 : 1);
@@ -59,6 +52,14 @@ function searchOutput(parsed: Arguments, { name, input }: Run): string {
   if (hasOption(parsed, "-n --line-number")) return `${file}${someNumber}:${anyText}`;
   if (hasOption(parsed, "-q")) return "";
   return files.length === 0 && !hasOption(parsed, "-r -R -H") && name !== "rg" ? input : file + anyText;
+}
+
+/** Picking lines keeps their kind. Names also stay names when they lose a folder or an ending. */
+function sedOutput({ args, input }: Run): string {
+  const script = args.join(" ");
+  if (/^(-n [\d,$]+p|[\d,$]+d|\/\^\$\/d)$/.test(script)) return input;
+  const trimsName = /^s([|#])[\w^.*\\/]+[/$]\1\1$|^s\/[\w.\\]+\$\/(\.\w[\w.]*)?\/$/.test(script);
+  return trimsName ? blur([input, someName]) : anyText;
 }
 
 function formatOutput(format: string): string {
@@ -86,9 +87,16 @@ const gitOutputs: Table<Output> = {
     },
     ({ operands }) => (operands.some((operand) => /\s/.test(operand)) ? anyText : someName),
   ),
+  // A renamed file is followed by an arrow and its new name.
+  status: using({ flags: "-s --short --porcelain" }, ({ options }) =>
+    options.length > 0 ? `${someName} ${someNames} ${anyText}` : anyText,
+  ),
   "ls-files": using({ flags: "-z -c -m -o -d --cached --modified --others --exclude-standard" }, () => someNames),
   "rev-list": using(
-    { flags: "--count --all --reverse --no-merges --tags --max-parents --max-count --before -1", valued: "-n" },
+    {
+      flags: `${digits} --count --all --reverse --no-merges --first-parent --tags --max-parents --max-count --before --since`,
+      valued: "-n",
+    },
     (parsed) => (hasOption(parsed, "--count") ? someNumber : someNames),
   ),
   "diff diff-tree ls-tree": using(
@@ -111,9 +119,19 @@ const gitOutputs: Table<Output> = {
 const outputs: Table<Output> = {
   "cd test [ true false :": ({ args }) => (args.includes("-") ? someName : ""),
   "pwd whoami": () => someName,
+  "uname id": using({ flags: "-s -m -r -u -n" }, ({ options }) => (options.length === 1 ? someName : anyText)),
+  "npm pnpm go brew": ({ args }) =>
+    /^((root|prefix)( -g)?|env GO(PATH|ROOT|MODCACHE)|--prefix( \w+)?)$/.test(args.join(" ")) ? someName : anyText,
+  jq: ({ args: [filter = ""] }) => (/^(\.[\w.]* ?\| ?)?length$/.test(filter) ? someNumber : anyText),
+  sed: sedOutput,
+  command: ({ args, nested }) => (args[0] === "-v" ? namesFrom(args.slice(1)) : nested || anyText),
   "nproc seq": using({ flags: "--all" }, () => someNumber),
-  date: ({ args }) => (args.length === 1 && /^\+(%[sYmdHMS])+$/.test(args[0] ?? "") ? someNumber : anyText),
-  stat: ({ args }) => (/^(-c ?%[sY]|-f ?%[zm]|--format=%[sY])( [^-]\S*)+$/.test(args.join(" ")) ? someNumber : anyText),
+  date: using({ flags: "-u", valued: "-d -v" }, ({ operands: [format = ""] }) => {
+    if (/^\+(%[sYmdHMS])+$/.test(format)) return someNumber;
+    return /^\+(%[FTYmdHMS][-:T]?)+$/.test(format) ? someName : anyText;
+  }),
+  stat: ({ args }) =>
+    /^(-c ?%[sY]|-f ?%[zm]|--format=%[sY])( [^- ]\S*)+$/.test(args.join(" ")) ? someNumber : anyText,
   echo: ({ args }) => (args.length === 1 ? blur(args) : repeated(namesFrom(args))),
   printf: ({ args: [format = "", ...rest] }) => (/^%s\\[n0]$/.test(format) ? repeated(namesFrom(rest)) : anyText),
   "basename dirname realpath readlink which": using({ flags: "-f -e" }, ({ operands }) => namesFrom(operands)),
@@ -131,15 +149,16 @@ const outputs: Table<Output> = {
     // To ripgrep, `-r` replaces the match.
     (parsed, run) => (run.name === "rg" && hasOption(parsed, "-r") ? anyText : searchOutput(parsed, run)),
   ),
-  "find fd fdfind": ({ args, nested }) => {
-    if (args.some((arg) => /^(-ls|-\w*l|--list-details|--format.*|--path-separator.*)$/.test(arg))) return anyText;
+  find: ({ args, nested }) => {
     const formats = args.filter((_, at) => args[at - 1] === "-printf");
-    return mergeOutputs([someNames, nested, ...formats.map(formatOutput)]);
+    return args.includes("-ls") ? anyText : mergeOutputs([someNames, nested, ...formats.map(formatOutput)]);
   },
+  "fd fdfind": ({ args, nested }) =>
+    args.some((arg) => /^-\w*l|^--(list-details|format|path-separator)/.test(arg)) ? anyText : nested || someNames,
   "cat tac": using({ flags: "" }, filtered),
   sort: using({ flags: "-u -r -n -h -V -f -z", valued: "-k -t" }, filtered),
   uniq: using({ flags: "-d -u -i" }, filtered),
-  "head tail": using({ flags: "-0 -1 -2 -3 -4 -5 -6 -7 -8 -9", valued: "-n" }, (parsed, run) =>
+  "head tail": using({ flags: digits, valued: "-n" }, (parsed, run) =>
     /^-(n ?)?1$/.test(run.args.join(" ")) ? oneLineOf(run.input) : filtered(parsed, run),
   ),
   tr: ({ args, input }) => (/^(-d \s|\\n \\0)$/.test(args.join(" ")) ? input : anyText),
@@ -152,7 +171,7 @@ const outputs: Table<Output> = {
     const number = /^\{ ?print \$([1-9]) ?\}$/.exec(parsed.operands.join("\n"))?.[1];
     return number === undefined ? anyText : column(input, separator, Number(number));
   }),
-  "xargs env timeout nice command time bash sh": ({ nested }) => nested || anyText,
+  "xargs env timeout nice time bash sh": ({ nested }) => nested || anyText,
   git: (run) => {
     const start = run.args[0] === "-C" ? 2 : run.args[0] === "--no-pager" ? 1 : 0;
     const [name = "", ...args] = run.args.slice(start);

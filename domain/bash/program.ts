@@ -31,6 +31,9 @@ export interface Arguments {
 /** Names with spaces between them. */
 export type Names = string;
 
+/** For a count written as an option, as in `head -20`. */
+export const digits: Names = "-0 -1 -2 -3 -4 -5 -6 -7 -8 -9";
+
 /** How a program is used without changing anything. */
 export interface Usage {
   /** The harmless options that take no value, or take one only after `=`. When given, unlisted options are blocked. */
@@ -48,6 +51,8 @@ export interface Usage {
   readonly optionsFirst?: boolean;
   /** A single dash starts a long option, as in `-json`, so options are never bundled. */
   readonly unbundled?: boolean;
+  /** It takes the start of a long option for the option, as GNU programs do. */
+  readonly abbreviates?: boolean;
   /** The first operand picks from this table. */
   readonly subcommands?: Table;
   /** Without a subcommand it does something else than list or print help. */

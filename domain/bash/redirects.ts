@@ -1,7 +1,7 @@
 import type { Redirect, Redirection } from "unbash";
 import { type Inquiry, unsupported } from "./inquiry.ts";
 import { isListed, type Objection } from "./program.ts";
-import { anyText, blur, quoted } from "./unknowns.ts";
+import { anyText, blur, quoted, repeated } from "./unknowns.ts";
 import { pipePath, textsOf } from "./words.ts";
 
 /** How a command's redirects change what it reads and prints. */
@@ -39,7 +39,9 @@ export function judgeRedirects(redirects: readonly Redirection[], input: string,
       continue;
     }
     const texts = documentTexts(redirect, inquiry);
-    if (number === 0) streams = { ...streams, input: blur(texts), document: texts.length === 1 ? texts[0] : undefined };
+    const lines = texts.flatMap((text) => text.split("\n"));
+    if (number === 0)
+      streams = { ...streams, input: repeated(blur(lines)), document: texts.length === 1 ? texts[0] : undefined };
   }
   return streams;
 }

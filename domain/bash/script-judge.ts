@@ -10,7 +10,7 @@ import { anyText, quoted, repeated, someName } from "./unknowns.ts";
 import { functionKey, positional, Variables } from "./variables.ts";
 import { calculateWord, fieldsOf, judgeArithmetic, textsOf } from "./words.ts";
 
-export const maxNesting = 64;
+const maxNesting = 64;
 /** Characters of expanded commands. Bounds the time that variables and nested scripts can multiply a script to. */
 const maxWork = 2_000_000;
 const maxPasses = 6;
@@ -101,7 +101,8 @@ export class ScriptJudge implements Inquiry {
       case "While":
         return repeated(this.perhaps([node.clause, node.body], input));
       case "For": {
-        const values = node.wordlist?.flatMap((word) => fieldsOf(word, this).flat()) ?? [anyText];
+        const values =
+          node.wordlist?.flatMap((word) => fieldsOf(word, this).flat()) ?? this.variables.valuesOf(positional);
         this.assign(node.name.value, values.length > 0 ? values : [""]);
         return this.variables.perhaps(() => {
           this.variables.markCertain(node.name.value);

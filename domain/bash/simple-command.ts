@@ -1,6 +1,6 @@
 import type { Assignment, Command, CommandArgument, Word } from "unbash";
-import type { Inquiry } from "./inquiry.ts";
-import { hasAllowedPrefix, invoke, setEnvironment } from "./invocation.ts";
+import { type Inquiry, unsupported } from "./inquiry.ts";
+import { invoke, isExcused, setEnvironment } from "./invocation.ts";
 import { mergeOutputs } from "./outputs.ts";
 import { judgeRedirects } from "./redirects.ts";
 import { anyText, blur } from "./unknowns.ts";
@@ -18,26 +18,36 @@ export function judgeSimpleCommand(command: Command, input: string, inquiry: Inq
     // `$(< file)` prints the file.
     return command.redirects.length > 0 ? anyText : "";
   }
+  // `exec` redirects the commands after it too, whose input would no longer be the one they were judged on.
+  if (command.name.value === "exec" && input !== anyText) inquiry.object(unsupported("`exec` in a pipeline"));
   const lists = argumentLists([command.name, ...command.args.map((arg) => asWord(arg, inquiry))], inquiry);
   const written = assignments.map(({ text }) => text);
-  const isExcused = written.length > 0 && lists.every((words) => hasAllowedPrefix([...written, ...words], inquiry));
+  const prefixCoversVariables =
+    written.length > 0 && lists.every((words) => isExcused([...written, ...words], inquiry));
   for (const assignment of assignments) {
     const values = assignedValues(assignment, inquiry);
     const onlySplitsInput = assignment.name === "IFS" && command.name.text === "read";
-    if (isExcused || onlySplitsInput) continue;
+    if (prefixCoversVariables || onlySplitsInput) continue;
     for (const value of values) setEnvironment(`${assignment.name}=${value}`, inquiry);
   }
-  if (isExcused) return anyText;
-  // A name split at some other character than a slash is no longer a name.
-  const splitsOddly = written.some((text) => /^IFS=(?!(''|""|\/|\$'\\n')?$)/.test(text));
+  if (prefixCoversVariables) return anyText;
+  const separators = written.findLast((text) => text.startsWith("IFS="))?.slice("IFS=".length);
+  const seen = separators === undefined ? streams : { input: splitBy(separators, streams.input) };
   const outputs = lists.map((words) => {
     if (!inquiry.variables.isCertain(functionKey(words[0] ?? ""))) {
-      return invoke(words, splitsOddly ? { input: anyText } : streams, inquiry);
+      return invoke(words, seen, inquiry);
     }
     inquiry.variables.add(positional, [blur(words.slice(1))]);
     return anyText;
   });
   return streams.printsErrors ? anyText : mergeOutputs(outputs);
+}
+
+/** A line as `read` sees it under `IFS=…`, with spaces between its words. Names survive few separators. */
+function splitBy(separators: string, line: string): string {
+  if (line.includes(" ")) return anyText;
+  if (/^(''|""|\$'\\n')?$/.test(separators)) return line;
+  return /^(['"]?):\1$/.test(separators) ? line.replaceAll(":", " ") : anyText;
 }
 
 function assignedValues({ value, index, append }: Assignment, inquiry: Inquiry): string[] {

@@ -14,13 +14,13 @@ export function isKnown(word: string): boolean {
 
 /** Whether a program could take the word for an option that cannot be read off it. Marks may stand for nothing. */
 export function mayHideOption(word: string): boolean {
-  return /^[\uFDD0-\uFDD2]*\uFDD3|^[\uFDD1\uFDD2]+-/.test(word);
+  return /^[\uFDD0-\uFDD2]*\uFDD3|^[\uFDD0-\uFDD2]+-/.test(word);
 }
 
 /** The narrowest mark that stands for every one of the words. */
 export function blur(words: readonly string[]): string {
   if (words.every((word) => /^[\d\uFDD0]*$/.test(word))) return someNumber;
-  if (words.some((word) => /[^\w./@~^:,+\uFDD0-\uFDD2-]|^[+-]|[./]-/.test(word))) return anyText;
+  if (words.some((word) => /[^\w./@~^:,+\uFDD0-\uFDD2-]|^[+-]|[./:]-/.test(word))) return anyText;
   return words.some((word) => word.includes(someNames)) ? someNames : someName;
 }
 
@@ -30,6 +30,13 @@ export function oneLineOf(text: string): string {
 
 export function repeated(text: string): string {
   return text.replaceAll(someName, someNames);
+}
+
+/** Columns are only where they seem to be up to the first stretch of unknown text. */
+export function column(line: string, separator: string, number: number): string {
+  const columns = line.split(separator).slice(0, number);
+  const last = columns[number - 1];
+  return last === undefined || columns.some((each) => each.includes(anyText)) ? anyText : last;
 }
 
 /** Words as a refusal quotes them. */

@@ -77,7 +77,8 @@ export function parseArguments(usage: Usage, { name, args }: Pick<Call, "name" |
 function optionsIn(word: string, usage: Usage): Option[] {
   if (word.startsWith("--") || usage.unbundled) {
     const equals = word.indexOf("=");
-    return [equals < 0 ? { name: word } : { name: word.slice(0, equals), value: word.slice(equals + 1) }];
+    const name = spelledOut(equals < 0 ? word : word.slice(0, equals), usage);
+    return [{ name, value: equals < 0 ? undefined : word.slice(equals + 1) }];
   }
   const bundle: Option[] = [];
   for (let at = 1; at < word.length; at++) {
@@ -88,6 +89,12 @@ function optionsIn(word: string, usage: Usage): Option[] {
     bundle.push({ name });
   }
   return bundle;
+}
+
+function spelledOut(option: string, { abbreviates, flags, valued }: Usage): string {
+  if (!abbreviates || option.length < "--abc".length) return option;
+  const [only, another] = [...namesIn(flags), ...namesIn(valued)].filter((name) => name.startsWith(option));
+  return only !== undefined && another === undefined ? only : option;
 }
 
 function isHarmless(option: string, { flags, valued, attached, blocked }: Usage): boolean {

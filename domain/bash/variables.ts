@@ -14,7 +14,7 @@ const maxValueLength = 2000;
 
 const inherited: Table<string> = {
   "HOME PWD OLDPWD TMPDIR SHELL": `/${someName}`,
-  "USER LOGNAME HOSTNAME OSTYPE": someName,
+  "USER LOGNAME HOSTNAME OSTYPE VIRTUAL_ENV CONDA_PREFIX GOPATH GOROOT JAVA_HOME CARGO_HOME NVM_DIR": someName,
   "? # $ ! RANDOM SECONDS LINENO UID EUID PPID PIPESTATUS": someNumber,
   // The shell fills these with text from the script.
   "_ BASH_REMATCH BASH_COMMAND BASH_EXECUTION_STRING": anyText,

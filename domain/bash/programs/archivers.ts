@@ -1,4 +1,4 @@
-import type { Arguments, Call, Objection, Table, Usage } from "../program.ts";
+import { type Arguments, type Call, digits, type Objection, type Table, type Usage } from "../program.ts";
 import { anyText, quoted } from "../unknowns.ts";
 import { hasOption, judgeProgram, notReadOnly, valuesOf } from "../usage.ts";
 
@@ -6,6 +6,7 @@ const tarUsage: Usage = {
   flags: `-t -x -c -d -O -v -z -j -J -Z -a --list --extract --get --create --diff --compare --to-stdout --verbose --gzip
     --bzip2 --xz --zstd --wildcards --no-anchored --full-time --numeric-owner --totals --exclude-vcs`,
   valued: "-f -C --file --directory --exclude --strip-components",
+  abbreviates: true,
   check: (parsed, { name }) => {
     const archives = valuesOf(parsed, "-f --file");
     // `host:file` makes tar start a remote shell.
@@ -35,7 +36,7 @@ function printsOnly(parsed: Arguments, { name }: Call): Objection {
   return `${quoted(name)} writes files unless it has -c, -l or -t`;
 }
 
-const compressorFlags = `-c -d -l -t -k -f -n -q -v -1 -2 -3 -4 -5 -6 -7 -8 -9 --stdout --to-stdout --decompress
+const compressorFlags = `-c -d -l -t -k -f -n -q -v ${digits} --stdout --to-stdout --decompress
   --uncompress --list --test --keep --force --quiet --verbose --best --fast`;
 
 export const archivers: Table = {
@@ -43,10 +44,15 @@ export const archivers: Table = {
   "zgrep zegrep zfgrep bzgrep xzgrep zipgrep zdiff zcmp": "reads",
   "zstdcat lz4cat": { flags: "-q -f" },
   "tar gtar bsdtar": tar,
-  "gzip gunzip pigz bzip2 bunzip2 xz unxz zstd unzstd": { flags: compressorFlags, check: printsOnly },
+  "gzip gunzip pigz bzip2 bunzip2 xz unxz zstd unzstd": {
+    flags: compressorFlags,
+    abbreviates: true,
+    check: printsOnly,
+  },
   // A dash inside a bundle negates what follows, and options after the archive are read as members.
   unzip: { flags: "-l -p -c -t -v -z -Z -1 -q -C -a", needs: "-l -p -t -v -c -z -Z", optionsFirst: true },
   "7z 7za 7zz": { flags: "", subcommands: { "l t": { unbundled: true, flags: "-slt -ba" } } },
+  zip: ({ args }) => (args.length === 2 && args[0] === "-sf" ? undefined : notReadOnly("zip")),
   jar: ({ args: [mode = "", ...rest] }) =>
     /^-?tv?fv?$/.test(mode) && rest.length === 1 ? undefined : notReadOnly("jar", mode),
   ar: { flags: "", subcommands: { "t tv p": { flags: "" } } },

@@ -6,11 +6,12 @@ import { endOfRegex, matchAt } from "./scanning.ts";
 
 export const awk: Usage = {
   flags: "-b -c -P -r -S -M --posix --traditional --re-interval --sandbox --csv --characters-as-bytes --bignum",
-  valued: "-F -v -e --field-separator --assign --source",
+  valued: "-F -v -e -f --field-separator --assign --source",
   optionsFirst: true,
   check: (parsed, call) => {
-    const sources = valuesOf(parsed, "-e --source");
-    // With `-e` the first operand is a file, and gawk may go on reading options after it.
+    const files = valuesOf(parsed, "-f").map((file) => (file === "-" ? call.document : undefined) ?? anyText);
+    const sources = [...valuesOf(parsed, "-e --source"), ...files];
+    // With `-e` or `-f` the first operand is a file, and gawk may go on reading options after it.
     if (sources.length > 0 && parsed.operands.some((word) => word.startsWith("-") || word.startsWith(anyText))) {
       return "`awk` has options after its files";
     }
@@ -56,6 +57,14 @@ function endsStatement(token: string | undefined): boolean {
   return token === undefined || token === ";" || token === "}" || token === "\n";
 }
 
+/** The file or command of the `>` or `|` at an index, when it is one plain string with nothing joined to it. */
+function targetOf(tokens: readonly string[], at: number): string | undefined {
+  const step = tokens[at] === "|" && tokens[at + 1] === "getline" ? -1 : 1;
+  const beyond = tokens[at + 2 * step];
+  const standsAlone = step > 0 ? endsStatement(beyond) : isListed(beyond ?? "", "{ ( ;");
+  return standsAlone ? /^"([^\\]*)"$/.exec(tokens[at + step] ?? "")?.[1] : undefined;
+}
+
 function judgeTokens(tokens: readonly string[], call: Call): Objection {
   let depth = 0;
   /** The depth of parentheses at which a `>` is a redirect, while inside a print statement. */
@@ -68,7 +77,7 @@ function judgeTokens(tokens: readonly string[], call: Call): Objection {
     else if (token === "system" || token === "@" || token.startsWith('"/inet')) {
       return `${quoted(token)} in the \`awk\` program can run or reach something else`;
     } else if (token === "|" || (token === ">" && depth === printDepth)) {
-      const target = endsStatement(tokens[at + 2]) ? /^"([^\\]*)"$/.exec(tokens[at + 1] ?? "")?.[1] : undefined;
+      const target = targetOf(tokens, at);
       if (target === undefined || (token === ">" && !isSink(target))) {
         return `${quoted(token, tokens[at + 1] ?? "")} in the \`awk\` program writes a file or runs a command`;
       }

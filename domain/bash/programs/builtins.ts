@@ -1,16 +1,21 @@
 import type { Arguments, Call, Objection, Table } from "../program.ts";
-import { anyText, blur, mayHideOption, oneLineOf, someName } from "../unknowns.ts";
+import { anyText, blur, column, mayHideOption, oneLineOf, someName } from "../unknowns.ts";
 import { hasOption, hiddenOption, notReadOnly, valuesOf } from "../usage.ts";
 import { positional } from "../variables.ts";
 
+/** Each name gets a word of the line, and the last gets all that is left. */
 function readInto(names: readonly string[], call: Call, isWholeLine: boolean): Objection {
-  const value = isWholeLine ? oneLineOf(blur(call.input.split(" "))) : anyText;
-  for (const name of names) call.assign(name, [names.length === 1 && call.input.includes(" ") ? anyText : value]);
+  const line = isWholeLine ? oneLineOf(call.input) : anyText;
+  const wordCount = line.split(" ").length;
+  for (const [at, name] of names.entries()) {
+    const takesRest = at === names.length - 1 && wordCount > names.length;
+    call.assign(name, [takesRest ? anyText : blur([column(line, " ", at + 1)])]);
+  }
   return undefined;
 }
 
 function declare(parsed: Arguments, call: Call): Objection {
-  if (hasOption(parsed, "-p -f -F")) return undefined;
+  if (hasOption(parsed, "-p -f -F") && parsed.operands.every((name) => /^\w+$/.test(name))) return undefined;
   for (const operand of parsed.operands) {
     const [name = "", ...pieces] = operand.split("=");
     const value = pieces.join("=");
@@ -40,7 +45,7 @@ export const builtins: Table = {
   "echo true false : pwd cd pushd popd dirs type help exit return break continue shift times umask ulimit": "reads",
   printf: ({ args: [format = ""] }) => {
     if (mayHideOption(format)) return hiddenOption("printf");
-    return /^-[v\uFDD1\uFDD3]/.test(format) ? notReadOnly("printf -v") : undefined;
+    return /^-(?!-|$)/.test(format) ? notReadOnly("printf", format) : undefined;
   },
   // `-v name[…]` evaluates the subscript.
   "test [": (call) => {

@@ -27,7 +27,7 @@ const tables: readonly Table[] = [
 const onlyAskedAboutThemselves = `make gmake cmake ninja meson bazel mvn javac kotlinc scala swift zig ghc elixir erl
   lua R Rscript julia dart flutter npx corepack tsx ts-node eslint prettier biome jest vitest mocha vite webpack esbuild
   turbo playwright pytest mypy black flake8 pylint tox pipx pipenv rails rake curl wget rsync psql mysql mongosh
-  redis-cli redis-server nginx aws gcloud az ansible vim nvim nano emacs tmux zip patch cp mv rm mkdir touch chmod ln
+  redis-cli redis-server nginx aws gcloud az ansible vim nvim nano emacs tmux cp mv rm mkdir touch chmod ln
   protoc ffmpeg pandoc gpg ld gdb lldb valgrind pre-commit fish zsh ctags svn hg`;
 
 const versionOptions: Table<string> = {
@@ -43,6 +43,10 @@ export function findProgram(name: string): Program | undefined {
     if (program !== undefined) return program;
   }
   return undefined;
+}
+
+export function runsCommands(name: string): boolean {
+  return lookUp(wrappers, name) !== undefined || isListed(name, "find gfind fd fdfind");
 }
 
 /** An unknown program or a project's script may ignore `--help` and do its work, so this holds for listed ones only. */

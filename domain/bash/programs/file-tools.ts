@@ -46,9 +46,10 @@ export const fileTools: Table = {
     valued: "-c -cols -g -groupsize -l -len -n -name -o -s -seek -R",
     check: ({ operands: [, output = "-"] }) => (output === "-" ? undefined : `\`xxd\` writes to ${quoted(output)}`),
   },
-  "less more": {
+  "less more zless zmore": {
     flags: "-F -R -r -S -N -n -X -E -e -i -I -s -f -M -m -K",
-    check: ({ operands }, { name }) => (operands.some((word) => word[0] === "+") ? notReadOnly(name, "+") : undefined),
+    check: ({ operands }, { name }) =>
+      operands.some((word) => /^\+(?!\d*G?$)/.test(word)) ? notReadOnly(name, "+") : undefined,
   },
   "bat batcat": {
     blocked: "--pager --generate-config-file",
@@ -81,7 +82,7 @@ export const fileTools: Table = {
     check: ({ options }) =>
       options.some(({ name, value }) => name === "--vcs" && value !== "git") ? notReadOnly("cloc --vcs") : undefined,
   },
-  tokei: "reads",
+  "tokei ldd": "reads",
   scc: { blocked: "-o --output --format-multi --report" },
   "nm objdump readelf size otool c++filt": { blocked: "--plugin" },
   "locate plocate mlocate": "reads",

@@ -1,6 +1,15 @@
-import type { Arguments, Call, Names, Objection, Table, Usage } from "../program.ts";
+import {
+  type Arguments,
+  type Call,
+  isListed,
+  lookUp,
+  type Names,
+  type Objection,
+  type Table,
+  type Usage,
+} from "../program.ts";
 import { isKnown, quoted } from "../unknowns.ts";
-import { hasOption, notReadOnly, valuesOf } from "../usage.ts";
+import { hasOption, judgeProgram, notReadOnly, valuesOf } from "../usage.ts";
 
 /** Settings that only shape output. Many others name a program to run. */
 const harmlessSetting =
@@ -9,7 +18,8 @@ const harmlessSetting =
 /** Every command that shows commits or diffs takes these options. */
 const history: Usage = {
   blocked: "--output --ext-diff",
-  valued: "-S -G -L -n --grep --author --committer --since --until --after --before",
+  // Not `-n` or `--committer`, which take no value in shortlog.
+  valued: "-S -G -L --grep --author --since --until --after --before",
 };
 
 /** A command that lists when it has no operand, or an option that makes the operands patterns. */
@@ -77,9 +87,16 @@ const subcommands: Table = {
   branch: {
     flags: `${refFlags} -a -r -v -q --all --remotes --verbose --show-current --abbrev --no-abbrev`,
     valued: "--sort --format",
+    abbreviates: true,
     check: listing(refFilters),
   },
-  tag: { flags: refFlags, valued: "--sort --format", attached: "-n", check: listing(`${refFilters} -n`) },
+  tag: {
+    flags: refFlags,
+    valued: "--sort --format",
+    attached: "-n",
+    abbreviates: true,
+    check: listing(`${refFilters} -n`),
+  },
   config: {
     flags: `${configActions} --global --system --local --worktree --show-origin --show-scope --name-only --includes -z
       --null --bool --int --path --fixed-value`,
@@ -118,7 +135,7 @@ const subcommands: Table = {
   lfs: { flags: "", subcommands: { "ls-files status env version": "reads" } },
 };
 
-export const git: Usage = {
+const gitUsage: Usage = {
   flags: `-P -v --no-pager --no-optional-locks --no-replace-objects --literal-pathspecs --glob-pathspecs --noglob-pathspecs
     --icase-pathspecs --bare --version --html-path --man-path --no-advice`,
   valued: "-C -c --git-dir --work-tree",
@@ -128,3 +145,16 @@ export const git: Usage = {
     return setting === undefined ? undefined : `${quoted("git -c", setting)} can make git run another program`;
   },
 };
+
+/** Built-in commands with no read-only form. An alias, unlike these, would run in spite of `-h`. */
+const changingCommands = `am checkout cherry-pick clone commit fetch gc init merge mv pull push rebase reset restore revert
+  switch`;
+
+export function git(call: Call): Objection {
+  const [name = "", option, ...rest] = call.args;
+  const asksForHelp = (option === "-h" || option === "--help") && rest.length === 0;
+  if (asksForHelp && (isListed(name, changingCommands) || lookUp(subcommands, name) !== undefined)) return undefined;
+  // With a value, this one chooses where git finds its programs.
+  if (name === "--exec-path") return undefined;
+  return judgeProgram(gitUsage, call);
+}

@@ -1,6 +1,6 @@
 import type { Arguments, Call, Objection, Table } from "../program.ts";
 import { lookUp } from "../program.ts";
-import { isKnown, quoted } from "../unknowns.ts";
+import { anyText, isKnown, quoted } from "../unknowns.ts";
 import { hasOption, judgeProgram, notReadOnly, valuesOf } from "../usage.ts";
 import { isReadOnlyJavaScript, isReadOnlyPerl, isReadOnlyPython, isReadOnlySql } from "./inline-code.ts";
 import { pip } from "./package-managers.ts";
@@ -48,11 +48,11 @@ export const interpreters: Table = {
   "python python3": python,
   "node nodejs": { unbundled: true, flags: "-c --check", valued: "-e -p -pe --eval --print", check: node },
   perl: {
-    flags: "-n -p -l -w -0 -7",
+    flags: "-a -n -p -l -w -0 -7",
     valued: "-e",
     check: (parsed, call) => {
       // Perl opens its operands with the two-argument `open`, to which `>file` and `command|` are not names.
-      const hasPlainFiles = parsed.operands.every((file) => !/[<>|\uFDD3]/.test(file));
+      const hasPlainFiles = parsed.operands.every((file) => !/[<>|]/.test(file) && !file.includes(anyText));
       return judgeCode(hasPlainFiles ? valuesOf(parsed, "-e").join("\n") : undefined, isReadOnlyPerl, call);
     },
   },
@@ -61,12 +61,13 @@ export const interpreters: Table = {
   sqlite3: {
     unbundled: true,
     flags: "-readonly --readonly -header -column -json -csv -line -box -table -markdown -version",
+    valued: "-cmd -separator",
     check: (parsed, call) => {
       const [database = ":memory:", ...statements] = parsed.operands;
       // Opening a database that is not there creates it.
       if (database !== ":memory:" && !hasOption(parsed, "-readonly --readonly")) return "`sqlite3` needs -readonly";
       if (hasOption(parsed, "-version")) return undefined;
-      const scripts = statements.length > 0 ? statements : [call.document];
+      const scripts = [...valuesOf(parsed, "-cmd"), ...(statements.length > 0 ? statements : [call.document])];
       return scripts.map((sql) => judgeCode(sql, isReadOnlySql, call)).find(Boolean);
     },
   },

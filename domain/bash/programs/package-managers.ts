@@ -29,7 +29,8 @@ export const packageManagers: Table = {
   npm: {
     ...nodeQuery,
     subcommands: {
-      "ls list ll la explain why view info show v outdated root prefix query search get help whoami": nodeQuery,
+      "ls list ll la explain why view info show v outdated root prefix query search get help help-search whoami":
+        nodeQuery,
       "run run-script version audit": nodeListing,
       "config c": nodeConfig,
       pkg: { ...nodeQuery, subcommands: { get: nodeQuery } },

@@ -8,6 +8,7 @@ export const sed: Usage = {
   flags: `-n -E -r -s -u -z -a --quiet --silent --regexp-extended --separate --unbuffered --null-data --posix --debug
     --sandbox --line-length`,
   valued: "-e --expression",
+  abbreviates: true,
   check: (parsed) => {
     const expressions = valuesOf(parsed, "-e --expression");
     const script = expressions.length > 0 ? expressions.join("\n") : (parsed.operands[0] ?? "");
@@ -49,7 +50,7 @@ function endOfToken(script: string, at: number): number {
     case "b":
     case "t":
     case "T":
-      return rest(/.[ \t]*[\w.-]*(?=[\s;}]|$)/y);
+      return rest(/.[ \t]*(?:[\w.-]+(?=[\s;}]|$)|(?=[\n;}]|$))/y);
     default:
       return rest(/[\s\d;,$~+!{}=IMdDgGhHlnNpPqQxzF]+/y);
   }

@@ -4,7 +4,7 @@ import { hasOption, notReadOnly } from "../usage.ts";
 /** Programs that describe the machine. */
 export const systemTools: Table = {
   "uname arch nproc whoami id groups logname who w users last tty uptime free vmstat iostat hostid": "reads",
-  "which whereis whatis apropos printenv locale getconf getent sleep ps pgrep pidof pstree netstat": "reads",
+  "which whereis whatis apropos printenv locale getconf getent clear sleep ps pgrep pidof pstree netstat": "reads",
   "lscpu lsblk lsmem lsusb lspci lsmod lsb_release findmnt sw_vers vm_stat system_profiler uuidgen": "reads",
   "date gdate": {
     flags: "-u -R -j -n --utc --universal --rfc-email --rfc-3339 --iso-8601 --debug",

@@ -1,4 +1,4 @@
-import type { Arguments, Call, Objection, Table } from "../program.ts";
+import { type Arguments, type Call, digits, type Objection, type Table } from "../program.ts";
 import { anyText, blur, isKnown, oneLineOf, quoted } from "../unknowns.ts";
 import { hasOption, notReadOnly, valuesOf } from "../usage.ts";
 
@@ -41,6 +41,10 @@ function shell(parsed: Arguments, call: Call): Objection {
   if (hasOption(parsed, "-n")) return undefined;
   const script = hasOption(parsed, "-c") ? first : first === undefined ? call.document : undefined;
   if (script === undefined) return `${quoted(call.name, ...parsed.operands)} runs a script that cannot be checked`;
+  // Where sh is dash, the `>` in `[[ a > b ]]` or `((a > b))` is a redirect, and `&>` ends the command.
+  if (call.name !== "bash" && /\[\[\s|(?<!\$)\(\(|&>|\\'(?!')/.test(script)) {
+    return `${quoted(call.name)} may read bash syntax differently (use \`bash -c\`)`;
+  }
   call.runScript(script, args);
   return undefined;
 }
@@ -65,7 +69,7 @@ export const wrappers: Table = {
     optionsFirst: true,
     check: runOperands,
   },
-  nice: { flags: "-0 -1 -2 -3 -4 -5 -6 -7 -8 -9", valued: "-n --adjustment", optionsFirst: true, check: runOperands },
+  nice: { flags: digits, valued: "-n --adjustment", optionsFirst: true, check: runOperands },
   ionice: { flags: "-t", valued: "-c -n", optionsFirst: true, check: runOperands },
   stdbuf: { flags: "", valued: "-i -o -e --input --output --error", optionsFirst: true, check: runOperands },
   "builtin exec": { flags: "", optionsFirst: true, check: runOperands },
