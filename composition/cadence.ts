@@ -1,34 +1,57 @@
 import { Container } from "inversify";
+import { FunctionAgent } from "../adapters/agent/function-agent.ts";
 import { systemClock } from "../adapters/clock/system-clock.ts";
-import { nodeFileSystem } from "../adapters/filesystem/node-file-system.ts";
+import { NodeFileSystem } from "../adapters/filesystem/node-file-system.ts";
 import { CommandHistory } from "../adapters/git/command-history.ts";
 import { CommandWorkingTree } from "../adapters/git/command-working-tree.ts";
 import { withFallback } from "../adapters/git/fallback-history.ts";
 import { gitIn } from "../adapters/git/git-command.ts";
 import { NodegitHistory } from "../adapters/git/nodegit-history.ts";
+import { MemoryModels } from "../adapters/memory/memory-models.ts";
+import { MemorySessionStore } from "../adapters/memory/memory-session-store.ts";
 import { processRunner } from "../adapters/process/process-runner.ts";
+import { Conversation } from "../application/conversation.ts";
+import type { Features } from "../application/features.ts";
+import { Autoprompt } from "../application/follow-ups/autoprompt.ts";
+import { Overview } from "../application/overview.ts";
+import { BuildCommand } from "../application/plan/build-command.ts";
+import { PlanCommands } from "../application/plan/plan-commands.ts";
+import { PlanMode } from "../application/plan/plan-mode.ts";
+import { TurnCoordinator } from "../application/shared/turn-coordinator.ts";
 import { Tasks } from "../application/tasks/tasks.ts";
-import { TurnCoordinator } from "../application/turn-coordinator.ts";
-import { sharedModule, taskModule } from "./modules.ts";
-import { Port, type Ports } from "./tokens.ts";
+import { Todos } from "../application/todos/todos.ts";
+import type { Ports } from "../ports/ports.ts";
+import { followUpModule } from "./modules/follow-ups.ts";
+import { hostModule } from "./modules/host.ts";
+import { planModule } from "./modules/plan.ts";
+import { sharedModule } from "./modules/shared.ts";
+import { taskModule } from "./modules/tasks.ts";
+import { todoModule } from "./modules/todos.ts";
+import { Port } from "./tokens.ts";
 
-/** The host provides these four ports. The others default to Node's. */
-export type Adapters = Pick<Ports, "agent" | "project" | "session" | "ui"> & Partial<Ports>;
+/** The host provides these three ports. The others default to Node's, a session in memory and no models to switch to. */
+export type Adapters = Pick<Ports, "agent" | "project" | "ui"> & Partial<Ports>;
 
-export interface Cadence {
-  readonly tasks: Tasks;
-  /** Resolves when nothing of ours is running or waiting for a turn. */
-  finished(): Promise<void>;
-}
-
-export function createCadence(adapters: Adapters): Cadence {
+export function createCadence(adapters: Adapters): Features {
   const ports = withDefaults(adapters);
   const container = new Container();
   for (const name of Object.keys(Port) as (keyof Ports)[])
     container.bind<unknown>(Port[name]).toConstantValue(ports[name]);
-  container.load(sharedModule, taskModule);
+  container.load(sharedModule, taskModule, planModule, todoModule, followUpModule, hostModule);
   const turns = container.get(TurnCoordinator);
-  return { tasks: container.get(Tasks), finished: () => turns.finished() };
+  const conversation = container.get(Conversation);
+  if (ports.agent instanceof FunctionAgent) ports.agent.attach(conversation, ports.session);
+  return {
+    conversation,
+    tasks: container.get(Tasks),
+    plan: container.get(PlanCommands),
+    planMode: container.get(PlanMode),
+    builds: container.get(BuildCommand),
+    todos: container.get(Todos),
+    autoprompt: container.get(Autoprompt),
+    overview: container.get(Overview),
+    finished: () => turns.finished(),
+  };
 }
 
 function withDefaults(adapters: Adapters): Ports {
@@ -39,8 +62,10 @@ function withDefaults(adapters: Adapters): Ports {
     ...adapters,
     commands,
     clock: adapters.clock ?? systemClock,
-    files: adapters.files ?? nodeFileSystem,
+    files: adapters.files ?? new NodeFileSystem(),
     history: adapters.history ?? withFallback(new NodegitHistory(cwd), new CommandHistory(git)),
+    models: adapters.models ?? new MemoryModels(),
+    session: adapters.session ?? new MemorySessionStore(),
     tree: adapters.tree ?? new CommandWorkingTree(cwd, git),
   };
 }

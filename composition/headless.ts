@@ -1,11 +1,13 @@
 import { ManualClock } from "../adapters/memory/manual-clock.ts";
 import { MemoryFileSystem } from "../adapters/memory/memory-file-system.ts";
 import { MemoryGit, type RepositoryState } from "../adapters/memory/memory-git.ts";
+import { MemoryModels } from "../adapters/memory/memory-models.ts";
 import { MemorySessionStore } from "../adapters/memory/memory-session-store.ts";
-import { MemoryTerminal, MemoryUi } from "../adapters/memory/memory-ui.ts";
+import { MemoryDialogs, MemoryTerminal, MemoryUi } from "../adapters/memory/memory-ui.ts";
 import { type Script, ScriptedAgent } from "../adapters/memory/scripted-agent.ts";
-import { ScriptedCommands } from "../adapters/memory/scripted-commands.ts";
-import { type Cadence, createCadence } from "./cadence.ts";
+import { ScriptedCommands, type Shell } from "../adapters/memory/scripted-commands.ts";
+import type { Features } from "../application/features.ts";
+import { createCadence } from "./cadence.ts";
 
 export interface HeadlessOptions {
   /** Texts by absolute path. The project is /project, and the user's settings are in /agent. */
@@ -13,12 +15,20 @@ export interface HeadlessOptions {
   /** Over a clean repository on `main`. */
   readonly git?: RepositoryState;
   readonly script?: Script;
-  /** Whether there is an editor and views, as in Pi's terminal. */
-  readonly terminal?: boolean;
+  /** What each check does. */
+  readonly shell?: Shell;
+  /** As in Pi: "print" has no one to ask, "rpc" has dialogs, and "terminal" also has an editor and views. Default: "print". */
+  readonly mode?: "print" | "rpc" | "terminal";
+  /** As `provider/id`. The first is the user's own. */
+  readonly models?: readonly string[];
+  /** To go on from an earlier run, as after a restart. */
+  readonly session?: MemorySessionStore;
   readonly trusted?: boolean;
 }
 
-export interface Headless extends Cadence {
+export interface Headless extends Features {
+  readonly commands: ScriptedCommands;
+  readonly models: MemoryModels;
   readonly agent: ScriptedAgent;
   readonly clock: ManualClock;
   readonly files: MemoryFileSystem;
@@ -29,15 +39,20 @@ export interface Headless extends Cadence {
 
 /** The features on in-memory adapters: no Pi, no disk, no process and no real time. */
 export function createHeadless(options: HeadlessOptions = {}): Headless {
+  const { mode = "print" } = options;
   const git = new MemoryGit({ root: "/project", branch: "main", ...options.git });
   const ports = {
     agent: new ScriptedAgent(options.script),
     clock: new ManualClock(),
-    commands: new ScriptedCommands(() => ({ kind: "unfinished", reason: "is not scripted" })),
+    commands: new ScriptedCommands(options.shell),
     files: new MemoryFileSystem(options.files),
-    session: new MemorySessionStore(),
-    ui: new MemoryUi(options.terminal ? new MemoryTerminal() : undefined),
+    models: new MemoryModels(options.models),
+    session: options.session ?? new MemorySessionStore(),
+    ui: new MemoryUi(
+      mode === "print" ? undefined : new MemoryDialogs(),
+      mode === "terminal" ? new MemoryTerminal() : undefined,
+    ),
   };
-  const project = { cwd: "/project", agentDir: "/agent", isTrusted: () => options.trusted ?? true };
+  const project = { cwd: "/project", agentDir: "/agent", homeDir: "/home", isTrusted: () => options.trusted ?? true };
   return { ...createCadence({ ...ports, project, history: git, tree: git }), ...ports, git };
 }

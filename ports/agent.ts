@@ -1,12 +1,19 @@
 import type { RunOutcome } from "../domain/turns/run.ts";
+import type { Usage } from "../domain/turns/usage.ts";
 
 export type AgentEvent =
   /** A run began that did not come from `send`. */
   | { readonly kind: "started"; readonly by: "user" | "other" }
+  /** The user sent a message into the run that is under way. */
+  | { readonly kind: "joined" }
+  /** One request of the run was answered. */
+  | { readonly kind: "replied"; readonly model: string; readonly usage: Usage }
   /** Once per run, whoever began it. Retries and compactions are not ends. */
   | { readonly kind: "settled"; readonly outcome: RunOutcome }
-  /** The user called off whatever was to come next, or left the conversation. */
-  | { readonly kind: "interrupted" };
+  /** The user called off whatever was to come next, or moved to another branch. */
+  | { readonly kind: "interrupted" }
+  /** The conversation is over. */
+  | { readonly kind: "closed" };
 
 /** Only the turn coordinator uses this port. */
 export interface Agent {

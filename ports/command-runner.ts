@@ -13,6 +13,21 @@ export type CommandResult =
   /** It could not start, or was stopped. The reason follows the program's name in a sentence. */
   | { readonly kind: "unfinished"; readonly reason: string };
 
+/** A line that the user wrote for the shell. */
+export interface ShellScript {
+  readonly script: string;
+  readonly cwd: string;
+  readonly timeoutMs: number;
+}
+
+export interface RunningScript {
+  /** `output` is the end of stdout and stderr together, without escape codes. There is no code if it was killed. */
+  readonly result: Promise<{ readonly code?: number; readonly timedOut?: boolean; readonly output: string }>;
+  /** Ends the script and every process that it started. */
+  stop(): void;
+}
+
 export interface CommandRunner {
   run(command: Command): Promise<CommandResult>;
+  start(script: ShellScript): RunningScript;
 }

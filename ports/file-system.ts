@@ -8,5 +8,18 @@ export interface FileSystem {
   write(path: string, text: string): Promise<void>;
   /** False, and nothing is written, when the path is taken. */
   create(path: string, text: string): Promise<boolean>;
+  /**
+   * Rewrites a file that other processes also write, under the lock that Pi takes for its settings.
+   * If `edit` throws, or returns the same text, the file is left alone.
+   */
+  update(path: string, edit: (text: string | undefined) => string | undefined): Promise<void>;
+  /** Does nothing when there is no such file. */
+  remove(path: string): Promise<void>;
+  /** The files in a folder. Empty when there is no such folder. */
+  list(folder: string): Promise<readonly { readonly name: string; readonly modifiedAt: number }[]>;
+  /** Changes when the content of any of these files does, or of the files in these folders. */
+  digest(paths: readonly string[]): Promise<string>;
+  /** An absolute part starts the path afresh. */
   join(...parts: readonly string[]): string;
+  split(path: string): { readonly folder: string; readonly name: string };
 }

@@ -1,12 +1,22 @@
-import type { Change, Commit, LineCount } from "../domain/workspace/facts.ts";
+import type { Commit } from "../domain/commits.ts";
+import type { Change, LineCount } from "../domain/workspace/facts.ts";
+
+export interface CommitRange {
+  readonly from?: string;
+  readonly skip?: number;
+  readonly count: number;
+}
 
 /** Refs and history. Outside a repository every answer is empty; any other failure rejects. */
 export interface GitHistory {
   /** Undefined on a detached HEAD. A branch with no commit yet has its name. */
   branch(): Promise<string | undefined>;
-  lastCommit(): Promise<Commit | undefined>;
+  /** In the order of `git log`, from a commit or else HEAD. Only as much history is walked as the range needs. */
+  commits(range: CommitRange): Promise<readonly Commit[]>;
   /** Of `origin`, or else of the first remote by name. */
   remoteUrl(): Promise<string | undefined>;
+  /** What is answering these questions here, and why. */
+  describe(): Promise<string>;
 }
 
 /** The checkout. Reading it never takes git's index lock. Answers and failures are as for `GitHistory`. */

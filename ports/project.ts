@@ -3,6 +3,7 @@ export interface Project {
   readonly cwd: string;
   /** The user's own settings: ~/.pi/agent, unless PI_CODING_AGENT_DIR names another folder. */
   readonly agentDir: string;
+  readonly homeDir: string;
   /** Whether files in the project may configure the agent. */
   isTrusted(): boolean;
 }

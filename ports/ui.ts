@@ -1,3 +1,7 @@
+import type { Commit, CommitPage } from "../domain/commits.ts";
+import type { Offered } from "../domain/proposals/state.ts";
+import type { ChosenItem } from "../domain/proposals/wording.ts";
+import type { Refusal } from "../domain/refusal.ts";
 import type { Menu } from "../domain/tasks/menu.ts";
 import type { Task } from "../domain/tasks/task.ts";
 import type { Line } from "../domain/text/line.ts";
@@ -6,23 +10,61 @@ import type { Cancel } from "./clock.ts";
 
 export type Level = "info" | "warning" | "error";
 
-export type TaskPick =
-  { readonly kind: "task"; readonly task: Task } | { readonly kind: "chain"; readonly steps: readonly Task[] };
+export interface Document {
+  readonly format: "markdown" | "text" | "diff";
+  readonly text: string;
+}
 
 /** Text goes in as it is; the adapter makes it safe to display. */
 export interface Ui {
   /** Reaches the user in every mode. */
   notify(message: string, level: Level): void;
-  /** Shows lines by the prompt, or removes them. */
-  setWidget(name: string, lines: readonly Line[] | undefined): void;
+  /** Shows lines above the prompt, or below it, or removes them. */
+  setWidget(name: string, lines: readonly Line[] | undefined, place?: "below"): void;
+  setStatus(name: string, text: string | undefined): void;
+  /** Absent where there is no one to ask. */
+  readonly dialogs?: Dialogs;
   /** Absent where there is no editor and no view. */
   readonly terminal?: Terminal;
 }
 
-/** Views open one at a time. They close, as if dismissed, when the session ends. */
+/** Choices that do not hold the user up. */
+export interface Offer {
+  readonly title: string;
+  readonly options: readonly string[];
+  /** When the first option will be taken, to show a countdown. The caller keeps the timer. */
+  readonly deadline?: number;
+  /** The user has begun to choose, so the countdown is over. */
+  onEngaged(): void;
+  /** Undefined when the user dismissed it or went on to something else. */
+  onChoice(index: number | undefined): void;
+}
+
+/** Dialogs and views close, as if dismissed, when the session ends. */
+export interface Dialogs {
+  choose(title: string, options: readonly string[], details?: string): Promise<number | undefined>;
+  confirm(question: string, details?: Document): Promise<boolean>;
+  offer(offer: Offer): Cancel;
+}
+
+export type TaskPick =
+  { readonly kind: "task"; readonly task: Task } | { readonly kind: "chain"; readonly steps: readonly Task[] };
+
+export interface CommitPages {
+  /** Pages count from 0. A page that is overtaken by a later request resolves as undefined. */
+  page(filter: string, index: number): Promise<CommitPage | undefined>;
+}
+
+/** Views open one at a time. */
 export interface Terminal {
   /** Keeps what the user had typed. Until cancelled, `onDiscarded` hears if the text is cleared or replaced. */
   fillEditor(text: string, onDiscarded?: () => void): Cancel;
+  /** Whether the user has a draft in the editor, or something else open. */
+  isUserBusy(): boolean;
+  /** Opens the file in the user's own editor, and resolves when that exits. */
+  editFile(path: string): Promise<Refusal | undefined>;
+  showDocument(document: Document, markers?: Markers): Promise<void>;
   pickTasks(menu: Menu, preview: (task: Task) => Promise<string>): Promise<TaskPick | undefined>;
-  showDocument(markdown: string, markers: Markers): Promise<void>;
+  pickCommits(pages: CommitPages, markers: Markers): Promise<readonly Commit[] | undefined>;
+  pickItems(offered: Offered, markers: Markers): Promise<readonly ChosenItem[] | undefined>;
 }

@@ -1,31 +1,31 @@
-import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { mkdir } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { mkdir, rm } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
 import type { FileSystem } from "../../ports/file-system.ts";
+import { createDigest } from "./digest.ts";
 
 const maxMegabytes = 16;
+const missing = ["ENOENT", "ENOTDIR"];
 
-export const nodeFileSystem: FileSystem = {
+/** The libraries for writing are loaded on first use, off Pi's launch path. */
+export class NodeFileSystem implements FileSystem {
+  readonly digest = createDigest();
+  readonly join = resolve;
+
   // Synchronous inside: a view that waited for the thread pool would miss the frame that its key brings about.
   async read(path: string): Promise<string | undefined> {
-    const stats = unless(["ENOENT", "ENOTDIR"], () => statSync(path, { throwIfNoEntry: false }));
-    if (!stats) return undefined;
-    if (!stats.isFile()) throw new Error("it is not a file");
-    if (stats.size > maxMegabytes * 2 ** 20) throw new Error(`it is larger than ${maxMegabytes} MB`);
-    const decoder = new TextDecoder("utf-8", { fatal: true });
-    const text = unless(["ERR_ENCODING_INVALID_ENCODED_DATA"], () => decoder.decode(readFileSync(path)));
-    if (text === undefined) throw new Error("it is not UTF-8 text; save it as UTF-8");
-    return text;
-  },
+    return readText(path);
+  }
 
-  exists: async (path) => existsSync(path),
+  async exists(path: string): Promise<boolean> {
+    return existsSync(path);
+  }
 
   async write(path: string, text: string): Promise<void> {
-    // Loaded here, off Pi's launch path.
     const { default: writeFileAtomic } = await import("write-file-atomic");
     await mkdir(dirname(path), { recursive: true });
     await writeFileAtomic(path, text);
-  },
+  }
 
   async create(path: string, text: string): Promise<boolean> {
     await mkdir(dirname(path), { recursive: true });
@@ -34,10 +34,39 @@ export const nodeFileSystem: FileSystem = {
       return true;
     };
     return unless(["EEXIST"], create) ?? false;
-  },
+  }
 
-  join,
-};
+  async update(path: string, edit: (text: string | undefined) => string | undefined): Promise<void> {
+    const { lockedUpdate } = await import("./locked-update.ts");
+    await lockedUpdate(path, readText, edit);
+  }
+
+  remove(path: string): Promise<void> {
+    return rm(path, { force: true });
+  }
+
+  async list(folder: string): Promise<{ name: string; modifiedAt: number }[]> {
+    return (unless(missing, () => readdirSync(folder)) ?? []).flatMap((name) => {
+      const stats = unless(missing, () => statSync(join(folder, name)));
+      return stats?.isFile() ? { name, modifiedAt: stats.mtimeMs } : [];
+    });
+  }
+
+  split(path: string): { folder: string; name: string } {
+    return { folder: dirname(path), name: basename(path) };
+  }
+}
+
+function readText(path: string): string | undefined {
+  const stats = unless(missing, () => statSync(path, { throwIfNoEntry: false }));
+  if (!stats) return undefined;
+  if (!stats.isFile()) throw new Error("it is not a file");
+  if (stats.size > maxMegabytes * 2 ** 20) throw new Error(`it is larger than ${maxMegabytes} MB`);
+  const decoder = new TextDecoder("utf-8", { fatal: true });
+  const text = unless(["ERR_ENCODING_INVALID_ENCODED_DATA"], () => decoder.decode(readFileSync(path)));
+  if (text === undefined) throw new Error("it is not UTF-8 text; save it as UTF-8");
+  return text;
+}
 
 /** These error codes mean "no", and any other is a failure. */
 function unless<Value>(codes: readonly string[], action: () => Value): Value | undefined {

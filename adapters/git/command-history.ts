@@ -1,5 +1,5 @@
-import type { Commit } from "../../domain/workspace/facts.ts";
-import type { GitHistory } from "../../ports/git.ts";
+import type { Commit } from "../../domain/commits.ts";
+import type { CommitRange, GitHistory } from "../../ports/git.ts";
 import type { Git } from "./git-command.ts";
 import { branchName, mainRemote } from "./refs.ts";
 
@@ -10,10 +10,17 @@ export class CommandHistory implements GitHistory {
     return branchName(await this.git("symbolic-ref", "--quiet", "HEAD"));
   }
 
-  async lastCommit(): Promise<Commit | undefined> {
-    const options = ["--no-show-signature", "--encoding=UTF-8", "--format=%H%x00%s", "--ignore-missing"];
-    const [hash, subject = ""] = (await this.git("log", "-1", ...options, "HEAD", "--"))?.split("\0") ?? [];
-    return hash ? { hash, subject } : undefined;
+  async commits({ from = "HEAD", skip = 0, count }: CommitRange): Promise<readonly Commit[]> {
+    const options = ["--no-show-signature", "--encoding=UTF-8", "--format=%H%n%ct%n%an%n%s", "-z", "--ignore-missing"];
+    const log = (await this.git("log", `--skip=${skip}`, `--max-count=${count}`, ...options, from, "--")) ?? "";
+    return log.split("\0").flatMap((record) => {
+      const [hash, seconds, author = "", subject = ""] = record.split("\n");
+      return hash ? { hash, subject, author, at: Number(seconds) * 1000 } : [];
+    });
+  }
+
+  async describe(): Promise<string> {
+    return "the git command";
   }
 
   async remoteUrl(): Promise<string | undefined> {

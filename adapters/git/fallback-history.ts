@@ -1,12 +1,20 @@
+import { messageOf } from "../../domain/refusal.ts";
 import type { GitHistory } from "../../ports/git.ts";
 
-/** Asks `second` whatever `first` cannot answer. */
-export function withFallback(first: GitHistory, second: GitHistory): GitHistory {
+/** Asks the git command whatever nodegit cannot answer. */
+export function withFallback(nodegit: GitHistory, command: GitHistory): GitHistory {
   const ask = <Value>(question: (history: GitHistory) => Promise<Value>): Promise<Value> =>
-    question(first).catch(() => question(second));
+    question(nodegit).catch(() => question(command));
   return {
     branch: () => ask((history) => history.branch()),
-    lastCommit: () => ask((history) => history.lastCommit()),
+    commits: (range) => ask((history) => history.commits(range)),
     remoteUrl: () => ask((history) => history.remoteUrl()),
+    describe: () =>
+      nodegit
+        .describe()
+        .catch(
+          async (error: unknown) =>
+            `${await command.describe()}, because nodegit cannot be used: ${messageOf(error).split("\n")[0]}`,
+        ),
   };
 }

@@ -7,7 +7,7 @@ const timeoutMs = 20_000;
 // English, because errors are told apart by their text. No optional locks, so that the agent's git never waits for us.
 const env = { LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0" };
 
-export function gitIn(cwd: string, runner: CommandRunner): Git {
+export function gitIn(cwd: string, runner: Pick<CommandRunner, "run">): Git {
   return async (...args) => {
     const result = await runner.run({ program: "git", args, cwd, env, timeoutMs });
     if (result.kind === "unfinished") throw new Error(`git ${result.reason}, so some repository facts are missing.`);

@@ -1,9 +1,9 @@
 import type * as NodeGit from "nodegit";
-import type { Commit } from "../../domain/workspace/facts.ts";
-import type { GitHistory } from "../../ports/git.ts";
+import type { Commit } from "../../domain/commits.ts";
+import type { CommitRange, GitHistory } from "../../ports/git.ts";
 import { branchName, mainRemote } from "./refs.ts";
 
-type Library = Pick<typeof NodeGit, "Reference" | "Repository">;
+type Library = Pick<typeof NodeGit, "Oid" | "Reference" | "Repository">;
 
 const notFound = -3;
 const unbornBranch = -9;
@@ -22,14 +22,23 @@ export class NodegitHistory implements GitHistory {
     });
   }
 
-  lastCommit(): Promise<Commit | undefined> {
-    return this.inRepository(async (repository) => {
-      const head = await repository.head().catch(unless(unbornBranch));
-      if (!head) return undefined;
-      const commit = await repository.getCommit(head.target());
-      if (commit.messageEncoding()) throw new Error("nodegit reads only UTF-8 commit messages.");
-      return { hash: commit.sha(), subject: commit.summary() ?? "" };
+  async commits({ from, skip = 0, count }: CommitRange): Promise<readonly Commit[]> {
+    const commits = await this.inRepository(async (repository, { Oid }) => {
+      const start = from ? Oid.fromString(from) : (await repository.head().catch(unless(unbornBranch)))?.target();
+      if (!start) return [];
+      // Unsorted, which is git's own order: any sorting makes libgit2 walk the whole history first.
+      const walk = repository.createRevWalk();
+      walk.push(start);
+      if (skip > 0) await walk.fastWalk(skip);
+      const found: NodeGit.Commit[] = await walk.commitWalk(count);
+      return found.map(toCommit);
     });
+    return commits ?? [];
+  }
+
+  async describe(): Promise<string> {
+    await this.commits({ count: 1 });
+    return "nodegit, which is built for this Node and can read what is here";
   }
 
   remoteUrl(): Promise<string | undefined> {
@@ -49,6 +58,16 @@ export class NodegitHistory implements GitHistory {
     const repository = await library.Repository.openExt(this.cwd, honourGitEnvironment, "").catch(unless(notFound));
     return repository && ask(repository, library);
   }
+}
+
+function toCommit(commit: NodeGit.Commit): Commit {
+  if (commit.messageEncoding()) throw new Error("nodegit reads only UTF-8 commit messages.");
+  return {
+    hash: commit.sha(),
+    subject: commit.summary() ?? "",
+    author: commit.author().name(),
+    at: commit.time() * 1000,
+  };
 }
 
 function unless(code: number): (error: { errno?: number }) => undefined {

@@ -1,9 +1,10 @@
 import type { LocalTime } from "../../domain/text/time.ts";
 import type { Cancel, Clock } from "../../ports/clock.ts";
-import { wallClock } from "../clock/system-clock.ts";
+import { utcStamp, wallClock } from "../clock/system-clock.ts";
 
 /** Time stands still until `advance` is called. The time zone is UTC. */
 export class ManualClock implements Clock {
+  readonly utcStamp = utcStamp;
   private readonly timers = new Set<{ readonly due: number; readonly action: () => void }>();
 
   constructor(private time: number = Date.UTC(2030, 0, 15, 14, 32)) {}

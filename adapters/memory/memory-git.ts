@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import picomatch from "picomatch/posix.js";
-import type { Change, Commit, LineCount } from "../../domain/workspace/facts.ts";
-import type { GitHistory, GitWorkingTree } from "../../ports/git.ts";
+import type { Commit } from "../../domain/commits.ts";
+import type { Change, LineCount } from "../../domain/workspace/facts.ts";
+import type { CommitRange, GitHistory, GitWorkingTree } from "../../ports/git.ts";
 
 export interface RepositoryState {
   /** Undefined means that there is no repository. */
@@ -25,8 +26,14 @@ export class MemoryGit implements GitHistory, GitWorkingTree {
     return this.state.branch;
   }
 
-  async lastCommit(): Promise<Commit | undefined> {
-    return this.state.commits?.[0];
+  async commits({ from, skip = 0, count }: CommitRange): Promise<readonly Commit[]> {
+    const { commits = [] } = this.state;
+    const start = skip + (from ? commits.findIndex(({ hash }) => hash === from) : 0);
+    return commits.slice(start, start + count);
+  }
+
+  async describe(): Promise<string> {
+    return "a repository in memory";
   }
 
   async remoteUrl(): Promise<string | undefined> {

@@ -1,14 +1,24 @@
+import type { Commit } from "../../domain/commits.ts";
+import type { Offered } from "../../domain/proposals/state.ts";
+import type { ChosenItem } from "../../domain/proposals/wording.ts";
+import type { Refusal } from "../../domain/refusal.ts";
 import type { Menu } from "../../domain/tasks/menu.ts";
 import type { Line } from "../../domain/text/line.ts";
 import type { Cancel } from "../../ports/clock.ts";
-import type { Level, TaskPick, Terminal, Ui } from "../../ports/ui.ts";
+import type { CommitPages, Dialogs, Document, Level, Offer, TaskPick, Terminal, Ui } from "../../ports/ui.ts";
+
+type Answer<Value> = Value | Promise<Value>;
 
 /** Keeps what a user would see. */
 export class MemoryUi implements Ui {
   readonly notices: { readonly message: string; readonly level: Level }[] = [];
   readonly widgets = new Map<string, readonly string[]>();
+  readonly statuses = new Map<string, string | undefined>();
 
-  constructor(readonly terminal?: MemoryTerminal) {}
+  constructor(
+    readonly dialogs?: MemoryDialogs,
+    readonly terminal?: MemoryTerminal,
+  ) {}
 
   notify(message: string, level: Level): void {
     this.notices.push({ message, level });
@@ -22,13 +32,46 @@ export class MemoryUi implements Ui {
       );
     else this.widgets.delete(name);
   }
+
+  setStatus(name: string, text: string | undefined): void {
+    this.statuses.set(name, text);
+  }
 }
 
+/** Until its answers are replaced, this user takes the first option and says yes. */
+export class MemoryDialogs implements Dialogs {
+  /** Each question, with its details. */
+  readonly asked: string[] = [];
+  openOffer: Offer | undefined;
+  chooses: (options: readonly string[]) => Answer<number | undefined> = () => 0;
+  confirms: () => Answer<boolean> = () => true;
+
+  async choose(title: string, options: readonly string[], details = ""): Promise<number | undefined> {
+    this.asked.push(`${title}\n${details}`);
+    return this.chooses(options);
+  }
+
+  async confirm(question: string, details?: Document): Promise<boolean> {
+    this.asked.push(`${question}\n${details?.text ?? ""}`);
+    return this.confirms();
+  }
+
+  offer(offer: Offer): Cancel {
+    this.openOffer = offer;
+    return () => {
+      if (this.openOffer === offer) this.openOffer = undefined;
+    };
+  }
+}
+
+/** Until its views are replaced, this user dismisses each one. */
 export class MemoryTerminal implements Terminal {
   editor = "";
   readonly documents: string[] = [];
-  /** What the user does in the selector. */
-  pick: (menu: Menu) => TaskPick | undefined = () => undefined;
+  editFile: (path: string) => Promise<Refusal | undefined> = async () => undefined;
+  pickTasks: (menu: Menu) => Promise<TaskPick | undefined> = async () => undefined;
+  pickCommits: (pages: CommitPages) => Promise<readonly Commit[] | undefined> = async () => undefined;
+  pickItems: (offered: Offered) => Promise<readonly ChosenItem[] | undefined> = async () => undefined;
   private onDiscarded: (() => void) | undefined;
 
   fillEditor(text: string, onDiscarded?: () => void): Cancel {
@@ -45,11 +88,11 @@ export class MemoryTerminal implements Terminal {
     this.onDiscarded?.();
   }
 
-  async pickTasks(menu: Menu): Promise<TaskPick | undefined> {
-    return this.pick(menu);
+  isUserBusy(): boolean {
+    return this.editor !== "";
   }
 
-  async showDocument(markdown: string): Promise<void> {
-    this.documents.push(markdown);
+  async showDocument({ text }: Document): Promise<void> {
+    this.documents.push(text);
   }
 }

@@ -1,3 +1,4 @@
+import { homedir } from "node:os";
 import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@mariozechner/pi-coding-agent";
 import type { TUI } from "@mariozechner/pi-tui";
 import type { Cancel, Clock } from "../../ports/clock.ts";
@@ -18,6 +19,9 @@ interface NewerEvents {
 export class Host implements Project {
   readonly cwd: string;
   readonly agentDir: string = getAgentDir();
+  readonly homeDir: string = homedir();
+  /** Pi 0.73 makes every model that is selected the saved default. */
+  readonly savesModelSwitches: boolean;
   /** "batch" is print and JSON mode: nobody can answer, and Pi exits when the command returns. */
   readonly mode: "terminal" | "rpc" | "batch";
   private readonly closers = new Set<() => void>();
@@ -32,6 +36,7 @@ export class Host implements Project {
     clock: Clock,
   ) {
     this.cwd = context.cwd;
+    this.savesModelSwitches = !context.mode;
     const isTerminal = context.mode ? context.mode === "tui" : context.ui.getAllThemes().length > 0;
     this.mode = isTerminal ? "terminal" : context.hasUI ? "rpc" : "batch";
     this.clock = { ...clock, after: (milliseconds, action) => this.startTimer(clock, milliseconds, action) };
@@ -54,6 +59,13 @@ export class Host implements Project {
   /** Pi 1 paints right after a key, which is before a view that the key opens, and then not for 16 ms. */
   paintSoon(tui: TUI & { renderNow?(): void }): void {
     setImmediate(() => this.isOpen && tui.renderNow?.());
+  }
+
+  /** Neither Pi says so outright. Of the components that can have the focus, only the editor has `getText`. */
+  isEditorFocused(tui: TUI | undefined): boolean {
+    const internals = tui as { getFocusedComponent?(): object | null; focusedComponent?: object | null } | undefined;
+    const focused = internals?.getFocusedComponent?.() ?? internals?.focusedComponent;
+    return !focused || "getText" in focused;
   }
 
   onClose(action: () => void): Cancel {

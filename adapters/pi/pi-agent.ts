@@ -1,8 +1,10 @@
+import type { Refusal } from "../../domain/refusal.ts";
+import { Signal } from "../../domain/signal.ts";
 import type { RunOutcome } from "../../domain/turns/run.ts";
 import type { Agent, AgentEvent } from "../../ports/agent.ts";
 import type { Cancel } from "../../ports/clock.ts";
 import type { Host } from "./host.ts";
-import { outcomeOf, type Reply } from "./run-outcome.ts";
+import { outcomeOf, type Reply, replyOf } from "./run-outcome.ts";
 import type { SettleSignals } from "./settle-estimate.ts";
 
 /** Pi says nothing when a prompt fails to start a run, or when another extension swallows it. */
@@ -19,38 +21,35 @@ interface Run {
 /** Turns Pi's events into runs that start once and settle once. */
 export class PiAgent implements Agent {
   private run: Run | undefined;
-  private readonly listeners = new Set<(event: AgentEvent) => void>();
+  private readonly events = new Signal<AgentEvent>();
   private readonly signals: SettleSignals;
 
   constructor(private readonly host: Host) {
     const { pi } = host;
     this.signals = host.watchSettling((aborted) => this.end(aborted));
-    // A run counts from its prompt, not from `agent_start`, so that nothing of ours is sent in between.
-    pi.on("input", ({ source }) => {
-      if (this.run?.stopWaiting) return;
-      this.signals.settleNow();
-      if (this.run) return;
-      this.emit({ kind: "started", by: source === "extension" ? "other" : "user" });
-      this.expectStart();
-    });
     pi.on("agent_start", () => {
       this.run?.stopWaiting?.();
       const isUnannounced = !this.run;
       this.run = { replies: this.run?.replies ?? [] };
-      if (isUnannounced) this.emit({ kind: "started", by: "other" });
+      if (isUnannounced) this.events.emit({ kind: "started", by: "other" });
     });
-    pi.on("agent_end", ({ messages }) => {
-      this.run?.replies.push(...messages.filter((message) => message.role === "assistant"));
+    pi.on("message_end", ({ message }) => {
+      if (message.role !== "assistant") return;
+      this.run?.replies.push(replyOf(message));
+      const { input, output, cacheRead, cacheWrite, cost } = message.usage;
+      const usage = { input, output, cacheRead, cacheWrite, cost: cost.total || 0 };
+      this.events.emit({ kind: "replied", model: `${message.provider}/${message.model}`, usage });
     });
-    pi.on("session_tree", () => this.emit({ kind: "interrupted" }));
+    pi.on("session_tree", () => this.events.emit({ kind: "interrupted" }));
     host.onClose(() => {
-      this.emit({ kind: "interrupted" });
+      this.events.emit({ kind: "closed" });
       this.end(true);
     });
   }
 
   send(prompt: string): void {
-    if (this.expectStart()) this.host.pi.sendUserMessage(prompt);
+    this.expectStart();
+    if (!this.refuseIf(this.obstacle())) this.host.pi.sendUserMessage(prompt);
   }
 
   isBusy(): boolean {
@@ -58,33 +57,61 @@ export class PiAgent implements Agent {
   }
 
   subscribe(listener: (event: AgentEvent) => void): void {
-    this.listeners.add(listener);
+    this.events.on(listener);
+  }
+
+  /**
+   * For Pi's `input` event. A run counts from its prompt, not from `agent_start`, so that nothing of ours is sent
+   * in between. `beforeRun` is awaited if the prompt begins a run, and its refusal is passed on.
+   */
+  async onInput(isFromUser: boolean, beforeRun: () => Promise<Refusal | undefined>): Promise<Refusal | undefined> {
+    if (!this.run?.stopWaiting) this.signals.settleNow();
+    if (this.run && (!this.run.stopWaiting || isFromUser)) {
+      if (isFromUser) this.events.emit({ kind: "joined" });
+      return undefined;
+    }
+    if (!this.run) {
+      this.expectStart();
+      this.events.emit({ kind: "started", by: isFromUser ? "user" : "other" });
+    }
+    const refusal = await beforeRun();
+    this.refuseIf(refusal?.reason ?? this.obstacle());
+    return refusal;
+  }
+
+  /** Whether a request will follow in the run that is under way. */
+  willContinue(): boolean {
+    const last = this.run?.stopWaiting ? undefined : this.run?.replies.at(-1);
+    return (
+      last !== undefined && (!["stop", "aborted"].includes(last.stopReason) || this.host.context.hasPendingMessages())
+    );
   }
 
   /** Between runs Pi has nothing to abort, so it passes no Esc on. */
   interrupt(): void {
     if (this.run?.replies.at(-1)?.stopReason === "error") this.run.escapedAfterError = true;
     if (!this.host.context.isIdle()) return;
-    this.emit({ kind: "interrupted" });
+    this.events.emit({ kind: "interrupted" });
     this.signals.settleNow();
+    // A run that had only just ended may have been taken up by now.
+    this.events.emit({ kind: "interrupted" });
   }
 
-  private expectStart(): boolean {
+  private expectStart(): void {
     const run: Run = { replies: [] };
     this.run = run;
-    const obstacle = this.obstacle();
-    if (obstacle) {
-      this.settle({ kind: "never-started", reason: obstacle });
-      return false;
-    }
     const wait = (): void => {
       run.stopWaiting = this.host.clock.after(startTimeoutMs, () => {
         if (this.isPiWorking()) wait();
-        else this.settle({ kind: "never-started", reason: `Pi began no run within ${startTimeoutMs / 1000}s.` });
+        else this.refuseIf(`Pi began no run within ${startTimeoutMs / 1000}s.`);
       });
     };
     wait();
-    return true;
+  }
+
+  private refuseIf(reason: string | undefined): boolean {
+    if (reason) this.settle({ kind: "never-started", reason });
+    return reason !== undefined;
   }
 
   private obstacle(): string | undefined {
@@ -109,10 +136,6 @@ export class PiAgent implements Agent {
     if (!this.run) return;
     this.run.stopWaiting?.();
     this.run = undefined;
-    this.emit({ kind: "settled", outcome });
-  }
-
-  private emit(event: AgentEvent): void {
-    for (const listener of this.listeners) listener(event);
+    this.events.emit({ kind: "settled", outcome });
   }
 }

@@ -1,9 +1,18 @@
+import type { SessionEntry } from "@mariozechner/pi-coding-agent";
 import type { SessionStore } from "../../ports/session-store.ts";
 import type { Host } from "./host.ts";
 
-/** A stream is the custom entries of that type. A new session or a fork gets a new store. */
+/** A stream is the custom entries of that type, and the details of its custom messages. */
 export class PiSessionStore implements SessionStore {
-  constructor(private readonly host: Host) {}
+  readonly id: string;
+  private cached: { readonly leaf: string | null; readonly branch: readonly SessionEntry[] } = {
+    leaf: null,
+    branch: [],
+  };
+
+  constructor(private readonly host: Host) {
+    this.id = host.context.sessionManager.getSessionId();
+  }
 
   append(stream: string, event: object): void {
     // Pi holds the data by reference, and may write it much later.
@@ -11,11 +20,47 @@ export class PiSessionStore implements SessionStore {
   }
 
   read(stream: string): readonly unknown[] {
-    const branch = this.host.context.sessionManager.getBranch();
-    return branch.flatMap((entry) => (entry.type === "custom" && entry.customType === stream ? [entry.data] : []));
+    return eventsIn(this.branch(), stream);
+  }
+
+  compaction(stream: string): { count: number; summarized: number } {
+    const branch = this.branch();
+    const compactions = branch.filter((entry) => entry.type === "compaction");
+    const last = compactions.at(-1);
+    const firstKept = last ? branch.findIndex(({ id }) => id === last.firstKeptEntryId || id === last.id) : 0;
+    return { count: compactions.length, summarized: eventsIn(branch.slice(0, firstKept), stream).length };
   }
 
   onBranchChange(listener: () => void): void {
     this.host.pi.on("session_tree", listener);
   }
+
+  /** Pi 0.73's `getBranch` takes quadratic time, so only what is new since the last call is walked. */
+  branch(): readonly SessionEntry[] {
+    if (!this.host.isOpen) return this.cached.branch;
+    const { sessionManager } = this.host.context;
+    const leaf = sessionManager.getLeafId();
+    const added: SessionEntry[] = [];
+    let id = leaf;
+    for (
+      let entry = id && sessionManager.getEntry(id);
+      entry && id !== this.cached.leaf;
+      entry = id && sessionManager.getEntry(id)
+    ) {
+      added.push(entry);
+      id = entry.parentId;
+    }
+    if (leaf !== this.cached.leaf)
+      this.cached = { leaf, branch: (id === this.cached.leaf ? this.cached.branch : []).concat(added.reverse()) };
+    return this.cached.branch;
+  }
+}
+
+function eventsIn(entries: readonly SessionEntry[], stream: string): unknown[] {
+  const events: unknown[] = [];
+  for (const entry of entries) {
+    if (entry.type === "custom" && entry.customType === stream) events.push(entry.data);
+    else if (entry.type === "custom_message" && entry.customType === stream) events.push(entry.details);
+  }
+  return events;
 }

@@ -1,91 +1,86 @@
-import { Input, isKeyRelease, matchesKey, visibleWidth } from "@mariozechner/pi-tui";
+import { Input, matchesKey, visibleWidth } from "@mariozechner/pi-tui";
+import type { Commit } from "../../domain/commits.ts";
+import type { Offered } from "../../domain/proposals/state.ts";
+import type { ChosenItem } from "../../domain/proposals/wording.ts";
+import type { Refusal } from "../../domain/refusal.ts";
 import type { Menu } from "../../domain/tasks/menu.ts";
 import type { Task } from "../../domain/tasks/task.ts";
-import type { Markers } from "../../domain/text/markers.ts";
+import { type Markers, markerSets } from "../../domain/text/markers.ts";
 import type { Cancel } from "../../ports/clock.ts";
-import type { TaskPick, Terminal } from "../../ports/ui.ts";
+import type { CommitPages, Dialogs, Document, Offer, TaskPick, Terminal } from "../../ports/ui.ts";
+import { Editor } from "./editor.ts";
+import { editExternally } from "./external-editor.ts";
 import type { Host } from "./host.ts";
+import { showOffer } from "./offer-widget.ts";
+import { CommitBrowser } from "./views/commit-browser.ts";
 import { DocumentView } from "./views/document-view.ts";
+import { Picker } from "./views/picker.ts";
+import { Questionnaire } from "./views/questionnaire.ts";
 import { TaskSelector } from "./views/task-selector.ts";
 import { ViewQueue } from "./views/view-queue.ts";
+import type { Widgets } from "./widgets.ts";
 
-/** Sending also empties the editor. This is long enough for Pi to have announced the prompt. */
-const emptyEditorGraceMs = 500;
 const afterLaunchMs = 300;
 
-/** What we last put in the editor, and the part of it that the user had typed. */
-interface Filled {
-  readonly text: string;
-  readonly draft: string;
-  onDiscarded?: () => void;
-}
-
-export class PiTerminal implements Terminal {
+export class PiTerminal implements Terminal, Dialogs {
   private readonly views: ViewQueue;
-  private filled: Filled | undefined;
+  private readonly editor: Editor;
 
   constructor(
     private readonly host: Host,
-    widgetRows: () => number,
+    private readonly widgets: Widgets,
   ) {
-    this.views = new ViewQueue(host, widgetRows);
+    this.views = new ViewQueue(host, () => widgets.rows);
+    this.editor = new Editor(host, this.views, widgets);
     host.clock.after(afterLaunchMs, warmUp);
   }
 
   fillEditor(text: string, onDiscarded?: () => void): Cancel {
-    if (!this.host.isOpen) return () => undefined;
-    const { ui } = this.host.context;
-    this.filled?.onDiscarded?.();
-    const current = ui.getEditorText();
-    const draft = current === this.filled?.text ? this.filled.draft : current;
-    ui.setEditorText(draft.trim() === "" ? text : `${text}\n\n${draft}`);
-    // Pi 0.73 does not repaint for new editor text, but does for a status.
-    ui.setStatus("pi-cadence-repaint", undefined);
+    return this.editor.fill(text, onDiscarded);
+  }
 
-    const filled: Filled = { text: ui.getEditorText(), draft, onDiscarded };
-    this.filled = filled;
-    const stopWatching = onDiscarded && this.watchForEmptyEditor(onDiscarded);
-    return () => {
-      filled.onDiscarded = undefined;
-      stopWatching?.();
-    };
+  isUserBusy(): boolean {
+    return !this.editor.isEmpty() || !this.editor.hasFocus();
+  }
+
+  editFile(path: string): Promise<Refusal | undefined> {
+    return editExternally(path, this.widgets.tui());
+  }
+
+  async showDocument(document: Document, markers = markerSets.unicode): Promise<void> {
+    await this.views.open<boolean>(markers, (screen) => new DocumentView(screen, document));
   }
 
   pickTasks(menu: Menu, preview: (task: Task) => Promise<string>): Promise<TaskPick | undefined> {
     return this.views.open<TaskPick>(menu.catalog.markers, (screen) => new TaskSelector(screen, menu, preview));
   }
 
-  async showDocument(markdown: string, markers: Markers): Promise<void> {
-    await this.views.open<never>(markers, (screen) => new DocumentView(screen, markdown));
+  pickCommits(pages: CommitPages, markers: Markers): Promise<readonly Commit[] | undefined> {
+    return this.views.open<readonly Commit[]>(markers, (screen) => new CommitBrowser(screen, pages));
   }
 
-  /** Hears each Esc that is not meant for one of our views. */
+  pickItems(offered: Offered, markers: Markers): Promise<readonly ChosenItem[] | undefined> {
+    return this.views.open<readonly ChosenItem[]>(markers, (screen) => new Questionnaire(screen, offered));
+  }
+
+  choose(title: string, options: readonly string[], details?: string): Promise<number | undefined> {
+    return this.views.open<number>(markerSets.unicode, (screen) => new Picker(screen, title, options, details));
+  }
+
+  async confirm(question: string, details: Document = { format: "text", text: "" }): Promise<boolean> {
+    return (
+      (await this.views.open<boolean>(markerSets.unicode, (screen) => new DocumentView(screen, details, question))) ??
+      false
+    );
+  }
+
+  offer(offer: Offer): Cancel {
+    return showOffer(offer, this.editor, this.widgets, this.host.clock);
+  }
+
+  /** Hears each Esc that is not meant for a view or a dialog. */
   onEscape(listener: () => void): void {
-    this.onKey((key) => matchesKey(key, "escape") && listener());
-  }
-
-  private watchForEmptyEditor(onEmpty: () => void): Cancel {
-    const check = (): void => {
-      if (this.host.context.ui.getEditorText().trim() === "") onEmpty();
-    };
-    let cancelCheck: Cancel | undefined;
-    const stopListening = this.onKey(() => {
-      cancelCheck?.();
-      cancelCheck = this.host.clock.after(emptyEditorGraceMs, check);
-      check();
-    });
-    return () => {
-      cancelCheck?.();
-      stopListening();
-    };
-  }
-
-  /** Listeners run before Pi acts on the key, and leave it to Pi. */
-  private onKey(listener: (key: string) => void): Cancel {
-    return this.host.context.ui.onTerminalInput((key) => {
-      if (this.host.isOpen && !this.views.isShowing && !isKeyRelease(key)) listener(key);
-      return undefined;
-    });
+    this.editor.onKey((key) => matchesKey(key, "escape") && listener());
   }
 }
 

@@ -1,17 +1,20 @@
-import { truncateToWidth } from "@mariozechner/pi-tui";
 import type { Line } from "../../domain/text/line.ts";
 import { oneLine, plainText } from "../../domain/text/plain-text.ts";
-import type { Level, Ui } from "../../ports/ui.ts";
+import type { Dialogs, Level, Ui } from "../../ports/ui.ts";
 import type { Host } from "./host.ts";
 import { PiTerminal } from "./pi-terminal.ts";
+import { RpcDialogs } from "./rpc-dialogs.ts";
+import { Widgets } from "./widgets.ts";
 
 export class PiUi implements Ui {
   readonly terminal: PiTerminal | undefined;
-  private readonly widgetHeights = new Map<string, number>();
+  readonly dialogs: Dialogs | undefined;
+  private readonly widgets: Widgets;
 
   constructor(private readonly host: Host) {
-    const widgetRows = (): number => [...this.widgetHeights.values()].reduce((sum, height) => sum + height, 0);
-    this.terminal = host.mode === "terminal" ? new PiTerminal(host, widgetRows) : undefined;
+    this.widgets = new Widgets(host);
+    this.terminal = host.mode === "terminal" ? new PiTerminal(host, this.widgets) : undefined;
+    this.dialogs = host.mode === "rpc" ? new RpcDialogs(host) : this.terminal;
   }
 
   notify(message: string, level: Level): void {
@@ -20,26 +23,11 @@ export class PiUi implements Ui {
     else if (this.host.isOpen) this.host.context.ui.notify(plainText(message), level);
   }
 
-  setWidget(name: string, lines: readonly Line[] | undefined): void {
-    if (!this.host.isOpen) return;
-    const { ui } = this.host.context;
-    const options = { placement: "belowEditor" } as const;
-    this.widgetHeights.set(name, lines?.length ?? 0);
-    if (!lines || !this.terminal) {
-      ui.setWidget(
-        name,
-        lines?.map(({ text }) => oneLine(text)),
-        options,
-      );
-      return;
-    }
-    ui.setWidget(
-      name,
-      (_tui, theme) => ({
-        render: (width) => lines.map(({ text, tone }) => truncateToWidth(theme.fg(tone, ` ${oneLine(text)}`), width)),
-        invalidate: () => undefined,
-      }),
-      options,
-    );
+  setWidget(name: string, lines: readonly Line[] | undefined, place?: "below"): void {
+    this.widgets.set(name, lines, place);
+  }
+
+  setStatus(name: string, text: string | undefined): void {
+    if (this.host.isOpen) this.host.context.ui.setStatus(name, text && oneLine(text));
   }
 }

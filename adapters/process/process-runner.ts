@@ -1,9 +1,12 @@
 import { execFile } from "node:child_process";
 import type { Command, CommandResult, CommandRunner } from "../../ports/command-runner.ts";
+import { startScript } from "./shell-script.ts";
 
 const maxOutputBytes = 256 * 1024 * 1024;
 
 export const processRunner: CommandRunner = {
+  start: startScript,
+
   run({ program, args, cwd, env, timeoutMs }: Command): Promise<CommandResult> {
     return new Promise((resolve) => {
       const options = { cwd, env: { ...process.env, ...env }, timeout: timeoutMs, maxBuffer: maxOutputBytes };

@@ -1,104 +1,145 @@
 import { hasStopped, isComplete, type Progress, progressLines, summarize } from "../../domain/chains/progress.ts";
-import { formatReport, isWorthKeeping } from "../../domain/chains/report.ts";
-import { notStarted } from "../../domain/chains/steps.ts";
+import { chainEventSchema, type UnfinishedChain } from "../../domain/chains/state.ts";
+import { notStarted, stepsNamed } from "../../domain/chains/steps.ts";
 import { isRefusal, type Refusal, refuse } from "../../domain/refusal.ts";
 import type { Catalog } from "../../domain/tasks/catalog.ts";
 import { checkGuards, guardNeeds } from "../../domain/tasks/guards.ts";
-import { promptNeeds, renderPrompt } from "../../domain/tasks/placeholders.ts";
+import type { Menu } from "../../domain/tasks/menu.ts";
+import { type Inputs, promptNeeds, renderPrompt } from "../../domain/tasks/placeholders.ts";
 import { runsAtOnce, type Task } from "../../domain/tasks/task.ts";
-import type { TurnResult } from "../../domain/turns/run.ts";
-import { verdictOf } from "../../domain/turns/verdict.ts";
+import type { Markers } from "../../domain/text/markers.ts";
+import type { Verdict } from "../../domain/turns/verdict.ts";
 import type { Facts } from "../../domain/workspace/facts.ts";
-import type { Clock } from "../../ports/clock.ts";
+import type { SessionStore } from "../../ports/session-store.ts";
 import type { Ui } from "../../ports/ui.ts";
-import { type Outcome, tell } from "../outcome.ts";
-import type { Prepare, Turn, TurnCoordinator } from "../turn-coordinator.ts";
-import type { Workspace } from "../workspace.ts";
+import type { PlanMode } from "../plan/plan-mode.ts";
+import { inBackground, type Outcome, tell } from "../shared/outcome.ts";
+import { latestOf, Stream } from "../shared/stream.ts";
+import type { Turn } from "../shared/turn.ts";
+import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
+import type { Workspace } from "../shared/workspace.ts";
 import type { Reports } from "./reports.ts";
+import type { TaskRunner } from "./task-runner.ts";
 
-const widget = "do-always";
+const whilePlanning = refuse("A chain cannot run while planning. Leave plan mode with /planit:exit.");
+const completedEarlier: Verdict = { status: "completed", summary: "completed earlier", reply: "" };
 
 /** Runs tasks one after another, each as its own turn. */
 export class Chains {
   private state: "idle" | "running" | "stopped" = "idle";
+  private readonly stored: Stream<{ unfinished: UnfinishedChain | null }, { unfinished: UnfinishedChain | null }>;
 
   constructor(
+    private readonly runner: TaskRunner,
     private readonly workspace: Workspace,
     private readonly turns: TurnCoordinator,
     private readonly reports: Reports,
-    private readonly clock: Clock,
+    private readonly planMode: PlanMode,
+    session: SessionStore,
     private readonly ui: Ui,
   ) {
+    this.stored = new Stream(latestOf("cadence-chain", chainEventSchema, { unfinished: null }), session, ui);
     // A stopped chain's widget stays as a trace until the next prompt.
-    turns.onRunStart(() => {
-      if (this.state === "stopped") this.clear();
-    });
+    turns.runStarted.on(() => this.state === "stopped" && this.clear());
   }
 
-  async run(steps: readonly Task[], catalog: Catalog): Promise<Outcome> {
+  describe(): string | undefined {
+    const chain = this.stored.state.unfinished;
+    const place = chain && `step ${chain.completed + 1}/${chain.steps.length}, ${chain.steps[chain.completed]}`;
+    return place
+      ? this.state === "running"
+        ? `running, at ${place}`
+        : `stopped at ${place}; /do-always resume goes on`
+      : undefined;
+  }
+
+  run(steps: readonly Task[], catalog: Catalog, { args }: Inputs): Promise<Outcome> {
+    return this.start(steps, { steps: steps.map(({ name }) => name), completed: 0, args }, catalog);
+  }
+
+  async resume(menu: Menu): Promise<Outcome> {
+    const chain = this.stored.state.unfinished;
+    if (!chain) return tell(this.ui, refuse("There is no stopped chain to resume on this branch."));
+    const steps = stepsNamed(menu, chain.steps.slice(chain.completed));
+    return isRefusal(steps) ? tell(this.ui, steps) : this.start(steps, chain, menu.catalog);
+  }
+
+  private async start(remaining: readonly Task[], chain: UnfinishedChain, catalog: Catalog): Promise<Outcome> {
+    if (this.planMode.isPlanning) return tell(this.ui, whilePlanning);
     if (this.state === "running") {
       return tell(this.ui, refuse("A chain is already running. Wait for it to finish, or abort its step with Esc."));
     }
     this.state = "running";
     try {
+      const refusal = await this.runner.admit(remaining);
+      if (refusal) return tell(this.ui, notStarted(refusal));
       if (this.turns.isBusy()) this.ui.notify("The chain will start when the agent is free.", "info");
-      return await this.turns.claim("chain", (turn) => this.runSteps(turn, steps, catalog));
+      return await this.turns.claim("chain", (turn) => this.runSteps(turn, remaining, chain, catalog));
     } finally {
       if (this.state === "running") this.clear();
     }
   }
 
-  private async runSteps(turn: Turn, steps: readonly Task[], { markers, report }: Catalog): Promise<Outcome> {
-    const startedAt = this.clock.now();
-    const started = this.clock.localTime(startedAt);
-    const file = report ? this.reports.begin(started) : undefined;
-    let progress: Progress = { steps: steps.map((step) => step.name), verdicts: [] };
+  private async runSteps(
+    turn: Turn,
+    remaining: readonly Task[],
+    chain: UnfinishedChain,
+    catalog: Catalog,
+  ): Promise<Outcome> {
+    const { markers } = catalog;
+    const report = await this.reports.begin(chain, catalog.report);
+    let progress: Progress = { steps: chain.steps, verdicts: Array(chain.completed).fill(completedEarlier) };
     let atStart: Facts;
-    let text = "";
-
-    const prepare = async (step: Task): Promise<string | Refusal> => {
-      const isFirst = progress.verdicts.length === 0;
-      const guarded = isFirst ? steps : [step];
-      const shown = isFirst ? steps.flatMap(({ prompt }) => promptNeeds(prompt)) : [];
-      const facts = await this.workspace.read([...guarded.flatMap(guardNeeds), ...shown]);
-      const blocked = guarded.map((task) => checkGuards(task, facts)).find(isRefusal);
-      if (blocked) return blocked;
-      if (isFirst) atStart = facts;
-      this.ui.setWidget(widget, progressLines(progress, markers));
-      return renderPrompt(step.prompt, atStart);
+    const remember = (): void => {
+      const completed = progress.verdicts.filter(({ status }) => status === "completed").length;
+      const unfinished = isComplete(progress) ? null : { ...chain, completed, reportPath: report.path };
+      if (JSON.stringify(unfinished) !== JSON.stringify(this.stored.state.unfinished))
+        this.stored.record({ unfinished });
     };
 
-    for (const [index, step] of steps.entries()) {
-      const result = await this.takeStep(turn, index === 0 && !runsAtOnce(step), () => prepare(step));
-      if (index === 0 && isRefusal(result)) return tell(this.ui, notStarted(result));
-      progress = { ...progress, verdicts: [...progress.verdicts, verdictOf(result)] };
-      text = formatReport(progress, started, this.clock.now() - startedAt);
-      if (isWorthKeeping(progress)) await file?.save(text);
+    for (const step of remaining) {
+      const isFirst = step === remaining[0];
+      const viaEditor = isFirst && chain.completed === 0 && !runsAtOnce(step) && this.ui.terminal !== undefined;
+      const prepare = async (): Promise<string | Refusal> => {
+        const guarded = isFirst ? remaining : [step];
+        const shown = isFirst ? remaining.flatMap(({ prompt }) => promptNeeds(prompt)) : [];
+        const facts = await this.workspace.read([...guarded.flatMap(guardNeeds), ...shown]);
+        const blocked = this.planMode.isPlanning
+          ? whilePlanning
+          : guarded.map((task) => checkGuards(task, facts)).find(isRefusal);
+        if (blocked) return blocked;
+        if (isFirst) atStart = facts;
+        remember();
+        this.show(progress, markers);
+        if (viaEditor) this.ui.notify("Step 1 is in the editor. Enter starts the chain; Esc cancels it.", "info");
+        return renderPrompt(step.prompt, atStart, chain);
+      };
+      const { result, verdict } = await this.runner.run(turn, step, prepare, viaEditor);
+      if (isFirst && isRefusal(result)) return tell(this.ui, notStarted(result));
+      progress = { ...progress, verdicts: [...progress.verdicts, verdict] };
+      await report.save(progress);
       if (hasStopped(progress)) break;
     }
 
-    const path = await file?.finish();
-    const message = summarize(progress) + (path ? ` Report: ${path}` : "");
+    await report.finish();
+    remember();
+    const message = summarize(progress) + (report.path ? ` Report: ${report.path}` : "");
     if (isComplete(progress)) {
-      void this.ui.terminal?.showDocument(text, markers);
+      if (this.ui.terminal)
+        inBackground(this.ui, this.ui.terminal.showDocument({ format: "markdown", text: report.text }, markers));
       return tell(this.ui, message);
     }
     this.state = "stopped";
-    this.ui.setWidget(widget, progressLines(progress, markers));
-    return tell(this.ui, refuse(message));
+    this.show(progress, markers);
+    return tell(this.ui, refuse(`${message}\n/do-always resume goes on from that step.`));
   }
 
-  private takeStep(turn: Turn, fillsEditor: boolean, prepare: Prepare): Promise<TurnResult> {
-    const { terminal } = this.ui;
-    if (!terminal || !fillsEditor) return turn.send(prepare);
-    return turn.handToUser(prepare, (prompt, onDeclined) => {
-      this.ui.notify("Step 1 is in the editor. Enter starts the chain; Esc cancels it.", "info");
-      return terminal.fillEditor(prompt, onDeclined);
-    });
+  private show(progress: Progress, markers: Markers): void {
+    this.ui.setWidget("do-always", progressLines(progress, markers), "below");
   }
 
   private clear(): void {
     this.state = "idle";
-    this.ui.setWidget(widget, undefined);
+    this.ui.setWidget("do-always", undefined);
   }
 }

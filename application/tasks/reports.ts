@@ -1,18 +1,24 @@
-import { reportName, reportPattern } from "../../domain/chains/report.ts";
+import type { Progress } from "../../domain/chains/progress.ts";
+import { formatReport, isWorthKeeping, reportName, reportPattern } from "../../domain/chains/report.ts";
+import type { UnfinishedChain } from "../../domain/chains/state.ts";
 import { messageOf } from "../../domain/refusal.ts";
 import type { LocalTime } from "../../domain/text/time.ts";
+import type { Clock } from "../../ports/clock.ts";
 import type { FileSystem } from "../../ports/file-system.ts";
 import type { GitWorkingTree } from "../../ports/git.ts";
 import type { Project } from "../../ports/project.ts";
 import type { Ui } from "../../ports/ui.ts";
 
 /** One chain's report. A failed write is a warning: it never stops the chain. */
-export interface ReportFile {
-  /** Takes the whole report so far. */
-  save(text: string): Promise<void>;
-  /** The path, if a file was written. */
-  finish(): Promise<string | undefined>;
+export interface Report {
+  text: string;
+  /** Set once there is a file. */
+  path?: string;
+  save(progress: Progress): Promise<void>;
+  finish(): Promise<void>;
 }
+
+type Exposure = "no-repository" | "ignored" | "visible";
 
 /** Writes reports into the project folder, where git will not pick them up. */
 export class Reports {
@@ -20,56 +26,62 @@ export class Reports {
     private readonly project: Project,
     private readonly files: FileSystem,
     private readonly tree: GitWorkingTree,
+    private readonly clock: Clock,
     private readonly ui: Ui,
   ) {}
 
-  begin(started: LocalTime): ReportFile {
-    let path: string | undefined;
-    let unsaved: string | undefined;
-    let exposure: "no-repository" | "ignored" | "visible" = "no-repository";
+  /** A chain that is resumed goes on in the report that it had. */
+  async begin({ completed, reportPath }: UnfinishedChain, writesFile: boolean): Promise<Report> {
+    const startedAt = this.clock.now();
+    const at = this.clock.localTime(startedAt);
+    const earlierText = reportPath && writesFile ? await this.files.read(reportPath).catch(() => undefined) : undefined;
+    // Begun now, so that it is done by the time the first step is.
+    let exposure = writesFile ? this.hideFromGit(at) : undefined;
+    let isUnsaved = false;
 
     const flush = async (): Promise<void> => {
-      if (unsaved === undefined) return;
-      if (path) await this.files.write(path, unsaved);
-      else path = await this.create(started, unsaved);
-      unsaved = undefined;
+      if (!isUnsaved) return;
+      if (report.path) await this.files.write(report.path, report.text);
+      else report.path = await this.create(at, report.text);
+      isUnsaved = false;
     };
-    return {
-      save: async (text) => {
-        unsaved = text;
+    const report: Report = {
+      text: "",
+      path: earlierText === undefined ? undefined : reportPath,
+      save: async (progress) => {
+        report.text = formatReport(progress, { at, firstStep: completed, earlierText }, this.clock.now() - startedAt);
+        isUnsaved = writesFile && isWorthKeeping(progress);
         // Any step may create the repository.
-        if (exposure === "no-repository") exposure = await this.hideFromGit(started);
+        if ((await exposure) === "no-repository") exposure = this.hideFromGit(at);
         // A report that git can see waits for the chain's end, so that no step commits it. So does a failed write.
-        if (exposure !== "visible") await flush().catch(() => undefined);
+        if ((await exposure) !== "visible") await flush().catch(() => undefined);
       },
       finish: async () => {
-        try {
-          await flush();
-        } catch (error) {
+        await flush().catch((error: unknown) => {
           this.ui.notify(
             `The report could not be saved: ${messageOf(error)}. The replies are in the conversation.`,
             "warning",
           );
-        }
-        if (path && exposure === "visible") {
+        });
+        if (report.path && (await exposure) === "visible") {
           this.ui.notify(`Git does not ignore the report. Add ${reportPattern} to .gitignore.`, "warning");
         }
-        return path;
       },
     };
+    return report;
   }
 
-  private async create(started: LocalTime, text: string): Promise<string> {
+  private async create(at: LocalTime, text: string): Promise<string> {
     for (let attempt = 1; ; attempt++) {
-      const path = this.files.join(this.project.cwd, reportName(started, attempt));
+      const path = this.files.join(this.project.cwd, reportName(at, attempt));
       if (await this.files.create(path, text)) return path;
     }
   }
 
-  private async hideFromGit(started: LocalTime): Promise<"no-repository" | "ignored" | "visible"> {
+  private async hideFromGit(at: LocalTime): Promise<Exposure> {
     // A git that cannot find the repository cannot commit to it either.
     if ((await this.tree.root().catch(() => undefined)) === undefined) return "no-repository";
-    const isIgnored = (): Promise<boolean> => this.tree.ignores(reportName(started, 1));
+    const isIgnored = (): Promise<boolean> => this.tree.ignores(reportName(at, 1));
     try {
       if (await isIgnored()) return "ignored";
       await this.tree.exclude(reportPattern);

@@ -4,10 +4,12 @@ import { emptyTaskFile, parseTaskFile, type TaskFile } from "../../domain/tasks/
 import type { FileSystem } from "../../ports/file-system.ts";
 import type { Project } from "../../ports/project.ts";
 import type { Ui } from "../../ports/ui.ts";
-import { ConfigFile } from "../config-file.ts";
+import { ConfigFile } from "../shared/config-file.ts";
 
 /** The user's and the project's do-always.json. They are only ever read. */
 export class TaskConfig {
+  /** As of the last `load`, for callers that cannot wait. */
+  latest: Catalog = buildCatalog(emptyTaskFile, emptyTaskFile);
   private readonly userFile: ConfigFile<TaskFile>;
   private readonly projectFile: ConfigFile<TaskFile>;
 
@@ -32,10 +34,16 @@ export class TaskConfig {
     const [user, project] = await Promise.all([this.userFile.read(), this.readProjectFile()]);
     const usable = (file: TaskFile | Refusal | undefined): TaskFile =>
       !file || isRefusal(file) ? emptyTaskFile : file;
+    this.latest = buildCatalog(usable(user), usable(project));
     return {
-      catalog: buildCatalog(usable(user), usable(project)),
+      catalog: this.latest,
       notices: [user, project].filter(isRefusal).map(({ reason }) => `${reason} It is ignored until that changes.`),
     };
+  }
+
+  async describe(): Promise<string[][]> {
+    const untrusted = [`${this.projectFile.path}: not read, as the project is not trusted`];
+    return [await this.userFile.describe(), this.project.isTrusted() ? await this.projectFile.describe() : untrusted];
   }
 
   private async readProjectFile(): Promise<TaskFile | Refusal | undefined> {

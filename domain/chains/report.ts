@@ -19,13 +19,26 @@ export function isWorthKeeping({ verdicts }: Progress): boolean {
   return verdicts.some(({ status, reply }) => status === "completed" || reply.trim() !== "");
 }
 
+/** Where a report starts: at the chain's first step, or below what an earlier attempt wrote. */
+export interface ReportStart {
+  readonly at: LocalTime;
+  readonly firstStep: number;
+  readonly earlierText?: string;
+}
+
 /** A section for each step that has ended, and a summary once the chain has. */
-export function formatReport(progress: Progress, started: LocalTime, milliseconds: number): string {
+export function formatReport(
+  progress: Progress,
+  { at, firstStep, earlierText }: ReportStart,
+  milliseconds: number,
+): string {
   const steps = progress.steps.map(oneLine);
-  const blocks = [`# do-always report, ${started.date} ${started.time}`, `Steps: ${steps.join(", ")}`];
-  progress.verdicts.forEach(({ summary, reply }, index) => {
+  const blocks = earlierText
+    ? [earlierText.trimEnd(), `# Resumed at step ${firstStep + 1}, ${at.date} ${at.time}`]
+    : [`# do-always report, ${at.date} ${at.time}`, `Steps: ${steps.join(", ")}`];
+  for (const [index, { summary, reply }] of [...progress.verdicts.entries()].slice(firstStep)) {
     blocks.push(`## ${index + 1}. ${steps[index]}`, `Outcome: ${oneLine(summary)}`, reply.trim());
-  });
+  }
   if (isComplete(progress) || hasStopped(progress)) {
     const notRun = steps.slice(progress.verdicts.length).join(", ");
     blocks.push("## Summary", oneLine(summarize(progress)), notRun && `Not run: ${notRun}`);

@@ -15,6 +15,10 @@ export function resolveSteps(menu: Menu, typed: string): readonly Task[] | Refus
     const known = [...menu.catalog.chains.values(), ...menu.listed].map(({ name }) => name);
     return refuse(`There is no saved chain "${typed}".${didYouMean(typed, known)} See /do-always chain.`);
   }
+  return stepsNamed(menu, names);
+}
+
+export function stepsNamed(menu: Menu, names: readonly string[]): readonly Task[] | Refusal {
   let steps: readonly Task[] = [];
   for (const name of names) {
     const task = findTask(menu, name);

@@ -1,5 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import * as v from "valibot";
+import { excerpt } from "../text/plain-text.ts";
 
 export type Warn = (message: string) => void;
 export type Fields<Entries extends v.ObjectEntries> = { [Key in keyof Entries]?: v.InferOutput<Entries[Key]> };
@@ -20,6 +21,11 @@ export const flag = v.boolean("true or false");
 export const text = v.string("text");
 export const word = v.pipe(v.string("text"), v.trim(), v.nonEmpty("text that is not empty"));
 
+export const words = v.array(
+  v.pipe(v.string("a list of names"), v.trim(), v.nonEmpty("a list of names")),
+  "a list of names",
+);
+
 export function oneOf<const Choices extends readonly string[]>(choices: Choices): v.PicklistSchema<Choices, string> {
   return v.picklist(choices, choices.map((choice) => `"${choice}"`).join(" or "));
 }
@@ -33,7 +39,7 @@ export function readValue<Schema extends v.GenericSchema>(
 ): v.InferOutput<Schema> | undefined {
   const result = v.safeParse(schema, respell(schema, value), { abortEarly: true });
   if (result.success) return result.output;
-  warn(`${label} is ignored: it must be ${result.issues[0].message}, not ${excerpt(value)}.`);
+  warn(`${label} is ignored: it must be ${result.issues[0].message}, not ${excerpt(JSON.stringify(value), 60)}.`);
   return undefined;
 }
 
@@ -66,6 +72,15 @@ export function valueAt(source: Record<string, unknown>, key: string): unknown {
   return source[spelling(key, Object.keys(source)) ?? key];
 }
 
+/** The first of these keys that the source sets and `readFields` rejected. */
+export function invalidAmong(
+  keys: readonly string[],
+  source: Record<string, unknown>,
+  fields: object,
+): string | undefined {
+  return keys.find((key) => valueAt(source, key) !== undefined && !(key in fields));
+}
+
 function loose(name: string): string {
   return name.toLowerCase().replace(/[\s_-]/g, "");
 }
@@ -96,9 +111,4 @@ function respell({ wrapped, entries, options = [] }: SchemaParts, value: unknown
     if (typeof option !== "string") return respell(option, current);
     return typeof current === "string" && loose(current) === loose(option) ? option : current;
   }, value);
-}
-
-function excerpt(value: unknown): string {
-  const json = JSON.stringify(value);
-  return json.length > 60 ? `${json.slice(0, 57)}...` : json;
 }

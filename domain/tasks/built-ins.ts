@@ -15,6 +15,7 @@ const tasks: readonly TaskFields[] = [
   {
     name: "Review changes",
     category: "Plan",
+    readOnly: true,
     description: "Find faults in uncommitted work",
     notForCommits: true,
     requireDirty: true,
@@ -27,6 +28,7 @@ const tasks: readonly TaskFields[] = [
   {
     name: "Review code",
     category: "Plan",
+    readOnly: true,
     description: "Assess the whole codebase's quality",
     notForCommits: true,
     prompt: paragraphs(
@@ -38,6 +40,7 @@ const tasks: readonly TaskFields[] = [
   {
     name: "Cleanup",
     category: "Plan",
+    readOnly: true,
     description: "Find unused or repeated code",
     prompt: paragraphs(
       "Find what this project could drop or merge with no change in behaviour: unused code, files, dependencies and settings, logic written more than once, and comments that are no longer true.",
@@ -48,6 +51,7 @@ const tasks: readonly TaskFields[] = [
   {
     name: "Security",
     category: "Plan",
+    readOnly: true,
     description: "Find leaked secrets and vulnerabilities",
     prompt: paragraphs(
       "Audit this project's security. Work out where untrusted input enters and follow it to where it is used.",
@@ -58,6 +62,7 @@ const tasks: readonly TaskFields[] = [
   {
     name: "Performance",
     category: "Plan",
+    readOnly: true,
     description: "Find slow or wasteful code",
     prompt: paragraphs(
       "Find where this project wastes time or memory. First work out which paths run most often or on the largest inputs, and keep to those.",
@@ -68,6 +73,7 @@ const tasks: readonly TaskFields[] = [
   {
     name: "Propose features",
     category: "Plan",
+    readOnly: true,
     description: "Suggest and size new features",
     notForCommits: true,
     prompt: paragraphs(
@@ -78,6 +84,7 @@ const tasks: readonly TaskFields[] = [
   {
     name: "Review commits",
     category: "Plan",
+    readOnly: true,
     description: "Find faults in chosen commits",
     hidden: true,
     browser: "commits",

@@ -18,12 +18,16 @@ export interface Catalog {
   readonly shortcut: string | undefined;
   readonly report: boolean;
   readonly markers: Markers;
+  readonly questionnaire: boolean;
+  readonly hidePlan: boolean;
+  readonly planNudge: boolean;
+  readonly anyPlan: boolean;
 }
 
 const leadingCategories = ["Plan", "Browse", "Do", "Docs", "Ops", "Other"];
 
 export function buildCatalog(user: TaskFile, project: TaskFile): Catalog {
-  const { merge, shortcut = "f4", report = true, markers = "unicode" } = { ...user.settings, ...project.settings };
+  const { merge, shortcut = "f4", markers = "unicode", ...switches } = { ...user.settings, ...project.settings };
   const tasks = new Map(user.tasks.map((task) => [task.name, task]));
   for (const task of project.tasks) {
     if (merge !== "append" || !tasks.has(task.name)) tasks.set(task.name, task);
@@ -33,7 +37,7 @@ export function buildCatalog(user: TaskFile, project: TaskFile): Catalog {
     aliases: new Map([...user.aliases, ...project.aliases].map(([alias, name]) => [fold(alias), name])),
     chains: new Map([...user.chains, ...project.chains].map(([name, steps]) => [fold(name), { name, steps }])),
     shortcut: shortcut || undefined,
-    report,
+    ...{ report: true, questionnaire: true, hidePlan: true, planNudge: true, anyPlan: true, ...switches },
     markers: markerSets[markers],
   };
 }

@@ -1,20 +1,14 @@
-import { fold, oneLine } from "../text/plain-text.ts";
+import { type Choice, type Completion, completeFrom } from "../text/completion.ts";
+import { fold } from "../text/plain-text.ts";
 import type { Menu } from "./menu.ts";
 import { parseRequest } from "./request.ts";
-
-/** The value replaces all of the text after the command. */
-export interface Completion {
-  readonly value: string;
-  readonly label: string;
-  readonly description?: string;
-}
-
-type Choice = readonly [name: string, description?: string];
 
 const subcommands: readonly Choice[] = [
   ["list", "Print the tasks"],
   ["list-details", "Print the tasks with their prompts"],
   ["chain", "Run a saved chain, or steps separated by commas"],
+  ["resume", "Go on with the chain that stopped"],
+  ["replan", "Open the last proposal again"],
   ["task", "Run a task whose name is also a subcommand"],
 ];
 
@@ -27,16 +21,10 @@ export function complete({ listed, catalog }: Menu, typed: string): Completion[]
       ? [...tasks.map(([name, description]): Choice => [reachable(name), description]), ...subcommands]
       : [...(subcommand || lead.includes(",") ? [] : chains), ...tasks];
 
-  const started = fold(typed.slice(lead.length));
-  const matches = choices.filter(([name]) => fold(name).startsWith(started));
-  // While a suggestion shows, Enter accepts it. Text that already names something must run instead.
   const aliases = [...catalog.aliases.keys(), ...listed.flatMap((task) => task.aliases ?? [])];
-  if ([...matches.map(([name]) => name), ...aliases].some((name) => fold(name) === started)) return [];
-  return matches.map(([name, description]) => ({
-    value: lead + oneLine(name),
-    label: oneLine(name),
-    description: description && oneLine(description),
-  }));
+  return aliases.some((alias) => fold(alias) === fold(typed.slice(lead.length)))
+    ? []
+    : completeFrom(choices, typed, lead);
 }
 
 function reachable(name: string): string {

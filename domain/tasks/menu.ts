@@ -4,7 +4,7 @@ import { fold } from "../text/plain-text.ts";
 import type { Facts } from "../workspace/facts.ts";
 import type { Catalog } from "./catalog.ts";
 import { unmetCondition } from "./conditions.ts";
-import type { Task } from "./task.ts";
+import { categoryOf, type Task } from "./task.ts";
 
 /** The catalog as it applies here and now. */
 export interface Menu {
@@ -22,6 +22,13 @@ export function buildMenu(catalog: Catalog, facts: Facts): Menu {
     if (unmet) unavailable.set(task, unmet);
   }
   return { catalog, unavailable, listed: catalog.tasks.filter((task) => !task.hidden && !unavailable.has(task)) };
+}
+
+/** The tasks that can run on chosen commits, hidden ones included. */
+export function tasksForCommits({ catalog, unavailable }: Menu): Task[] {
+  return catalog.tasks.filter(
+    (task) => categoryOf(task) === "Plan" && !task.notForCommits && task.prompt.trim() !== "" && !unavailable.has(task),
+  );
 }
 
 /** Finds a task by number, alias or name, in that order. */

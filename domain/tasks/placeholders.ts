@@ -1,9 +1,17 @@
 import { counted, oneLine, plainText } from "../text/plain-text.ts";
 import { type Change, type Facts, type Need, repoName } from "../workspace/facts.ts";
 
+/** What the user gave for this run of the task. */
+export interface Inputs {
+  /** The text after `--`. */
+  readonly args?: string;
+  /** The chosen commits, described. */
+  readonly commits?: string;
+}
+
 interface Placeholder {
   readonly needs: readonly Need[];
-  value(facts: Facts): string | undefined;
+  value(facts: Facts, inputs: Inputs): string | undefined;
 }
 
 const pattern = /\{\{\s*(\w+)\s*\}\}/g;
@@ -20,21 +28,37 @@ const placeholders = new Map<string, Placeholder>([
   ["staged_files", fileList((change) => change.staged, 50, "\n")],
   ["unstaged_files", fileList((change) => change.unstaged, 50, "\n")],
   ["diff_stat", { needs: ["changes", "lineCounts"], value: diffStat }],
-  ["selected_commits", { needs: [], value: () => "none" }],
+  ["selected_commits", { needs: [], value: (_facts, { commits = "none" }) => commits }],
+  ["args", { needs: [], value: (_facts, { args = "" }) => args }],
 ]);
 
-export function promptNeeds(prompt: string): Need[] {
-  return [...prompt.matchAll(pattern)].flatMap(([, key = ""]) => placeholders.get(key.toLowerCase())?.needs ?? []);
+function keysIn(prompt: string): string[] {
+  return [...prompt.matchAll(pattern)].map(([, key = ""]) => key.toLowerCase());
 }
 
-/** One pass, so a value that looks like a placeholder stays as it is. So does an unknown placeholder. */
-export function renderPrompt(prompt: string, facts: Facts): string {
-  return plainText(
-    prompt.replace(pattern, (written, key: string) => {
-      const placeholder = placeholders.get(key.toLowerCase());
-      return placeholder ? (placeholder.value(facts) ?? "unknown") : written;
-    }),
-  );
+export function promptNeeds(prompt: string): Need[] {
+  return keysIn(prompt).flatMap((key) => placeholders.get(key)?.needs ?? []);
+}
+
+export function takesCommits(prompt: string): boolean {
+  return keysIn(prompt).includes("selected_commits");
+}
+
+/**
+ * One pass, so a value that looks like a placeholder stays as it is. So does an unknown placeholder.
+ * An input that the prompt has no place for is appended.
+ */
+export function renderPrompt(prompt: string, facts: Facts, inputs: Inputs = {}): string {
+  const whole = [
+    prompt,
+    inputs.commits && !takesCommits(prompt) && "Selected commits:\n{{selected_commits}}",
+    inputs.args && !keysIn(prompt).includes("args") && "{{args}}",
+  ];
+  const fill = (written: string, key: string): string => {
+    const placeholder = placeholders.get(key.toLowerCase());
+    return placeholder ? (placeholder.value(facts, inputs) ?? "unknown") : written;
+  };
+  return plainText(whole.filter(Boolean).join("\n\n").replace(pattern, fill));
 }
 
 function fileList(belongs: (change: Change) => boolean, cap: number, separator: string): Placeholder {

@@ -1,18 +1,23 @@
+import { splitCommand } from "../text/plain-text.ts";
+
+const bareSubcommands = ["list", "list-details", "replan", "resume"] as const;
+
 /** What the text after /do-always asks for. */
 export type Request =
-  | { readonly kind: "select" | "list" | "list-details" | "list-chains" }
+  | { readonly kind: "select" | "list-chains" | (typeof bareSubcommands)[number] }
   | { readonly kind: "task"; readonly query: string }
   | { readonly kind: "chain"; readonly steps: string };
 
-export function parseRequest(typed: string): Request {
-  const text = typed.trim();
-  const [word = ""] = text.split(/\s/, 1);
-  const rest = text.slice(word.length).trim();
-  const subcommand = word.toLowerCase();
-  if (text === "") return { kind: "select" };
-  if ((subcommand === "list" || subcommand === "list-details") && rest === "") return { kind: subcommand };
-  if (subcommand === "chain") return rest === "" ? { kind: "list-chains" } : { kind: "chain", steps: rest };
-  return { kind: "task", query: unquote(subcommand === "task" && rest !== "" ? rest : text) };
+/** `args` is the text after `--`, exactly as typed. */
+export function parseRequest(typed: string): Request & { readonly args?: string } {
+  const dashes = /(?<=^|\s)--(?:\r?\n|\s|$)/.exec(typed);
+  if (dashes)
+    return { ...parseRequest(typed.slice(0, dashes.index)), args: typed.slice(dashes.index + dashes[0].length) };
+  const [word, rest] = splitCommand(typed);
+  const bare = bareSubcommands.find((subcommand) => subcommand === word && rest === "");
+  if (word === "" || bare) return { kind: bare ?? "select" };
+  if (word === "chain") return rest === "" ? { kind: "list-chains" } : { kind: "chain", steps: rest };
+  return { kind: "task", query: unquote(word === "task" && rest !== "" ? rest : typed) };
 }
 
 /** Splits at the separator, except between double quotes. */

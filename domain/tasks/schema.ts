@@ -1,7 +1,7 @@
 import * as v from "valibot";
-import { field, flag, oneOf, text, word } from "../config/fields.ts";
-
-const names = v.array(v.pipe(v.string("a list of names"), v.trim(), v.nonEmpty("a list of names")), "a list of names");
+import { checkEntries } from "../checks/check.ts";
+import { field, flag, oneOf, text, word, words } from "../config/fields.ts";
+import { thinkingLevels } from "../models/choice.ts";
 
 const guardShape =
   '{"type": "requireDirty"}, or a "type" of requireBranch, requireRepo or requireFilePattern with a "value"';
@@ -54,13 +54,17 @@ export const taskEntries = {
   prompt: v.pipe(text, v.description("The text for the agent. It may hold {{placeholders}}.")),
   description: field(text, "One line for the selector."),
   category: field(text, 'The group in the selector. Default: "Other".'),
-  aliases: field(names, "Other names for the task."),
+  aliases: field(words, "Other names for the task."),
   mode: field(oneOf(["plan", "run", "fill"]), "Send the prompt (plan, run) or put it in the editor (fill)."),
   autoRun: field(flag, "Send the prompt at once. Default: true in the Plan category. mode wins over it."),
   hidden: field(flag, "Leave the task out of the selector and lists. It still runs by name."),
   when: field(conditionSchema, "The task exists only where this holds."),
   guards: field(v.array(guardSchema), "The task is blocked, with the reason, unless all of these hold."),
   requireDirty: field(flag, "Short for the requireDirty guard."),
+  readOnly: field(flag, "Run behind plan mode's gate, so that the task cannot change anything."),
+  ...checkEntries,
+  model: field(word, "The model for this task, as provider/id or an id that only one provider has."),
+  thinking: field(oneOf(thinkingLevels), "The thinking level for this task."),
   browser: field(oneOf(["commits"]), "Choose commits first."),
   notForCommits: field(flag, "Do not offer the task for chosen commits."),
   ...planEntries,
@@ -76,7 +80,7 @@ export const settingEntries = {
   ...planEntries,
 };
 
-export const chainSchema = v.pipe(names, v.minLength(1, "a list of at least one name"));
+export const chainSchema = v.pipe(words, v.minLength(1, "a list of at least one name"));
 
 const taskSchema = v.object(taskEntries);
 

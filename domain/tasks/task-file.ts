@@ -1,5 +1,14 @@
 import * as v from "valibot";
-import { type Fields, isObject, readFields, readValue, valueAt, type Warn, word } from "../config/fields.ts";
+import {
+  type Fields,
+  invalidAmong,
+  isObject,
+  readFields,
+  readValue,
+  valueAt,
+  type Warn,
+  word,
+} from "../config/fields.ts";
 import { parseJsonc } from "../config/jsonc.ts";
 import { isRefusal, type Refusal, refuse } from "../refusal.ts";
 import { chainSchema, guardSchema, settingEntries, taskEntries } from "./schema.ts";
@@ -64,6 +73,7 @@ function readTask(source: unknown, origin: Task["origin"], warn: Warn): Task | R
     name,
     prompt,
     origin,
+    invalidField: invalidAmong(["readOnly", "check", "model"], source, fields),
     guards: guards.flatMap((guard, index) => readValue(guardSchema, guard, `"guards" item ${index + 1}`, warn) ?? []),
   };
 }

@@ -3,6 +3,8 @@ import type { TaskFields } from "./schema.ts";
 
 export interface Task extends Readonly<TaskFields> {
   readonly origin: "built-in" | "user" | "project";
+  /** A field without which the task must not run, such as `readOnly`, that could not be read. */
+  readonly invalidField?: string;
 }
 
 export function categoryOf(task: Task): string {
@@ -12,4 +14,10 @@ export function categoryOf(task: Task): string {
 /** Whether picking the task sends its prompt, rather than putting it in the editor. */
 export function runsAtOnce(task: Task): boolean {
   return task.mode ? task.mode !== "fill" : (task.autoRun ?? categoryOf(task) === "Plan");
+}
+
+/** Whether a run of the task on its own ends in the questionnaire. */
+export function asksForPlan(task: Task, byDefault: boolean): boolean {
+  if (task.mode) return task.mode === "plan";
+  return runsAtOnce(task) && categoryOf(task) === "Plan" && (task.questionnaire ?? byDefault);
 }

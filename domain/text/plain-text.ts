@@ -29,3 +29,15 @@ export function matcherFor(query: string): (text: string) => boolean {
     return words.every((word) => folded.includes(word));
   };
 }
+
+/** The start of a text, on one line. */
+export function excerpt(text: string, length: number): string {
+  const characters = [...oneLine(text.trim().slice(0, 2 * length + 1))];
+  return characters.length > length ? `${characters.slice(0, length - 3).join("")}...` : characters.join("");
+}
+
+/** The first word, in lower case, and the text after it. */
+export function splitCommand(typed: string): [word: string, rest: string] {
+  const [, word = "", rest = ""] = /^(\S*)\s*(.*)$/s.exec(typed.trim()) ?? [];
+  return [word.toLowerCase(), rest];
+}

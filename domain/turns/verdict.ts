@@ -1,5 +1,6 @@
+import { splitFollowUps } from "../follow-ups/candidates.ts";
 import { formatDuration } from "../text/time.ts";
-import type { TurnResult } from "./run.ts";
+import { answersOf, type TurnResult } from "./run.ts";
 
 /** A turn's result as the user is told it. */
 export interface Verdict {
@@ -10,7 +11,9 @@ export interface Verdict {
 }
 
 export function verdictOf(result: TurnResult): Verdict {
-  const reply = "reply" in result ? result.reply : "";
+  const reply = answersOf(result)
+    .map((answer) => splitFollowUps(answer).prose)
+    .join("\n\n");
   switch (result.kind) {
     case "completed":
       return { status: "completed", summary: `completed in ${formatDuration(result.milliseconds)}`, reply };

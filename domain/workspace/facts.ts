@@ -11,11 +11,6 @@ export interface LineCount {
   readonly removed: number;
 }
 
-export interface Commit {
-  readonly hash: string;
-  readonly subject: string;
-}
-
 /** The project at one moment. Only what was asked for by a `Need` is filled in. */
 export interface Facts {
   readonly cwd: string;

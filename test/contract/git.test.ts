@@ -76,6 +76,19 @@ const situations = {
     utimesSync(join(folder, "b.bin"), 1, 1);
     git(folder, "remote", "rename", "origin", "upstream");
   }),
+  "merges, empty commits and odd subjects": after((folder) => {
+    git(folder, "checkout", "-b", "side");
+    commit(folder, "\x1b[31mred\x1b[0m 赤");
+    git(folder, "commit", "--allow-empty", "--allow-empty-message", "--message", "");
+    git(folder, "checkout", "main");
+    commit(folder, "On main");
+    git(folder, "merge", "--no-ff", "side");
+  }),
+  "a shallow clone": after((folder) => {
+    for (const subject of ["Second", "Third"]) commit(folder, subject);
+    git(folder, "clone", "--depth=2", `file://${folder}`, "shallow");
+    return join(folder, "shallow");
+  }),
   "SHA-256": after((folder) => writeFiles(folder, { "a.txt": "" }), "--object-format=sha256"),
 };
 
@@ -99,7 +112,10 @@ function truthAbout(cwd: string) {
           [],
       ),
     ].sort();
-  const hash = ask("rev-parse", "--verify", "HEAD");
+  const commits = (ask("rev-list", "HEAD")?.split("\n") ?? []).map((hash) => {
+    const show = (format: string) => ask("show", "--no-patch", `--format=${format}`, hash) ?? "";
+    return { hash, subject: show("%s"), author: show("%an"), at: Number(show("%ct")) * 1000 };
+  });
   const [staged, unstaged] = [
     paths("diff", "--name-only", "--cached", "--diff-filter=u"),
     paths("diff", "--name-only"),
@@ -107,7 +123,8 @@ function truthAbout(cwd: string) {
   return {
     history: {
       branch: ask("branch", "--show-current"),
-      lastCommit: hash && { hash, subject: ask("show", "--no-patch", "--format=%s") },
+      commits,
+      laterPage: commits.slice(1, 3),
       remoteUrl: ask("remote", "get-url", "origin") ?? ask("remote", "get-url", "backup"),
     },
     tree: {
@@ -126,7 +143,8 @@ function truthAbout(cwd: string) {
 
 const askHistory = async (history) => ({
   branch: await history.branch(),
-  lastCommit: await history.lastCommit(),
+  commits: await history.commits({ count: 50 }),
+  laterPage: await history.commits({ skip: 1, count: 2 }),
   remoteUrl: await history.remoteUrl(),
 });
 const commandHistory = (cwd: string, runner = processRunner) => new CommandHistory(gitIn(cwd, runner));
@@ -143,7 +161,7 @@ describe.each(Object.entries(situations))("with %s", (name, build) => {
   nodegitTest("nodegit gives git's history, or hands over to the command", async () => {
     const cwd = build();
     const nodegit = new NodegitHistory(cwd);
-    if (name === "SHA-256") await expect(nodegit.lastCommit()).rejects.toThrow();
+    if (name === "SHA-256") await expect(nodegit.commits({ count: 1 })).rejects.toThrow();
     const history = name === "SHA-256" ? withFallback(nodegit, commandHistory(cwd)) : nodegit;
     expect(await askHistory(history)).toEqual(truthAbout(cwd).history);
   });

@@ -1,6 +1,6 @@
 import { truncateSync } from "node:fs";
 import { afterEach, describe, expect, test } from "@jest/globals";
-import { nodeFileSystem } from "../../adapters/filesystem/node-file-system.ts";
+import { NodeFileSystem } from "../../adapters/filesystem/node-file-system.ts";
 import { MemoryFileSystem } from "../../adapters/memory/memory-file-system.ts";
 import { MemorySessionStore } from "../../adapters/memory/memory-session-store.ts";
 import { PiSessionStore } from "../../adapters/pi/pi-session-store.ts";
@@ -8,6 +8,8 @@ import { SessionManager } from "../../node_modules/@mariozechner/pi-coding-agent
 import { cleanUp, scratchFolder, writeFiles } from "../support/scratch.ts";
 
 afterEach(cleanUp);
+
+const nodeFileSystem = new NodeFileSystem();
 
 describe.each([
   ["Node", () => [nodeFileSystem, scratchFolder()]],
@@ -32,6 +34,32 @@ describe.each([
     for (const path of [files.join(root, "missing"), files.join(root, "file", "below")]) {
       expect([await files.read(path), await files.exists(path)]).toEqual([undefined, false]);
     }
+  });
+
+  test("lists a folder's files, and removes one", async () => {
+    const [files, root] = open();
+    for (const name of ["a", "b", "sub/c"]) await files.write(files.join(root, name), "");
+    for (const name of ["a", "missing"]) await files.remove(files.join(root, name));
+    expect([await files.list(root), await files.list(files.join(root, "missing"))]).toEqual([
+      [{ name: "b", modifiedAt: expect.any(Number) }],
+      [],
+    ]);
+  });
+
+  test("loses none of several updates, and keeps the file when an edit throws", async () => {
+    const [files, root] = open();
+    const path = files.join(root, "new", "settings.json");
+    await Promise.all([1, 2, 3].map(() => files.update(path, (text = "") => `${text}x`)));
+    await expect(files.update(path, () => JSON.parse("{"))).rejects.toThrow();
+    expect(await files.read(path)).toBe("xxx");
+  });
+
+  test("has a digest that follows content, not writes", async () => {
+    const [files, root] = open();
+    const after = async (name: string, text: string) =>
+      files.write(files.join(root, name), text).then(() => files.digest([root]));
+    const digests = [await after("a/b", "1"), await after("a/b", "1"), await after("a/b", "2"), await after("c", "")];
+    expect(digests.map((digest) => digests.indexOf(digest))).toEqual([0, 0, 2, 3]);
   });
 
   test("lets exactly one of several creators have a path", async () => {
@@ -65,7 +93,8 @@ function onPiSession() {
       for (const handler of handlers) handler();
     };
   };
-  return Object.assign(new PiSessionStore({ isOpen: true, pi, context: { sessionManager } }), { bookmark });
+  const compact = () => sessionManager.appendCompaction("Summary", "no entry is kept", 0);
+  return Object.assign(new PiSessionStore({ isOpen: true, pi, context: { sessionManager } }), { bookmark, compact });
 }
 
 describe.each([
@@ -80,6 +109,15 @@ describe.each([
     store.append("b", { other: true });
     store.append("a", event);
     expect([store.read("a"), store.read("missing")]).toEqual([[{ n: 1 }, { n: 2 }], []]);
+  });
+
+  test("counts compactions, and the events that they summarized", () => {
+    const store = open();
+    store.append("a", {});
+    expect(store.compaction("a")).toEqual({ count: 0, summarized: 0 });
+    store.compact();
+    store.append("a", {});
+    expect([store.compaction("a"), store.read("a").length]).toEqual([{ count: 1, summarized: 1 }, 2]);
   });
 
   test("reads only the active branch, and tells when that changes", () => {

@@ -1,7 +1,7 @@
 import { afterEach, describe, expect, test } from "@jest/globals";
 import { createWorld, hosts, newPi } from "../support/pi.ts";
 import { cleanUp, git, writeFiles } from "../support/scratch.ts";
-import { inOrder } from "../support/scripted-model.ts";
+import { inOrder, overflow } from "../support/scripted-model.ts";
 
 afterEach(cleanUp);
 
@@ -13,7 +13,6 @@ const config = {
   ],
   chains: { ship: ["one", "two", "three"] },
 };
-const overflow = { status: 400, error: "Your input exceeds the context window of this model" };
 const smallHistory = { compaction: { keepRecentTokens: 1 } };
 
 describe.each(hosts)("$name, print and JSON modes", (host) => {

@@ -8,7 +8,13 @@ import { startTerminal } from "../support/terminal.ts";
 afterEach(cleanUp);
 
 const config = [
-  { name: "look", prompt: "Look at {{last_commit}}", category: "Plan", description: "Runs at once" },
+  {
+    name: "look",
+    prompt: "Look at {{last_commit}}",
+    category: "Plan",
+    questionnaire: false,
+    description: "Runs at once",
+  },
   { name: "mend", prompt: "Mend {{branch}}", category: "Do" },
   { name: "ship", prompt: "Ship it", category: "Do" },
 ];

@@ -2,6 +2,8 @@ import { createHeadless, type HeadlessOptions } from "../../composition/headless
 
 export const userFile = "/agent/do-always.json";
 export const projectFile = "/project/.pi/do-always.json";
+export const planConfigFile = "/agent/extensions/pi-planit/config.json";
+export const settingsFile = "/agent/settings.json";
 
 export const untracked = (path: string) => ({ path, staged: false, unstaged: false });
 export const modified = (path: string) => ({ path, staged: false, unstaged: true });
@@ -11,11 +13,19 @@ export const drain = () => new Promise((resolve) => setImmediate(resolve));
 
 type Config = string | object;
 
-export function headless({ user, project, ...options }: HeadlessOptions & { user?: Config; project?: Config } = {}) {
+export function headless({
+  user,
+  project,
+  plan,
+  settings,
+  ...options
+}: HeadlessOptions & Partial<Record<"user" | "project" | "plan" | "settings", Config>> = {}) {
   const files = { ...options.files };
   for (const [path, config] of [
     [userFile, user],
     [projectFile, project],
+    [planConfigFile, plan],
+    [settingsFile, settings],
   ] as const) {
     if (config !== undefined) files[path] = typeof config === "string" ? config : JSON.stringify(config);
   }
@@ -27,6 +37,17 @@ export function headless({ user, project, ...options }: HeadlessOptions & { user
     said,
     lastSaid: () => cadence.ui.notices.at(-1)?.message,
     run: (typed: string) => cadence.tasks.command(typed),
+    planit: (action: string, typed = "") => cadence.plan.action(action, typed),
+    planText: () => cadence.files.texts.get(cadence.planMode.state.path),
+    openTodos: () => [...cadence.todos.list.byId.values()].filter(({ status }) => status === "open"),
+    /** The same files and session in a new process. */
+    restart: (changes = {}) =>
+      headless({
+        ...options,
+        files: Object.fromEntries(cadence.files.texts),
+        session: cadence.session.copy(),
+        ...changes,
+      }),
     reports: () => [...cadence.files.texts].filter(([path]) => path.includes("do-always-report")),
   };
 }

@@ -29,6 +29,8 @@ export interface WorldOptions {
   config?: string | object;
   /** Committed in the project. */
   files?: Record<string, string | object>;
+  /** Plan mode's config.json. */
+  planConfig?: string | object;
   settings?: object;
   /** An existing project, in place of a new repository. */
   cwd?: string;
@@ -48,7 +50,12 @@ export async function createWorld(host: PiHost, options: WorldOptions = {}) {
           baseUrl: model.url,
           api: "openai-completions",
           apiKey: "not-a-key",
-          models: [{ id: "scripted-model", contextWindow: 100_000 }],
+          models: ["scripted-model", "strong", "cheap"].map((id) => ({
+            id,
+            contextWindow: 100_000,
+            reasoning: id === "strong",
+            cost: { input: 100, output: 100, cacheRead: 0, cacheWrite: 0 },
+          })),
         },
       },
     },
@@ -60,6 +67,7 @@ export async function createWorld(host: PiHost, options: WorldOptions = {}) {
       retry: { baseDelayMs: 400, maxRetries: 2, provider: { maxRetries: 0 } },
       ...options.settings,
     },
+    ...(options.planConfig === undefined ? {} : { "extensions/pi-planit/config.json": options.planConfig }),
     ...(options.config === undefined ? {} : { "do-always.json": options.config }),
   });
   // No API key of the developer's may reach Pi, so the environment starts empty.
@@ -91,6 +99,10 @@ export async function createWorld(host: PiHost, options: WorldOptions = {}) {
       readdirSync(cwd)
         .filter((name) => name.startsWith("do-always-report"))
         .map((name) => readFileSync(join(cwd, name), "utf8")),
+    plans: () =>
+      readdirSync(agentDir, { recursive: true, encoding: "utf8" })
+        .filter((name) => /^plans.*\.md$/.test(name))
+        .map((name) => join(agentDir, name)),
     /** Runs Pi to its end. */
     async run(...args: string[]) {
       const { child, exited } = start(...args);

@@ -1,5 +1,5 @@
 import { createInterface } from "node:readline";
-import type { World } from "./pi.ts";
+import { newPi, type World } from "./pi.ts";
 import { eventually } from "./scratch.ts";
 
 /** Pi in RPC mode. */
@@ -8,6 +8,7 @@ export function startRpc(world: World, ...args: string[]) {
   const events = [];
   const listeners = new Set<(event) => void>();
   let stderr = "";
+  const answered = new Set();
   let lastId = 0;
   child.stderr.on("data", (data) => {
     stderr += data;
@@ -41,6 +42,22 @@ export function startRpc(world: World, ...args: string[]) {
     uiCalls,
     notices,
     prompt: (message: string, options = {}) => send({ type: "prompt", message, ...options }),
+    /** Answers the next dialog. */
+    async answer(response: (request) => object) {
+      const request = await eventually(() =>
+        [...uiCalls("select"), ...uiCalls("confirm")].find(({ id }) => !answered.has(id)),
+      );
+      answered.add(request.id);
+      child.stdin.write(`${JSON.stringify({ type: "extension_ui_response", id: request.id, ...response(request) })}\n`);
+      return request;
+    },
+    /** Sends a prompt, and waits until Pi has settled after it. */
+    async turn(message: string) {
+      const ended = next(({ type }) => type === (world.host === newPi ? "agent_settled" : "agent_end"));
+      await send({ type: "prompt", message });
+      await ended;
+    },
+    kill: () => child.kill("SIGKILL") && exited,
     notice: (pattern: RegExp) =>
       eventually(
         () => notices().find((message) => pattern.test(message)),

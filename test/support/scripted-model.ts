@@ -9,6 +9,8 @@ export interface ModelRequest {
   readonly prompt: string;
   /** The results of the tools called since that message. */
   readonly toolResults: string[];
+  /** The briefings since that message. */
+  readonly briefing: string;
   readonly isCompaction: boolean;
   readonly receivedAt: number;
 }
@@ -26,19 +28,25 @@ export function textOf(content: unknown) {
   return Array.isArray(content) ? content.map((part) => part.text ?? "").join("") : String(content ?? "");
 }
 
+const isBriefing = (content: unknown) => textOf(content).startsWith("<briefing");
+
 /** An OpenAI-style chat server on loopback that answers from a script. */
 export async function startScriptedModel(script: Script) {
   const requests: ModelRequest[] = [];
   let calls = 0;
   const server = createServer(async (incoming, response) => {
     const body: ModelRequest["body"] = JSON.parse(await readBody(incoming));
-    const lastUser = body.messages.findLastIndex(({ role }) => role === "user");
+    const lastUser = body.messages.findLastIndex(({ role, content }) => role === "user" && !isBriefing(content));
     const request = {
       body,
       prompt: textOf(body.messages[lastUser]?.content),
       toolResults: body.messages
         .slice(lastUser)
         .flatMap(({ role, content }) => (role === "tool" ? textOf(content) : [])),
+      briefing: body.messages
+        .slice(lastUser)
+        .flatMap(({ content }) => (isBriefing(content) ? textOf(content) : []))
+        .join("\n"),
       isCompaction: /summarization assistant/.test(textOf(body.messages[0]?.content)),
       receivedAt: performance.now(),
     };
@@ -87,3 +95,23 @@ export function heldAnswer() {
   });
   return { answer: () => promise, give };
 }
+
+/** How many requests do not begin with all of the request before them, tools included. Each is a prompt-cache miss. */
+export function brokenPrefixes(requests: ModelRequest[]) {
+  const prefix = ({ body }: ModelRequest, length: number) =>
+    JSON.stringify([body.tools, body.messages.slice(0, length)]);
+  return requests.slice(1).filter((request, index) => {
+    const { length } = requests[index].body.messages;
+    return prefix(request, length) !== prefix(requests[index], length);
+  }).length;
+}
+
+export const allText = ({ body }: ModelRequest) => body.messages.map(({ content }) => textOf(content)).join("\n");
+
+export const overflow = { status: 400, error: "Your input exceeds the context window of this model" };
+
+/** Answers compactions with a summary, and all else from the script. */
+export const summarizing =
+  (script: Script): Script =>
+  (request) =>
+    request.isCompaction ? "Summary" : script(request);

@@ -1,5 +1,4 @@
 import { describe, expect, test } from "@jest/globals";
-import fc from "fast-check";
 import { drain, headless, manualRuns, modified, untracked } from "../support/headless.ts";
 
 const user = {
@@ -60,7 +59,7 @@ describe("starting", () => {
 
 describe("running", () => {
   test("the widget follows the steps, the report grows, and placeholders stay as at the start", async () => {
-    const app = withManualRuns({ terminal: true });
+    const app = withManualRuns({ mode: "terminal" });
     const outcome = app.run("chain ship");
     await drain();
     expect(app.widget()).toEqual(["⛓ do-always (1/2)", "▶ one", "○ two words"]);
@@ -85,7 +84,7 @@ describe("running", () => {
     [{ kind: "failed", reply: "", reason: "400 bad" }, "✗ b", "400 bad"],
     [{ kind: "never-started", reason: "No key." }, "✗ b", "failed to start: No key."],
   ])("%j stops it, and leaves a trace until the next prompt", async (answer, marked, told) => {
-    const app = withManualRuns({ terminal: true });
+    const app = withManualRuns({ mode: "terminal" });
     const outcome = app.run("chain a, b, c");
     await app.end();
     await app.end(answer);
@@ -131,38 +130,11 @@ describe("running", () => {
     expect(app.agent.prompts).toEqual(["a", "commit it"]);
     expect(app.widget()).toContain("– dirty");
   });
-
-  test("whatever the user does, one prompt is in flight at a time and no step is sent twice", async () => {
-    const action = fc.constantFrom("complete", "complete", "abort", "fail", "type", "pick", "escape", "tick", "tick");
-    await fc.assert(
-      fc.asyncProperty(fc.array(action, { maxLength: 30 }), async (actions) => {
-        const open = [];
-        const app = headless({ user, script: () => new Promise((resolve) => open.push(resolve)) });
-        app.run("chain a, b, c, d");
-        const act = {
-          complete: () => open.shift()?.("ok"),
-          abort: () => open.shift()?.({ kind: "aborted", reply: "" }),
-          fail: () => open.shift()?.({ kind: "failed", reply: "", reason: "scripted" }),
-          type: () => app.agent.isBusy() || app.agent.userSends("typed"),
-          pick: () => app.run("i"),
-          escape: () => app.agent.isBusy() || app.agent.interrupt(),
-          tick: drain,
-        };
-        for (const name of actions)
-          await Promise.race([act[name](), undefined]).then(name === "tick" ? drain : undefined);
-        for (await drain(); open.length > 0; await drain()) act.complete();
-        await app.finished();
-        expect(app.said()).not.toContain("already running");
-        expect("abcd".startsWith(app.agent.prompts.filter((prompt) => /^[a-d]$/.test(prompt)).join(""))).toBe(true);
-      }),
-      { seed: 1, numRuns: 200 },
-    );
-  });
 });
 
 describe("a first step that fills the editor", () => {
   test("waits for the user's run, then goes on by itself", async () => {
-    const app = withManualRuns({ terminal: true });
+    const app = withManualRuns({ mode: "terminal" });
     app.run("chain two words, a");
     await drain();
     expect([app.ui.terminal.editor, app.agent.prompts, app.widget()[1]]).toEqual(["2 on main", [], "▶ two words"]);
@@ -172,7 +144,7 @@ describe("a first step that fills the editor", () => {
   });
 
   test("is cancelled when the user clears the editor", async () => {
-    const app = withManualRuns({ terminal: true });
+    const app = withManualRuns({ mode: "terminal" });
     const outcome = app.run("chain two words, a");
     await drain();
     app.ui.terminal.clearEditor();

@@ -67,13 +67,13 @@ describe("finding a task", () => {
 describe("picking a task", () => {
   test.each([
     [{}, "editor"],
-    [{ category: "plan" }, "agent"],
+    [{ category: "plan", questionnaire: false }, "agent"],
     [{ category: "Plan", autoRun: false }, "editor"],
     [{ autoRun: true }, "agent"],
     [{ autoRun: true, mode: "fill" }, "editor"],
     [{ autoRun: false, mode: "run" }, "agent"],
   ])("with %j, the prompt goes to the %s", async (fields, place) => {
-    const app = headless({ user: [{ name: "t", prompt: "p", ...fields }], terminal: true });
+    const app = headless({ user: [{ name: "t", prompt: "p", ...fields }], mode: "terminal" });
     await app.run("t");
     expect({ editor: app.ui.terminal.editor, agent: app.agent.prompts.join() }).toEqual({
       editor: "",

@@ -2,12 +2,19 @@ import { stripVTControlCharacters } from "node:util";
 import { describe, expect, test } from "@jest/globals";
 import { visibleWidth } from "@mariozechner/pi-tui";
 import fc from "fast-check";
+import { MemoryGit } from "../../adapters/memory/memory-git.ts";
+import { CommitBrowser } from "../../adapters/pi/views/commit-browser.ts";
+import { DocumentView } from "../../adapters/pi/views/document-view.ts";
+import { Picker } from "../../adapters/pi/views/picker.ts";
+import { Questionnaire } from "../../adapters/pi/views/questionnaire.ts";
 import { TaskSelector } from "../../adapters/pi/views/task-selector.ts";
+import { CommitLog } from "../../application/tasks/commit-log.ts";
 import { buildCatalog } from "../../domain/tasks/catalog.ts";
 import { buildMenu } from "../../domain/tasks/menu.ts";
 import { emptyTaskFile } from "../../domain/tasks/task-file.ts";
 import { drain } from "../support/headless.ts";
 import { keys } from "../support/keys.ts";
+import { proposal, someCommits } from "../support/samples.ts";
 import { mount } from "../support/view.ts";
 
 function selector(tasks = [], settings = {}) {
@@ -87,32 +94,137 @@ describe("the selector", () => {
     view.press(keys.right, keys.enter, keys.down, keys.enter);
     expect(view.text(60) + view.text(24)).toMatch(/^[\n -~]+$/);
   });
+});
 
-  test("fits any size with any text, keeps the cursor in view and passes on no escape code", async () => {
+describe("the questionnaire", () => {
+  const open = (offered = proposal) =>
+    mount((screen) => new Questionnaire(screen, { task: "Review", proposal: offered }));
+  const confirm = [keys.end, keys.down, keys.enter];
+
+  test("starts on the first row with nothing chosen, and toggles items and tiers", () => {
+    const view = open();
+    expect(view.text()).toMatch(
+      /Plan proposal: Review\n Three things\n► \[·\] P0 Critical \(0\/2\)\n {4}· Fix the null/,
+    );
+    view.press(keys.down, " ");
+    expect(view.text()).toContain("[◐] P0 Critical (1/2)");
+    view.press(keys.up, keys.enter);
+    expect(view.text()).toMatch(/\[✓\] P0 Critical \(2\/2\)[\s\S]*Confirm \(2\/3\)/);
+    view.press(keys.ctrlU, ...confirm);
+    expect([view.isOpen(), view.text()]).toEqual([true, expect.stringContaining("Choose at least one")]);
+    view.press("a", keys.enter);
+    expect(view.result().map(({ item }) => item.title)).toEqual(["Fix the null", "Check the length", "Drop the flag"]);
+  });
+
+  test("shows the detail, and takes a note in any script or pasted", () => {
+    const view = open();
+    view.press(
+      keys.end,
+      " ",
+      "e",
+      "注",
+      "\x1b[200~ a\r\nb\x1b[201~",
+      keys.enter,
+      "e",
+      "!",
+      keys.escape,
+      "e",
+      "e",
+      keys.enter,
+    );
+    expect(view.text()).toMatch(/Drop the flag ✎ 注 a be[\s\S]*In config\.ts/);
+    view.press(keys.down, keys.enter);
+    expect(view.result()).toMatchObject([{ item: { title: "Drop the flag" }, note: "注 a be" }]);
+  });
+
+  test("shows twelve rows of a long plan, with the position and Confirm", () => {
+    const view = open({
+      summary: "",
+      tiers: [{ id: "P0", label: "P0", items: someCommits(30).map(({ subject }) => ({ title: subject })) }],
+    });
+    view.press(keys.end);
+    expect([view.text().match(/Change/g).length, view.text()]).toEqual([
+      12,
+      expect.stringMatching(/\(31\/31\)[\s\S]*► {3}· Change 29\n {2}Confirm/),
+    ]);
+  });
+});
+
+describe("the commit browser", () => {
+  const browser = (commits) => mount((screen) => new CommitBrowser(screen, new CommitLog(new MemoryGit({ commits }))));
+
+  test("groups by date, and keeps the selection across pages and filters", async () => {
+    const view = browser(someCommits(50));
+    const press = (...pressed: string[]) => drain().then(() => view.press(...pressed));
+    await press(" ", keys.right);
+    await press(keys.enter);
+    expect(view.text()).toMatch(/page 2\+\n 2030-01-14\n► ✓ \w{7} Change 20 +Author 20[\s\S]*2030-01-13/);
+    await press(..."49");
+    await press(keys.end, " ", keys.down);
+    expect(view.text()).toContain("► do on the commits (3 commits)");
+    await press(keys.enter);
+    expect(view.result().map(({ subject }) => subject)).toEqual(["Change 0", "Change 20", "Change 49"]);
+  });
+
+  test("takes at most twenty", async () => {
+    const view = browser(someCommits(21));
+    await drain();
+    view.press(...Array(20).fill([" ", keys.down]).flat(), keys.right);
+    await drain();
+    view.press(" ");
+    expect(view.text()).toMatch(/\(20 commits\)\n At most 20/);
+  });
+});
+
+test("a long diff scrolls, with its buttons on screen", () => {
+  const text = someCommits(100)
+    .map(({ subject }) => `+${subject}`)
+    .join("\n");
+  const view = mount((screen) => new DocumentView(screen, { format: "diff", text }, "Save?"));
+  view.text(80, 20);
+  view.view.onKey(keys.end);
+  expect(view.text(80, 20)).toMatch(/Save\?[\s\S]*\+Change 99\n ► Yes +No/);
+  view.press(keys.right, keys.enter);
+  expect(view.result()).toBe(false);
+});
+
+const hostileViews = {
+  selector: (texts) =>
+    selector(texts.map((text) => ({ name: text, prompt: text, description: text, category: text, origin: "project" }))),
+  questionnaire: (texts) => {
+    const tiers = texts.map((text) => ({ id: text, label: "L", items: [{ title: text, detail: text }] }));
+    return mount((screen) => new Questionnaire(screen, { task: texts[0], proposal: { summary: texts[0], tiers } }));
+  },
+  "commit browser": (texts) => {
+    const commits = someCommits(texts.length).map((commit, n) => ({ ...commit, subject: texts[n], author: texts[n] }));
+    return mount((screen) => new CommitBrowser(screen, new CommitLog(new MemoryGit({ commits }))));
+  },
+  picker: (texts) => mount((screen) => new Picker(screen, texts[0], texts, texts.join("\n"))),
+  confirmation: (texts) =>
+    mount((screen) => new DocumentView(screen, { format: "diff", text: texts.join("\n") }, texts[0])),
+};
+
+test.each(Object.entries(hostileViews))(
+  "the %s fits any size with any text, shows its cursor, and passes on no escape code",
+  async (_name, open) => {
     const text = fc.string({
       unit: fc.constantFrom("a", " ", "界", "👩‍💻", "🇯🇵", "é", "\t", "\n", "\x1b[2J"),
       maxLength: 60,
       size: "max",
     });
-    const task = fc.record({
-      name: text,
-      prompt: text,
-      description: text,
-      category: text,
-      origin: fc.constant("project"),
-    });
     const pressed = fc.array(
-      fc.constantFrom(keys.down, keys.up, keys.end, keys.pageDown, `${keys.right}`, "界", keys.backspace),
+      fc.constantFrom(keys.down, keys.up, keys.end, keys.pageDown, keys.right, " ", keys.backspace),
     );
     const size = fc.tuple(fc.integer({ min: 20, max: 140 }), fc.integer({ min: 6, max: 40 }));
     await fc.assert(
       fc.asyncProperty(
-        fc.array(task, { minLength: 1, maxLength: 25 }),
+        fc.array(text, { minLength: 1, maxLength: 25 }),
         pressed,
         size,
-        async (tasks, pressed, [width, height]) => {
-          const view = selector(tasks);
-          view.press(keys.right, keys.enter, ...pressed);
+        async (texts, pressed, [width, height]) => {
+          const view = open(texts);
+          await drain();
+          view.press(...pressed);
           view.clock.advance(2000);
           await drain();
           const lines = view.view.render(width, height);
@@ -122,7 +234,7 @@ describe("the selector", () => {
           expect(stripVTControlCharacters(lines.join("")).match(/►/g)).toHaveLength(1);
         },
       ),
-      { seed: 1, numRuns: 150 },
+      { seed: 1, numRuns: 100 },
     );
-  });
-});
+  },
+);

@@ -35,6 +35,10 @@ export class CursorList<Item> {
     return this.viewport.overflows ? `(${Math.min(this.cursor + 1, this.items.length)}/${this.items.length})` : "";
   }
 
+  isOn(index: number): boolean {
+    return index === this.cursor;
+  }
+
   setItems(items: readonly Item[], cursor = 0): void {
     let previous: string | undefined;
     this.items = items;

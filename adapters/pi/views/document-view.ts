@@ -1,40 +1,70 @@
-import { getMarkdownTheme } from "@mariozechner/pi-coding-agent";
-import { Markdown, matchesKey } from "@mariozechner/pi-tui";
-import { plainText } from "../../../domain/text/plain-text.ts";
-import { hintLine, rule, type Screen, type View } from "./view.ts";
-import { Viewport } from "./viewport.ts";
+import { matchesKey } from "@mariozechner/pi-tui";
+import type { Document } from "../../../ports/ui.ts";
+import { TextPane, textPane } from "./text-pane.ts";
+import { framed, hintLine, isCancel, type Screen, type View } from "./view.ts";
 
-/** Laying out more would hold up the terminal. */
-const maxCharacters = 200_000;
+const buttonWidth = 8;
 
-/** Markdown to read and scroll. */
+/** A document to read and scroll. With a question, it has Yes and No buttons, which stay on screen. */
 export class DocumentView implements View {
-  private readonly markdown: Markdown;
-  private readonly viewport = new Viewport();
+  private readonly pane: TextPane;
+  private readonly question: TextPane | undefined;
+  private answer = true;
+  private buttonRow: number | undefined;
 
   constructor(
-    private readonly screen: Screen<never>,
-    text: string,
+    private readonly screen: Screen<boolean>,
+    document: Document,
+    question?: string,
   ) {
-    const rest = text.length > maxCharacters ? "\n\n(The rest is too long to show here.)" : "";
-    this.markdown = new Markdown(plainText(text.slice(0, maxCharacters)) + rest, 1, 0, getMarkdownTheme());
+    this.pane = new TextPane(document, screen.theme);
+    this.question = question === undefined ? undefined : textPane(question, screen.theme);
   }
 
   render(width: number, height: number): readonly string[] {
-    const lines = this.viewport.slice(this.markdown.render(width), height - 3);
-    const scrolling = this.viewport.overflows
-      ? [this.viewport.range, `${this.screen.markers.upDown} PgUp PgDn scroll`]
-      : [];
-    const border = rule(this.screen, width);
-    return [border, ...lines, hintLine(this.screen, ["esc close", ...scrolling], width), border];
+    const { theme, markers } = this.screen;
+    return framed(this.screen, width, height, (room, top) => {
+      const question = this.question?.render(width, Math.floor(room / 2) - 1).map((line) => theme.bold(line)) ?? [];
+      const buttons = this.question ? [this.button("Yes", true) + this.button("No", false)] : [];
+      const lines = [...question, ...this.pane.render(width, room - question.length - buttons.length - 1)];
+      this.buttonRow = this.question && top + lines.length;
+      const { overflows, range } = this.pane.viewport;
+      const keys = this.question
+        ? [`${markers.left}${markers.right} choose`, `${markers.enter} confirm`, "esc no"]
+        : ["esc close"];
+      const scrolling = overflows ? [range, `${markers.upDown} PgUp PgDn scroll`] : [];
+      return [
+        ...lines,
+        ...buttons,
+        hintLine(this.screen, this.question ? [...scrolling, ...keys] : [...keys, ...scrolling], width),
+      ];
+    });
   }
 
   onKey(key: string): void {
-    if (matchesKey(key, "escape") || matchesKey(key, "ctrl+c")) this.screen.close();
-    else this.viewport.scroll(this.viewport.distanceFor(key) ?? 0);
+    const { viewport } = this.pane;
+    const isVertical = matchesKey(key, "up") || matchesKey(key, "down");
+    if (isCancel(key)) this.screen.close();
+    else if (matchesKey(key, "enter") && this.question) this.screen.close(this.answer);
+    else if (matchesKey(key, "left") || matchesKey(key, "right")) this.answer = matchesKey(key, "left");
+    else if (matchesKey(key, "tab") || (isVertical && !viewport.overflows)) this.answer = !this.answer;
+    else viewport.scroll(viewport.distanceFor(key) ?? 0);
   }
 
   onWheel(distance: number): void {
-    this.viewport.scroll(distance);
+    this.pane.viewport.scroll(distance);
+  }
+
+  onClick(column: number, row: number): void {
+    if (row === this.buttonRow && column < 2 * buttonWidth) this.screen.close(column < buttonWidth);
+  }
+
+  private button(label: string, answer: boolean): string {
+    const { theme, markers } = this.screen;
+    const isCurrent = answer === this.answer;
+    return theme.fg(
+      isCurrent ? "accent" : "muted",
+      ` ${isCurrent ? markers.cursor : " "} ${label}`.padEnd(buttonWidth),
+    );
   }
 }

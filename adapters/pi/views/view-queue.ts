@@ -51,8 +51,12 @@ export class ViewQueue {
     let failure: unknown;
     this.isShowing = true;
     const result = await this.host.context.ui.custom<Result | undefined>((tui, theme, _keys, close) => {
-      const view = create({ theme, markers, clock: this.host.clock, repaint: () => tui.requestRender(), close });
-      this.host.paintSoon(tui);
+      const repaint = (): void => {
+        tui.requestRender();
+        this.host.paintSoon(tui);
+      };
+      const view = create({ theme, markers, clock: this.host.clock, repaint, close });
+      repaint();
       const forget = this.host.onClose(() => close(undefined));
       const height = (): number => Math.max(minHeight, tui.terminal.rows - rowsOfPi - this.widgetRows());
       return asComponent(view, height, forget, (error) => {

@@ -1,5 +1,5 @@
 import type { Theme } from "@mariozechner/pi-coding-agent";
-import { truncateToWidth, visibleWidth } from "@mariozechner/pi-tui";
+import { matchesKey, truncateToWidth, visibleWidth } from "@mariozechner/pi-tui";
 import type { Markers } from "../../../domain/text/markers.ts";
 import type { Clock } from "../../../ports/clock.ts";
 
@@ -30,8 +30,21 @@ export function fit(text: string, width: number, { ellipsis }: Markers): string 
   return cut + " ".repeat(Math.max(0, width - visibleWidth(cut)));
 }
 
-export function rule({ theme, markers }: Screen<never>, width: number): string {
-  return theme.fg("borderMuted", markers.rule.repeat(width));
+const bordersFromHeight = 12;
+
+/** Puts rules above and below the content, if there is room. `top` is the row at which the content starts. */
+export function framed(
+  { theme, markers }: Screen<never>,
+  width: number,
+  height: number,
+  content: (height: number, top: number) => readonly string[],
+): string[] {
+  const border = height >= bordersFromHeight ? [theme.fg("borderMuted", markers.rule.repeat(width))] : [];
+  return [...border, ...content(height - 2 * border.length, border.length), ...border];
+}
+
+export function isCancel(key: string): boolean {
+  return matchesKey(key, "escape") || matchesKey(key, "ctrl+c");
 }
 
 /** The key hints that fit, in order of importance. */

@@ -1,11 +1,11 @@
-import { isReport } from "../domain/chains/report.ts";
-import { messageOf } from "../domain/refusal.ts";
-import type { Facts, Need } from "../domain/workspace/facts.ts";
-import type { Clock } from "../ports/clock.ts";
-import type { FileSystem } from "../ports/file-system.ts";
-import type { GitHistory, GitWorkingTree } from "../ports/git.ts";
-import type { Project } from "../ports/project.ts";
-import type { Ui } from "../ports/ui.ts";
+import { isReport } from "../../domain/chains/report.ts";
+import { messageOf } from "../../domain/refusal.ts";
+import type { Facts, Need } from "../../domain/workspace/facts.ts";
+import type { Clock } from "../../ports/clock.ts";
+import type { FileSystem } from "../../ports/file-system.ts";
+import type { GitHistory, GitWorkingTree } from "../../ports/git.ts";
+import type { Project } from "../../ports/project.ts";
+import type { Ui } from "../../ports/ui.ts";
 
 /** Reads facts about the project: fresh each time, and only those that are needed. What git cannot give is unknown. */
 export class Workspace {
@@ -28,12 +28,12 @@ export class Workspace {
       return source().catch((error: unknown) => void problems.add(messageOf(error)));
     };
 
-    const [changes, lineCounts = [], userName, branch, lastCommit, remoteUrl, existingPaths] = await Promise.all([
+    const [changes, lineCounts = [], userName, branch, commits, remoteUrl, existingPaths] = await Promise.all([
       root === undefined ? [] : fact("changes", () => this.tree.changes()),
       fact("lineCounts", () => this.tree.lineCounts()),
       fact("userName", () => this.tree.userName()),
       fact("branch", () => this.history.branch()),
-      fact("lastSubject", () => this.history.lastCommit()),
+      fact("lastSubject", () => this.history.commits({ count: 1 })),
       fact("remoteUrl", () => this.history.remoteUrl()),
       this.existing(needs, root),
     ]);
@@ -43,13 +43,22 @@ export class Workspace {
       date: this.clock.localTime(this.clock.now()).date,
       root,
       branch,
-      lastSubject: lastCommit?.subject,
+      lastSubject: commits?.[0]?.subject,
       remoteUrl,
       userName,
       changes: changes?.filter(({ path }) => !isReport(path)),
       lineCounts,
       existingPaths,
     };
+  }
+
+  /** Differs from an earlier one if a commit was made or a file's content changed. Files that git ignores do not count. */
+  async contentVersion(): Promise<string> {
+    const { root, changes } = await this.read(["changes"]);
+    if (root === undefined || !changes) return this.files.digest([this.project.cwd]);
+    const [head] = await this.history.commits({ count: 1 }).catch(() => []);
+    const paths = changes.map(({ path }) => this.files.join(root, path)).sort();
+    return `${head?.hash} ${await this.files.digest(paths)}`;
   }
 
   /** A path counts if it exists from the project folder or from the top of the working tree. */

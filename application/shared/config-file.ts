@@ -1,13 +1,15 @@
-import type { Warn } from "../domain/config/fields.ts";
-import { isRefusal, messageOf, type Refusal, refuse } from "../domain/refusal.ts";
-import type { FileSystem } from "../ports/file-system.ts";
-import type { Ui } from "../ports/ui.ts";
+import type { Warn } from "../../domain/config/fields.ts";
+import { isRefusal, messageOf, type Refusal, refuse } from "../../domain/refusal.ts";
+import type { FileSystem } from "../../ports/file-system.ts";
+import type { Ui } from "../../ports/ui.ts";
 
 const maxWarningsShown = 10;
 
 /** A config file that is read at every use, and parsed and warned about only when its text has changed. */
 export class ConfigFile<Value> {
-  private last: { readonly text: string; readonly value: Value | Refusal } | undefined;
+  private last:
+    | { readonly text: string; readonly value: Value | Refusal; readonly warnings: readonly string[] }
+    | undefined;
 
   constructor(
     readonly path: string,
@@ -23,10 +25,17 @@ export class ConfigFile<Value> {
     return isRefusal(value) ? refuse(`${this.path} cannot be read: ${value.reason}.`) : value;
   }
 
+  /** A line on the file, and one for each warning. */
+  async describe(): Promise<string[]> {
+    const value = await this.read();
+    if (value === undefined) return [`${this.path}: not found`];
+    return isRefusal(value) ? [value.reason] : [`${this.path}: read`, ...(this.last?.warnings ?? [])];
+  }
+
   private valueOf(text: string): Value | Refusal {
     if (text === this.last?.text) return this.last.value;
     const warnings: string[] = [];
-    this.last = { text, value: this.parse(text, (warning) => warnings.push(warning)) };
+    this.last = { text, value: this.parse(text, (warning) => warnings.push(warning)), warnings };
     const unshown = warnings.splice(maxWarningsShown).length;
     if (unshown > 0) warnings.push(`${unshown} more warnings will show once these are fixed.`);
     if (warnings.length > 0)

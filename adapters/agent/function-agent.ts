@@ -1,0 +1,93 @@
+import type { Conversation } from "../../application/conversation.ts";
+import { messageOf, type Refusal } from "../../domain/refusal.ts";
+import { Signal } from "../../domain/signal.ts";
+import type { RunOutcome } from "../../domain/turns/run.ts";
+import { noUsage, type Usage } from "../../domain/turns/usage.ts";
+import type { Agent, AgentEvent } from "../../ports/agent.ts";
+import type { SessionStore } from "../../ports/session-store.ts";
+
+/** One run, as a host that has no event system of its own sees it. */
+export interface RunRequest {
+  readonly prompt: string;
+  /** To append to the conversation after the prompt. */
+  readonly briefing: string | undefined;
+  /** To ask before every tool call. A refusal's reason is the call's result. */
+  permit(tool: string, input: unknown): Promise<Refusal | undefined>;
+  /** To report what each request to the model used. */
+  spend(usage: Partial<Usage>, model?: string): void;
+}
+
+/** A string is the reply of a completed run, and a rejection is a failed one. */
+export type Respond = (request: RunRequest) => string | RunOutcome | Promise<string | RunOutcome>;
+
+/** The agent port for a host whose agent is one function. It makes the calls into `Conversation` that a host owes. */
+export class FunctionAgent implements Agent {
+  private readonly events = new Signal<AgentEvent>();
+  private host: { readonly conversation: Conversation; readonly session: SessionStore } | undefined;
+  private isRunning = false;
+
+  constructor(private readonly respond: Respond) {}
+
+  attach(conversation: Conversation, session: SessionStore): void {
+    this.host = { conversation, session };
+  }
+
+  send(prompt: string): void {
+    void this.run(prompt);
+  }
+
+  isBusy(): boolean {
+    return this.isRunning;
+  }
+
+  subscribe(listener: (event: AgentEvent) => void): void {
+    this.events.on(listener);
+  }
+
+  /** The user sends a prompt. Resolves when its run has settled. */
+  async userSends(prompt: string): Promise<RunOutcome> {
+    if (this.isRunning) return { kind: "never-started", reason: "The agent is already running." };
+    this.isRunning = true;
+    this.events.emit({ kind: "started", by: "user" });
+    return this.run(prompt);
+  }
+
+  /** The user calls off whatever is lined up. */
+  interrupt(): void {
+    this.events.emit({ kind: "interrupted" });
+  }
+
+  /** Ends all timers and waiting work for good. */
+  close(): void {
+    this.events.emit({ kind: "closed" });
+  }
+
+  private async run(prompt: string): Promise<RunOutcome> {
+    this.isRunning = true;
+    const outcome = await this.attempt(prompt).catch(
+      (error: unknown): RunOutcome => ({ kind: "failed", reply: "", reason: messageOf(error) }),
+    );
+    this.isRunning = false;
+    this.events.emit({ kind: "settled", outcome });
+    return outcome;
+  }
+
+  private async attempt(prompt: string): Promise<RunOutcome> {
+    if (!this.host) return { kind: "never-started", reason: "The agent has not been passed to createCadence." };
+    const { conversation, session } = this.host;
+    const refusal = await conversation.beforeRun();
+    if (refusal) return { kind: "never-started", reason: refusal.reason };
+    const briefing = await conversation.briefing();
+    if (briefing) session.append(briefing.stream, briefing.note);
+    const answer = await this.respond({
+      prompt,
+      briefing: briefing?.text,
+      permit: (tool, input) => conversation.beforeToolCall({ tool, input }),
+      spend: (usage, model = "unknown") =>
+        this.events.emit({ kind: "replied", model, usage: { ...noUsage, ...usage } }),
+    });
+    const outcome: RunOutcome = typeof answer === "string" ? { kind: "completed", reply: answer } : answer;
+    if (outcome.kind === "completed") conversation.afterReply(outcome.reply);
+    return outcome;
+  }
+}

@@ -1,0 +1,58 @@
+import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
+import type { KeyId } from "@mariozechner/pi-tui";
+import type { Features } from "../../application/features.ts";
+import type { StartFresh } from "../../application/plan/build-command.ts";
+import type { Outcome } from "../../application/shared/outcome.ts";
+import { type PlanAction, planActions } from "../../domain/plans/actions.ts";
+import type { Completion } from "../../domain/text/completion.ts";
+import { startFreshFrom } from "./fresh-session.ts";
+import type { PiSession, SessionOf } from "./pi-session.ts";
+
+type Run = (features: Features, typed: string, startFresh: StartFresh) => Promise<Outcome>;
+type Complete = (features: Features, typed: string) => Completion[] | Promise<Completion[]>;
+
+export function registerCommands(pi: ExtensionAPI, sessionOf: SessionOf, current: () => PiSession | undefined): void {
+  const register = (name: string, description: string, run: Run, complete?: Complete): void =>
+    pi.registerCommand(name, {
+      description,
+      handler: (typed, context) =>
+        sessionOf(context).command((features) => run(features, typed, startFreshFrom(context, sessionOf(context)))),
+      async getArgumentCompletions(typed) {
+        const features = current()?.features;
+        const completions = await Promise.resolve(features && complete?.(features, typed)).catch(() => []);
+        return completions?.length ? completions : null;
+      },
+    });
+  const registerService = (
+    name: string,
+    description: string,
+    service: "tasks" | "todos" | "autoprompt" | "overview",
+  ): void =>
+    register(
+      name,
+      description,
+      (features, typed) => features[service].command(typed),
+      (features, typed) => features[service].completions(typed),
+    );
+
+  registerService("do-always", "Run a saved task or a chain of tasks", "tasks");
+  registerService("todos", "Show the todos, or add, finish or cancel one", "todos");
+  registerService("autoprompt", "Automatic follow-ups", "autoprompt");
+  registerService("cadence", "What is running, and which config is in use", "overview");
+  register("planit", "Plan, read-only, with an optional first message", ({ plan }, typed, startFresh) =>
+    plan.command(typed, startFresh),
+  );
+  for (const [action, description] of Object.entries(planActions) as [PlanAction, string][]) {
+    register(`planit:${action}`, description, ({ plan }, typed, startFresh) => plan.action(action, typed, startFresh));
+  }
+}
+
+/** Not at load: whether the project's file counts is known only once the session has started. */
+export async function registerShortcut(session: PiSession): Promise<void> {
+  const shortcut = session.host.mode === "terminal" && (await session.features.tasks.shortcut());
+  if (!shortcut) return;
+  session.host.pi.registerShortcut(shortcut as KeyId, {
+    description: "Open the do-always selector",
+    handler: () => session.command(({ tasks }) => tasks.command("")),
+  });
+}

@@ -1,0 +1,48 @@
+import type { BriefingMessage } from "../../application/shared/briefing.ts";
+import type { PiSession } from "./pi-session.ts";
+
+function asMessage({ text, stream, note }: BriefingMessage): {
+  customType: string;
+  content: string;
+  display: boolean;
+  details: object;
+} {
+  return { customType: stream, content: text, display: false, details: note };
+}
+
+/** Makes the calls into `Conversation` that a host owes, the gate aside. */
+export function hookConversation({ host, agent, ui, features: { conversation } }: PiSession): void {
+  const { pi } = host;
+
+  pi.on("input", async ({ source, text }) => {
+    const isFromUser = source !== "extension";
+    const refusal = await agent.onInput(isFromUser, () => conversation.beforeRun());
+    if (!refusal) return { action: "continue" };
+    ui.notify(`Nothing was sent. ${refusal.reason}`, "warning");
+    if (isFromUser) ui.terminal?.fillEditor(text);
+    if (host.mode === "batch") process.exitCode = 1;
+    return { action: "handled" };
+  });
+
+  pi.on("before_agent_start", async () => {
+    const briefing = await conversation.briefing();
+    return briefing && { message: asMessage(briefing) };
+  });
+
+  // After a run's last reply a message would cost a request, and hide that reply from print mode. The next run gets it.
+  pi.on("session_compact", async () => {
+    const briefing = agent.willContinue() && (await conversation.briefing());
+    if (briefing) pi.sendMessage(asMessage(briefing));
+  });
+
+  // Synchronous, or Pi 0.73 passes the original on before the replacement arrives.
+  pi.on("message_end", ({ message }) => {
+    if (message.role !== "assistant" || message.stopReason !== "stop") return undefined;
+    const part = message.content.findLast((candidate) => candidate.type === "text");
+    const text = part && conversation.afterReply(part.text);
+    if (text === undefined || text === part?.text) return undefined;
+    return {
+      message: { ...message, content: message.content.map((other) => (other === part ? { ...other, text } : other)) },
+    };
+  });
+}

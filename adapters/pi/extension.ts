@@ -1,0 +1,61 @@
+import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
+import { todoTool } from "../../domain/todos/tool.ts";
+import { registerCommands, registerShortcut } from "./commands.ts";
+import { hookConversation } from "./conversation-hooks.ts";
+import { announceSession } from "./fresh-session.ts";
+import { type Build, PiSession, type SessionOf } from "./pi-session.ts";
+import { applyPlanitFlag, registerPlanitFlag } from "./planit-flag.ts";
+import { takeOverBranch, warnOfRivals } from "./predecessors.ts";
+import { defineTodoTool } from "./todo-tool.ts";
+
+/** Everything that the package registers with Pi. */
+export function registerExtension(pi: ExtensionAPI, build: Build): void {
+  let current: PiSession | undefined;
+  const sessionOf: SessionOf = (context) => {
+    current ??= new PiSession(pi, context, build);
+    return current;
+  };
+  registerCommands(pi, sessionOf, () => current);
+  registerPlanitFlag(pi);
+
+  // Registered at load, and a throw blocks the call: no failure in starting the session can leave planning writable.
+  pi.on("tool_call", async ({ toolName, input }, context) => {
+    const refusal = await sessionOf(context).features.conversation.beforeToolCall({ tool: toolName, input });
+    return refusal && { block: true, reason: refusal.reason };
+  });
+
+  pi.on(
+    "session_start",
+    once(async (_event, context) => {
+      const session = sessionOf(context);
+      hookConversation(session);
+      // Not at load, where a second tool of this name would stop Pi from starting.
+      if (!pi.getAllTools().some(({ name }) => name === todoTool.name)) pi.registerTool(defineTodoTool(session));
+      takeOverBranch(session);
+      pi.on("session_tree", () => takeOverBranch(session));
+      announceSession(session);
+      await Promise.all([session.features.conversation.opened(), registerShortcut(session)]);
+    }),
+  );
+
+  // The first event after every extension has had its `session_start`.
+  pi.on(
+    "resources_discover",
+    once(async (_event, context) => {
+      warnOfRivals(sessionOf(context));
+      await applyPlanitFlag(sessionOf(context));
+    }),
+  );
+}
+
+/** Pi 0.73 starts an RPC session twice. */
+function once<Arguments extends unknown[]>(
+  handler: (...given: Arguments) => Promise<void>,
+): (...given: Arguments) => Promise<undefined> {
+  let first: Promise<void> | undefined;
+  return async (...given) => {
+    first ??= handler(...given);
+    await first;
+    return undefined;
+  };
+}

@@ -1,0 +1,24 @@
+import { spawn } from "node:child_process";
+import type { TUI } from "@mariozechner/pi-tui";
+import { type Refusal, refuse } from "../../domain/refusal.ts";
+
+/** Hands the terminal to $VISUAL or $EDITOR until it exits. */
+export async function editExternally(path: string, tui: TUI | undefined): Promise<Refusal | undefined> {
+  const editor = process.env.VISUAL || process.env.EDITOR;
+  if (!editor) return refuse("External editor not set. Set $VISUAL or $EDITOR to edit.");
+  tui?.stop();
+  try {
+    // The variable is the user's own shell text, as in `code --wait`. The path is passed beside it, never inside it.
+    const child =
+      process.platform === "win32"
+        ? spawn(`${editor} "%PLAN_FILE%"`, { shell: true, stdio: "inherit", env: { ...process.env, PLAN_FILE: path } })
+        : spawn("sh", ["-c", `${editor} "$1"`, "sh", path], { stdio: "inherit" });
+    const ending = await new Promise((resolve) =>
+      child.on("error", resolve).on("close", (code, signal) => resolve(code ?? signal)),
+    );
+    return ending === 0 ? undefined : refuse(`The editor "${editor}" ended with ${ending}. Check $VISUAL and $EDITOR.`);
+  } finally {
+    tui?.start();
+    tui?.requestRender(true);
+  }
+}

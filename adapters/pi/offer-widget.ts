@@ -1,0 +1,61 @@
+import { matchesKey } from "@mariozechner/pi-tui";
+import type { Line } from "../../domain/text/line.ts";
+import type { Cancel, Clock } from "../../ports/clock.ts";
+import type { Offer } from "../../ports/ui.ts";
+import type { Editor } from "./editor.ts";
+import type { Widgets } from "./widgets.ts";
+
+const name = "cadence-offer";
+const maxRows = 3;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are escape sequences
+const notTyping = /^\x1b(?:\[<|\[[IO]$|\[[\d;?]*[tnc]$|\])/;
+
+/** A widget, not a view, so that the editor keeps the focus and every keystroke that is not for the offer. */
+export function showOffer(offer: Offer, editor: Editor, widgets: Widgets, clock: Clock): Cancel {
+  const { title, options } = offer;
+  let { deadline } = offer;
+  let cursor = 0;
+  let cancelTick: Cancel | undefined;
+
+  const draw = (): void => {
+    cancelTick?.();
+    const leftMs = deadline === undefined ? undefined : Math.max(1, deadline - clock.now());
+    if (leftMs) cancelTick = clock.after(leftMs % 1000 || 1000, draw);
+    const state = leftMs
+      ? `: the first runs in ${Math.ceil(leftMs / 1000)}s`
+      : options.length > maxRows
+        ? ` (${cursor + 1}/${options.length})`
+        : "";
+    const rows = options.map(
+      (text, index): Line =>
+        index === cursor ? { text: `► ${text}`, tone: "accent" } : { text: `  ${text}`, tone: "muted" },
+    );
+    const top = Math.max(0, cursor - maxRows + 1);
+    widgets.set(name, [
+      { text: `${title}${state} • ↑↓ choose • ⏎ run • esc dismiss`, tone: "warning" },
+      ...rows.slice(top, top + maxRows),
+    ]);
+  };
+  const stopListening = editor.onKey((key) => {
+    // Mouse, focus and status reports come the same way as keys.
+    if (notTyping.test(key)) return false;
+    const step = matchesKey(key, "down") ? 1 : matchesKey(key, "up") ? -1 : 0;
+    if (step === 0) {
+      stopListening();
+      const runs = matchesKey(key, "enter") && editor.isEmpty();
+      offer.onChoice(runs ? cursor : undefined);
+      return runs || matchesKey(key, "escape");
+    }
+    cursor = (cursor + step + options.length) % options.length;
+    deadline = undefined;
+    offer.onEngaged();
+    draw();
+    return true;
+  });
+  draw();
+  return () => {
+    cancelTick?.();
+    stopListening();
+    widgets.set(name, undefined);
+  };
+}

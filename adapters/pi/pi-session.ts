@@ -1,0 +1,62 @@
+import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
+import type { Features } from "../../application/features.ts";
+import { piSettings } from "../../application/shared/json-file.ts";
+import { type Outcome, reportFailure } from "../../application/shared/outcome.ts";
+import type { Ports } from "../../ports/ports.ts";
+import { systemClock } from "../clock/system-clock.ts";
+import { NodeFileSystem } from "../filesystem/node-file-system.ts";
+import { Host } from "./host.ts";
+import { PiAgent } from "./pi-agent.ts";
+import { PiModels } from "./pi-models.ts";
+import { PiSessionStore } from "./pi-session-store.ts";
+import { PiUi } from "./pi-ui.ts";
+
+export type Build = (
+  ports: Pick<Ports, "project" | "agent" | "ui" | "session" | "clock" | "files" | "models">,
+) => Features;
+
+/** How long an RPC command's response waits, so that a quick command's messages come before it. */
+const rpcResponseMs = 200;
+
+/** The features on Pi's adapters, for as long as one Pi session lasts. */
+export class PiSession {
+  readonly host: Host;
+  readonly agent: PiAgent;
+  readonly ui: PiUi;
+  readonly store: PiSessionStore;
+  readonly models: PiModels;
+  readonly features: Features;
+
+  constructor(pi: ExtensionAPI, context: ExtensionContext, build: Build) {
+    const host = new Host(pi, context, systemClock);
+    const files = new NodeFileSystem();
+    this.models = new PiModels(host, piSettings(host.agentDir, files));
+    [this.host, this.agent, this.ui, this.store] = [host, new PiAgent(host), new PiUi(host), new PiSessionStore(host)];
+    this.features = build({
+      project: host,
+      agent: this.agent,
+      ui: this.ui,
+      session: this.store,
+      clock: host.clock,
+      files,
+      models: this.models,
+    });
+    this.ui.terminal?.onEscape(() => this.agent.interrupt());
+    pi.on("session_shutdown", () => {
+      host.close();
+      return this.features.finished();
+    });
+  }
+
+  /** Runs a command of ours, and resolves when Pi's handler should return in this mode. */
+  async command(command: (features: Features) => Promise<Outcome>): Promise<void> {
+    const { host } = this;
+    const work = command(this.features).catch((error: unknown) => reportFailure(this.ui, error));
+    // Print mode ends when the handler returns, while the terminal takes no input until it does.
+    if (host.mode === "batch" && (await work) === "failed") process.exitCode = 1;
+    if (host.mode === "rpc") await Promise.race([work, new Promise((resolve) => setTimeout(resolve, rpcResponseMs))]);
+  }
+}
+
+/** Gives the session, which begins with the first call. Pi loads the extension anew for the next one. */
+export type SessionOf = (context: ExtensionContext) => PiSession;

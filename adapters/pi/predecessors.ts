@@ -1,0 +1,58 @@
+import { todoTool } from "../../domain/todos/tool.ts";
+import type { PiSession } from "./pi-session.ts";
+import { isOurTodoResult } from "./todo-tool.ts";
+
+const ownerOfCommand = new Map([
+  ["do-always", "pi-do-always"],
+  ["planit", "pi-planit"],
+  ["todos", "pi-todo"],
+  ["autoprompt", "pi-autoprompt"],
+]);
+const noticeStream = "cadence-foreign-todos";
+
+/** One notice for all extensions that have our commands or our tool. Call it once every extension has started. */
+export function warnOfRivals({ host: { pi }, ui }: PiSession): void {
+  const commands = pi.getCommands();
+  const ours = commands.find(({ name }) => /^cadence(:\d+)?$/.test(name))?.sourceInfo.path;
+  const rivals = new Map<string, string>();
+  const note = ({ path, source }: { path: string; source: string }, what: string): void => {
+    if (path !== ours && !rivals.has(path))
+      rivals.set(path, `${/^(npm|git|https?):/.test(source) ? source : path} (${what})`);
+  };
+  for (const { name, source, sourceInfo } of commands) {
+    const command = name.replace(/:\d+$/, "");
+    if (source === "extension" && ownerOfCommand.has(command))
+      note(sourceInfo, `it has /${command}, as ${ownerOfCommand.get(command)} does`);
+  }
+  for (const { name, sourceInfo } of pi.getAllTools())
+    if (name === todoTool.name) note(sourceInfo, "it has a todo tool");
+  if (rivals.size === 0) return;
+  ui.notify(
+    `pi-cadence replaces these extensions, and clashes with them. Remove them with "pi remove" or delete them:\n${[...rivals.values()].join("\n")}`,
+    "warning",
+  );
+}
+
+/** What earlier extensions left on the branch that has just become active. */
+export function takeOverBranch({ host: { pi }, store, features, ui }: PiSession): void {
+  const taken = features.planMode.toolsTakenByPlanit();
+  const active = taken.length > 0 ? pi.getActiveTools() : [];
+  const missing = taken.filter((tool) => !active.includes(tool));
+  if (missing.length > 0) pi.setActiveTools([...active, ...missing]);
+
+  const hasForeignTodos = store.branch().some((entry) => {
+    const message = entry.type === "message" ? entry.message : undefined;
+    return (
+      message?.role === "toolResult" &&
+      message.toolName === todoTool.name &&
+      !message.isError &&
+      !isOurTodoResult(message.details)
+    );
+  });
+  if (!hasForeignTodos || store.read(noticeStream).length > 0) return;
+  store.append(noticeStream, { v: 1 });
+  ui.notify(
+    "This session has another extension's todos, which are not carried over. Ask the agent to create the open ones again.",
+    "warning",
+  );
+}

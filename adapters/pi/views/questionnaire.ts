@@ -1,0 +1,145 @@
+import { Input, matchesKey, visibleWidth } from "@mariozechner/pi-tui";
+import type { Item, Tier } from "../../../domain/proposals/proposal.ts";
+import type { Offered } from "../../../domain/proposals/state.ts";
+import { type ChosenItem, proposalTitle, tierName } from "../../../domain/proposals/wording.ts";
+import { oneLine } from "../../../domain/text/plain-text.ts";
+import { CursorList } from "./cursor-list.ts";
+import { type ListLayout, ListView } from "./list-view.ts";
+import { type TextPane, textPane } from "./text-pane.ts";
+import { fit, isCancel, type Screen } from "./view.ts";
+
+/** A tier's own row has no item. */
+interface Row {
+  readonly tier: Tier;
+  readonly item?: Item;
+}
+
+const visibleRows = 12;
+const maxDetailRows = 8;
+
+/** Picks items of a proposal, each with an optional note. */
+export class Questionnaire extends ListView<Row, readonly ChosenItem[]> {
+  private readonly all: readonly ChosenItem[];
+  private readonly chosen = new Set<Item>();
+  private readonly notes = new Map<Item, string>();
+  private editing: { readonly item: Item; readonly input: Input } | undefined;
+  private detail: { readonly text: string; readonly pane: TextPane } | undefined;
+
+  constructor(
+    screen: Screen<readonly ChosenItem[]>,
+    private readonly offered: Offered,
+  ) {
+    super(screen, new CursorList({ hasPinnedRow: true }));
+    const { tiers } = offered.proposal;
+    this.all = tiers.flatMap((tier) => tier.items.map((item) => ({ tier, item })));
+    this.list.setItems(tiers.flatMap((tier) => [{ tier }, ...tier.items.map((item) => ({ tier, item }))]));
+  }
+
+  override onKey(key: string): void {
+    if (this.editing) this.editNote(key, this.editing);
+    else if (!this.detail?.pane.onPageKey(key)) super.onKey(key);
+  }
+
+  override onClick(column: number, row: number): void {
+    if (!this.editing) super.onClick(column, row);
+  }
+
+  protected layout(width: number): ListLayout<Row> {
+    const { theme, markers } = this.screen;
+    const { summary } = this.offered.proposal;
+    const hints = [
+      `space/${markers.enter} toggle`,
+      "a all",
+      "e note",
+      "esc withdraw",
+      "ctrl+u clear",
+      this.detail?.pane.pageHint ?? "",
+    ];
+    return {
+      header: [
+        this.title(proposalTitle(this.offered)),
+        ...(summary ? [theme.fg("muted", ` ${oneLine(summary)}`)] : []),
+      ],
+      row: (row, isCurrent) => this.row(row, isCurrent, width - 2),
+      empty: "Nothing to do",
+      maxRows: visibleRows,
+      pinned: { label: `Confirm (${this.chosen.size}/${this.all.length})`, isEnabled: this.chosen.size > 0 },
+      below: (height) =>
+        this.editing ? this.editing.input.render(width) : this.details(width, Math.min(height, maxDetailRows)),
+      hints: this.editing
+        ? [`${markers.enter} save note`, "esc cancel"]
+        : this.list.isOnPinnedRow
+          ? [`${markers.enter} confirm`, "esc withdraw"]
+          : hints.filter(Boolean),
+    };
+  }
+
+  protected activate(): void {
+    const row = this.list.current;
+    if (row) this.toggle(row.item ? [row.item] : row.tier.items);
+    else if (this.chosen.size === 0) this.problem = "Choose at least one item, or withdraw with Esc.";
+    else
+      this.screen.close(
+        this.all
+          .filter(({ item }) => this.chosen.has(item))
+          .map((choice) => ({ ...choice, note: this.notes.get(choice.item) })),
+      );
+  }
+
+  protected onOtherKey(key: string): void {
+    const item = this.list.current?.item;
+    if (matchesKey(key, "space") && this.list.current) this.activate();
+    else if (matchesKey(key, "a") || matchesKey(key, "ctrl+a"))
+      for (const choice of this.all) this.chosen.add(choice.item);
+    else if (matchesKey(key, "ctrl+u")) this.chosen.clear();
+    else if (matchesKey(key, "e") && item) {
+      this.editing = { item, input: Object.assign(new Input(), { focused: true }) };
+      // As a paste, which leaves the cursor at the end.
+      this.editing.input.handleInput(`\x1b[200~${this.notes.get(item) ?? ""}\x1b[201~`);
+    }
+  }
+
+  private toggle(items: readonly Item[]): void {
+    const isAll = items.every((item) => this.chosen.has(item));
+    for (const item of items) this.chosen[isAll ? "delete" : "add"](item);
+  }
+
+  private editNote(key: string, { item, input }: { item: Item; input: Input }): void {
+    const pasted = key.startsWith("\x1b[200~") ? key.slice("\x1b[200~".length).replace("\x1b[201~", "") : undefined;
+    // Pi's input would drop a paste's line breaks, and so join its words.
+    if (pasted !== undefined) input.handleInput(`\x1b[200~${oneLine(pasted.replace(/\r\n?/g, "\n"))}\x1b[201~`);
+    else if (matchesKey(key, "enter")) this.notes.set(item, input.getValue().trim());
+    else if (!isCancel(key)) input.handleInput(key);
+    if (matchesKey(key, "enter") || isCancel(key)) this.editing = undefined;
+  }
+
+  private row({ tier, item }: Row, isCurrent: boolean, width: number): string {
+    const { theme, markers } = this.screen;
+    const items = item ? [item] : tier.items;
+    const count = items.filter((candidate) => this.chosen.has(candidate)).length;
+    const mark =
+      count === 0
+        ? theme.fg("dim", markers.unchosen)
+        : theme.fg("success", count < items.length ? markers.partial : markers.completed);
+    const note = item && this.notes.get(item);
+    const tail = item ? (note ? ` ${markers.note} ${oneLine(note)}` : "") : ` (${count}/${items.length})`;
+    // A long title gives way to the count, or to the start of the note.
+    const name = fit(
+      oneLine(item?.title ?? tierName(tier)),
+      width - 4 - Math.min(visibleWidth(tail), Math.floor(width / 2)),
+      markers,
+    ).trimEnd();
+    const styled = theme.fg(isCurrent ? "accent" : "text", name) + theme.fg("muted", tail);
+    return item ? `  ${mark} ${styled}` : `[${mark}] ${theme.bold(styled)}`;
+  }
+
+  /** All that would be sent for the item under the cursor, and that its row may not show. */
+  private details(width: number, height: number): readonly string[] {
+    const item = this.list.current?.item;
+    const note = item && this.notes.get(item);
+    const isCut = item && (visibleWidth(item.title) > width - 6 || note);
+    const text = [isCut && item.title, item?.detail, note && `Note: ${note}`].filter(Boolean).join("\n");
+    if (this.detail?.text !== text) this.detail = { text, pane: textPane(text, this.screen.theme) };
+    return this.detail.pane.render(width, height);
+  }
+}

@@ -1,0 +1,53 @@
+import { getMarkdownTheme, type Theme } from "@mariozechner/pi-coding-agent";
+import { Markdown, matchesKey, wrapTextWithAnsi } from "@mariozechner/pi-tui";
+import { plainText } from "../../../domain/text/plain-text.ts";
+import type { Document } from "../../../ports/ui.ts";
+import { Viewport } from "./viewport.ts";
+
+/** Laying out more would hold up the terminal. */
+const maxCharacters = { markdown: 200_000, text: 1_000_000, diff: 1_000_000 };
+const diffColours = { "+": "toolDiffAdded", "-": "toolDiffRemoved", "@": "accent" } as const;
+
+/** A document, wrapped and scrolled. */
+export class TextPane {
+  readonly viewport = new Viewport();
+  private laidOut: { readonly width: number; readonly lines: readonly string[] } | undefined;
+
+  constructor(
+    private readonly document: Document,
+    private readonly theme: Theme,
+  ) {}
+
+  /** For a pane beside a list, which has the arrow keys. Empty while all of the text shows. */
+  get pageHint(): string {
+    return this.viewport.overflows ? `${this.viewport.range} (PgUp, PgDn)` : "";
+  }
+
+  /** Whether the key scrolled the text. */
+  onPageKey(key: string): boolean {
+    const scrolls = this.viewport.overflows && (matchesKey(key, "pageUp") || matchesKey(key, "pageDown"));
+    if (scrolls) this.viewport.scroll(this.viewport.distanceFor(key) ?? 0);
+    return scrolls;
+  }
+
+  render(width: number, height: number): readonly string[] {
+    if (this.laidOut?.width !== width) this.laidOut = { width, lines: this.layOut(width) };
+    return height > 0 ? this.viewport.slice(this.laidOut.lines, height) : [];
+  }
+
+  private layOut(width: number): readonly string[] {
+    const { format, text: whole } = this.document;
+    const rest = whole.length > maxCharacters[format] ? "\n\n(The rest is too long to show here.)" : "";
+    const text = plainText(whole.slice(0, maxCharacters[format])).replaceAll("\t", "    ") + rest;
+    if (format === "markdown") return new Markdown(text, 1, 0, getMarkdownTheme()).render(width);
+    return (text === "" ? [] : text.split("\n")).flatMap((line) => {
+      const colour =
+        format === "diff" ? (diffColours[line[0] as keyof typeof diffColours] ?? "toolDiffContext") : "text";
+      return wrapTextWithAnsi(line, Math.max(2, width - 2)).map((part) => ` ${this.theme.fg(colour, part)}`);
+    });
+  }
+}
+
+export function textPane(text: string, theme: Theme): TextPane {
+  return new TextPane({ format: "text", text }, theme);
+}

@@ -1,0 +1,60 @@
+import { splitFollowUps } from "../domain/follow-ups/candidates.ts";
+import type { ToolCall } from "../domain/plans/gate.ts";
+import type { Refusal } from "../domain/refusal.ts";
+import type { Ui } from "../ports/ui.ts";
+import type { Dashboard } from "./dashboard.ts";
+import type { FollowUps } from "./follow-ups/follow-ups.ts";
+import type { Gate } from "./plan/gate.ts";
+import type { PlanContext } from "./plan/plan-context.ts";
+import type { Proposals } from "./proposals/proposals.ts";
+import type { Briefing, BriefingMessage } from "./shared/briefing.ts";
+import { reportFailure } from "./shared/outcome.ts";
+import type { TaskConfig } from "./tasks/task-config.ts";
+
+/** The points in a conversation at which the host calls in. */
+export class Conversation {
+  constructor(
+    private readonly planContext: PlanContext,
+    private readonly taskConfig: TaskConfig,
+    private readonly briefings: Briefing,
+    private readonly gate: Gate,
+    private readonly followUps: FollowUps,
+    private readonly proposals: Proposals,
+    private readonly dashboard: Dashboard,
+    private readonly ui: Ui,
+  ) {}
+
+  /** Once, when the session has been loaded. It sends nothing. */
+  async opened(): Promise<void> {
+    this.dashboard.refresh();
+    await this.planContext.selectModel();
+  }
+
+  /** Before each run. A refusal means that the run must not start. */
+  async beforeRun(): Promise<Refusal | undefined> {
+    await this.taskConfig.load();
+    return this.planContext.selectModel();
+  }
+
+  /** When a run starts, and after a compaction in the middle of one. */
+  briefing(): Promise<BriefingMessage | undefined> {
+    return this.briefings.next();
+  }
+
+  /** Before each tool call. A refusal blocks the call, and its reason goes to the model. */
+  beforeToolCall(call: ToolCall): Promise<Refusal | undefined> {
+    return this.gate.check(call);
+  }
+
+  /** For each reply that calls no tool. Returns the text to show and to keep in the history. */
+  afterReply(text: string): string {
+    try {
+      const { prose } = splitFollowUps(text);
+      const kept = this.proposals.read(prose);
+      return kept === prose ? this.followUps.hideBlock(text) : kept;
+    } catch (error) {
+      reportFailure(this.ui, error);
+      return text;
+    }
+  }
+}

@@ -1,0 +1,81 @@
+import {
+  describeSpent,
+  evolveSpent,
+  type LoopEvent,
+  loopEventSchema,
+  nothingSpent,
+  reasonToPause,
+  type Spent,
+} from "../../domain/loop/bounds.ts";
+import { isRefusal } from "../../domain/refusal.ts";
+import { isSettled, type TurnResult } from "../../domain/turns/run.ts";
+import { totalTokens } from "../../domain/turns/usage.ts";
+import type { SessionStore } from "../../ports/session-store.ts";
+import type { Ui } from "../../ports/ui.ts";
+import { Stream } from "../shared/stream.ts";
+import type { Prepare, Turn } from "../shared/turn.ts";
+import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
+import type { Workspace } from "../shared/workspace.ts";
+import type { Todos } from "../todos/todos.ts";
+import type { FollowUpSettingsFile } from "./follow-up-settings.ts";
+
+/** Counts and bounds the turns that start by themselves, for follow-ups and builds alike. */
+export class AutoTurns {
+  private readonly stored: Stream<Spent, LoopEvent>;
+
+  constructor(
+    private readonly settings: FollowUpSettingsFile,
+    private readonly workspace: Workspace,
+    private readonly todos: Todos,
+    turns: TurnCoordinator,
+    session: SessionStore,
+    ui: Ui,
+  ) {
+    const fold = (spent: Spent, events: readonly LoopEvent[]): Spent => events.reduce(evolveSpent, spent);
+    this.stored = new Stream(
+      { name: "cadence-loop", schema: loopEventSchema, initial: nothingSpent, fold },
+      session,
+      ui,
+    );
+    turns.userSpoke.on(() => this.reset());
+    turns.runStarted.on(({ by }) => by === "user" && this.reset());
+  }
+
+  /** The user has spoken, so the count starts again. */
+  reset(): void {
+    if (this.stored.state.turns > 0) this.stored.record({ kind: "user spoke" });
+  }
+
+  async reasonToPause(agentAsked: boolean): Promise<string | undefined> {
+    return reasonToPause(this.stored.state, await this.settings.read(), agentAsked);
+  }
+
+  describeSpent(): string {
+    return describeSpent(this.stored.state);
+  }
+
+  /** Sends one automatic turn and records what it spent and achieved. Closing one of `freeSteps` makes it free. */
+  async send(turn: Turn, prepare: Prepare, freeSteps: readonly string[] = []): Promise<TurnResult> {
+    let before = "";
+    const closed: string[] = [];
+    const stopListening = this.todos.changed.on((event) => {
+      if (event?.kind === "completed" || event?.kind === "cancelled") closed.push(event.id);
+    });
+    const result = await turn
+      .send(async () => {
+        const prompt = await prepare();
+        if (!isRefusal(prompt)) before = await this.workspace.contentVersion();
+        return prompt;
+      })
+      .finally(stopListening);
+    if (!isSettled(result)) return result;
+    this.stored.record({
+      kind: "automatic turn",
+      tokens: totalTokens(result.usage),
+      cost: result.usage.cost,
+      madeProgress: closed.length > 0 || (await this.workspace.contentVersion()) !== before,
+      isFree: closed.some((id) => freeSteps.includes(id)),
+    });
+    return result;
+  }
+}

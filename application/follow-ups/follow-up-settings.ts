@@ -1,0 +1,47 @@
+import { isObject } from "../../domain/config/fields.ts";
+import { defaultSettings, type FollowUpSettings, readSettings, settingsKey } from "../../domain/follow-ups/settings.ts";
+import { messageOf } from "../../domain/refusal.ts";
+import type { FileSystem } from "../../ports/file-system.ts";
+import type { Project } from "../../ports/project.ts";
+import type { Ui } from "../../ports/ui.ts";
+import { type JsonFile, piSettings } from "../shared/json-file.ts";
+
+/** The `piAutoprompt` object in Pi's settings.json. */
+export class FollowUpSettingsFile {
+  /** Of the latest read. */
+  warnings: readonly string[] = [];
+  private readonly file: JsonFile;
+
+  constructor(
+    project: Project,
+    files: FileSystem,
+    private readonly ui: Ui,
+  ) {
+    this.file = piSettings(project.agentDir, files);
+  }
+
+  get path(): string {
+    return this.file.path;
+  }
+
+  async read(): Promise<FollowUpSettings> {
+    const warnings: string[] = [];
+    const settings = await this.file.read().then(
+      (all) => readSettings(all[settingsKey], (warning) => warnings.push(`${this.path}, "${settingsKey}": ${warning}`)),
+      (error: unknown) => {
+        warnings.push(`${messageOf(error)}. Follow-ups use their defaults.`);
+        return defaultSettings;
+      },
+    );
+    for (const warning of warnings) if (!this.warnings.includes(warning)) this.ui.notify(warning, "warning");
+    this.warnings = warnings;
+    return settings;
+  }
+
+  update(changes: (current: Record<string, unknown>) => object): Promise<void> {
+    return this.file.update(({ [settingsKey]: stored }) => {
+      const current = isObject(stored) ? stored : {};
+      return { [settingsKey]: { ...current, ...changes(current) } };
+    });
+  }
+}

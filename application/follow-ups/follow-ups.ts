@@ -1,0 +1,169 @@
+import { type Knowledge, type News, standing } from "../../domain/briefing/briefing.ts";
+import { cacheWarning } from "../../domain/follow-ups/cache.ts";
+import {
+  type Candidate,
+  type LastOffer,
+  lastOfferSchema,
+  noOffer,
+  splitFollowUps,
+} from "../../domain/follow-ups/candidates.ts";
+import { followUpInstructions, followUpsEnded } from "../../domain/follow-ups/instructions.ts";
+import { withHistoryEntry } from "../../domain/follow-ups/settings.ts";
+import { messageOf, type Refusal, refuse } from "../../domain/refusal.ts";
+import { counted } from "../../domain/text/plain-text.ts";
+import { endsWithQuestion } from "../../domain/turns/question.ts";
+import { answersOf, isSettled } from "../../domain/turns/run.ts";
+import { verdictOf } from "../../domain/turns/verdict.ts";
+import type { Cancel, Clock } from "../../ports/clock.ts";
+import type { SessionStore } from "../../ports/session-store.ts";
+import type { Dialogs, Ui } from "../../ports/ui.ts";
+import type { PlanMode } from "../plan/plan-mode.ts";
+import type { Briefing } from "../shared/briefing.ts";
+import { inBackground, type Outcome, tell } from "../shared/outcome.ts";
+import { latestOf, Stream } from "../shared/stream.ts";
+import type { Turn } from "../shared/turn.ts";
+import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
+import type { AutoTurns } from "./auto-turns.ts";
+import type { FollowUpSettingsFile } from "./follow-up-settings.ts";
+
+/** Offers what the model says comes next, and runs the first unless the user steps in or a bound is reached. */
+export class FollowUps {
+  /** Both last until the extension is loaded again. */
+  isOn: boolean;
+  loops = true;
+  isOffering = false;
+  /** The last reply's block is hidden, so its candidates are kept on the branch. */
+  private readonly last: Stream<LastOffer, LastOffer>;
+  private hasWarnedOfCache = false;
+
+  constructor(
+    private readonly settings: FollowUpSettingsFile,
+    private readonly autoTurns: AutoTurns,
+    private readonly planMode: PlanMode,
+    private readonly turns: TurnCoordinator,
+    briefing: Briefing,
+    session: SessionStore,
+    private readonly clock: Clock,
+    private readonly ui: Ui,
+  ) {
+    this.isOn = ui.terminal !== undefined;
+    this.last = new Stream(latestOf("cadence-follow-ups", lastOfferSchema, noOffer), session, ui);
+    briefing.add("follow-ups", (known) => this.instructions(known));
+    planMode.changed.on(() => this.obstacle() && turns.withdrawFollowUps());
+    turns.runEnded.on(({ result }) => {
+      const { prose, candidates } = splitFollowUps(result.kind === "completed" ? (answersOf(result).at(-1) ?? "") : "");
+      if (candidates.length > 0) this.last.record({ candidates, asksUser: endsWithQuestion(prose) });
+      else if (this.last.state.candidates.length > 0) this.last.record(noOffer);
+    });
+    turns.onFreeRun("follow-up", ({ by }) => {
+      const acts =
+        this.isOn && !this.obstacle() && this.last.state.candidates.length > 0 && (this.loops || by !== "follow-up");
+      if (acts) inBackground(ui, this.offer());
+      return acts;
+    });
+  }
+
+  /** Takes in a final reply, and returns it as it is to be shown and kept. */
+  hideBlock(reply: string): string {
+    const { prose, candidates } = this.ui.terminal ? splitFollowUps(reply) : { prose: reply, candidates: [] };
+    return prose === reply ? reply : prose.trimEnd() || `(Offered ${counted(candidates.length, "follow-up")}.)`;
+  }
+
+  /** Offers the last reply's candidates, and resolves when the chosen one has run. */
+  async offer(): Promise<Outcome> {
+    const { dialogs } = this.ui;
+    const { candidates } = this.last.state;
+    const obstacle = this.obstacle();
+    if (obstacle || !dialogs) return tell(this.ui, obstacle ?? noOneToAsk);
+    if (candidates.length === 0 || this.turns.isBusy()) return tell(this.ui, "The last reply has no follow-ups.");
+    return this.turns.claim("follow-up", async (turn) => {
+      const choice = await this.choose(turn, dialogs, candidates);
+      return choice ? this.send(turn, choice.candidate.text, choice.byTimer) : "done";
+    });
+  }
+
+  obstacle(): Refusal | undefined {
+    if (!this.ui.dialogs) return noOneToAsk;
+    if (this.planMode.isPlanning) return refuse("Follow-ups rest while planning.");
+    const isManual = this.planMode.state.phase === "building" && this.planMode.state.build.driver === "manual";
+    return isManual || this.planMode.unfinishedBuild ? refuse("Follow-ups rest during a build.") : undefined;
+  }
+
+  private async choose(
+    turn: Turn,
+    dialogs: Dialogs,
+    candidates: readonly Candidate[],
+  ): Promise<{ candidate: Candidate; byTimer: boolean } | undefined> {
+    const pause = candidates[0]?.needsUser
+      ? "the next step is yours to decide"
+      : await this.autoTurns.reasonToPause(this.last.state.asksUser);
+    const { timeoutSeconds } = await this.settings.read();
+    if (!(await turn.ready())) return undefined;
+    if (pause) this.tellPause(pause);
+    const later = (): void =>
+      this.ui.notify(`${counted(candidates.length, "follow-up")} on offer: /autoprompt now`, "info");
+    if (this.ui.terminal?.isUserBusy()) return void later();
+
+    const cancels: Cancel[] = [];
+    this.isOffering = true;
+    const [index, byTimer] = await new Promise<[number?, boolean?]>((resolve) => {
+      const expire = (): void => resolve(this.ui.terminal?.isUserBusy() ? [] : [0, true]);
+      const stopTimer = pause ? () => undefined : this.clock.after(timeoutSeconds * 1000, expire);
+      const close = dialogs.offer({
+        title: "Follow-ups",
+        options: candidates.map(({ text, needsUser }) => (needsUser ? `[ask] ${text}` : text)),
+        deadline: pause ? undefined : this.clock.now() + timeoutSeconds * 1000,
+        onEngaged: stopTimer,
+        onChoice: (chosen) => resolve([chosen]),
+      });
+      cancels.push(
+        stopTimer,
+        close,
+        turn.onWithdrawn(() => resolve([])),
+      );
+    });
+    this.isOffering = false;
+    for (const cancel of cancels) cancel();
+    const candidate = candidates[index ?? -1];
+    return candidate && { candidate, byTimer: byTimer === true };
+  }
+
+  private async send(turn: Turn, text: string, byTimer: boolean): Promise<Outcome> {
+    if (!byTimer) this.autoTurns.reset();
+    const { date, time } = this.clock.localTime(this.clock.now());
+    await this.settings
+      .update(({ history }) => ({ history: withHistoryEntry(history, { at: `${date} ${time}`, text }) }))
+      .catch((error: unknown) => this.ui.notify(`The follow-up history is not kept. ${messageOf(error)}`, "warning"));
+    const prepare = async (): Promise<string | Refusal> => this.obstacle() ?? text;
+    const result = await (byTimer ? this.autoTurns.send(turn, prepare) : turn.send(prepare));
+    if (!isSettled(result)) return "done";
+    if (result.kind !== "completed") {
+      this.tellPause(`the turn ${verdictOf(result).summary.replace(/\.$/, "")}`);
+      return "failed";
+    }
+    const warning = cacheWarning(result.usage);
+    if (warning && !this.hasWarnedOfCache) this.ui.notify(warning, "warning");
+    this.hasWarnedOfCache = warning !== undefined;
+    if (byTimer && this.last.state.candidates.length === 0) {
+      if (endsWithQuestion(result.reply)) this.tellPause("the agent asked you something");
+      else this.ui.notify(`No follow-up is left. Spent: ${this.autoTurns.describeSpent()}.`, "info");
+    }
+    turn.passOn();
+    return "done";
+  }
+
+  private tellPause(reason: string): void {
+    this.ui.notify(`Follow-ups are paused: ${reason}. Spent: ${this.autoTurns.describeSpent()}.`, "warning");
+  }
+
+  private async instructions(known: Knowledge): Promise<News | undefined> {
+    if (this.obstacle()) return undefined;
+    return standing(
+      known,
+      this.isOn ? followUpInstructions((await this.settings.read()).mode) : undefined,
+      followUpsEnded,
+    );
+  }
+}
+
+const noOneToAsk = refuse("Follow-ups do not run in print or JSON mode.");

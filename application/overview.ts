@@ -1,0 +1,85 @@
+import { refuse } from "../domain/refusal.ts";
+import { type Completion, completeFrom } from "../domain/text/completion.ts";
+import { splitCommand } from "../domain/text/plain-text.ts";
+import { withStatus } from "../domain/todos/todos.ts";
+import type { GitHistory } from "../ports/git.ts";
+import type { Ui } from "../ports/ui.ts";
+import type { Dashboard } from "./dashboard.ts";
+import type { Autoprompt } from "./follow-ups/autoprompt.ts";
+import type { FollowUpSettingsFile } from "./follow-ups/follow-up-settings.ts";
+import type { PlanSettings } from "./plan/plan-settings.ts";
+import type { Checks } from "./shared/checks.ts";
+import { type Outcome, tell } from "./shared/outcome.ts";
+import type { TurnCoordinator } from "./shared/turn-coordinator.ts";
+import type { Approvals } from "./tasks/approvals.ts";
+import type { Chains } from "./tasks/chains.ts";
+import type { TaskConfig } from "./tasks/task-config.ts";
+import type { Todos } from "./todos/todos.ts";
+
+/** The /cadence command, which looks across all features. */
+export class Overview {
+  constructor(
+    private readonly turns: TurnCoordinator,
+    private readonly chains: Chains,
+    private readonly checks: Checks,
+    private readonly approvals: Approvals,
+    private readonly dashboard: Dashboard,
+    private readonly todos: Todos,
+    private readonly autoprompt: Autoprompt,
+    private readonly taskConfig: TaskConfig,
+    private readonly planSettings: PlanSettings,
+    private readonly followUpSettings: FollowUpSettingsFile,
+    private readonly history: GitHistory,
+    private readonly ui: Ui,
+  ) {}
+
+  async command(typed: string): Promise<Outcome> {
+    const [word, rest] = splitCommand(typed);
+    if (word === "" || word === "status") return tell(this.ui, await this.status());
+    if (word === "stop") {
+      const owner = this.turns.nextOwner;
+      this.turns.stop();
+      return tell(this.ui, owner ? "Stopped: nothing more will be sent or checked." : "Nothing was lined up.");
+    }
+    if (word !== "approve" || rest === "")
+      return tell(this.ui, refuse("Use /cadence, /cadence stop or /cadence approve <command>."));
+    await this.approvals.approve(rest);
+    return tell(this.ui, `This project's tasks may now run the check: ${rest}`);
+  }
+
+  completions(typed: string): Completion[] {
+    const subcommands = [
+      ["stop", "Stop a check, and call off all that is lined up"],
+      ["approve", "Allow a check command from this project's file"],
+    ] as const;
+    return completeFrom(subcommands, typed);
+  }
+
+  private async status(): Promise<string> {
+    const run = this.turns.currentRun;
+    const sender = run && { typed: "you", other: "another extension" }[run.by as string];
+    const running = this.checks.running
+      ? `the check ${this.checks.running}`
+      : run
+        ? `a turn from ${sender ?? `the ${run.by}`}`
+        : "nothing";
+    const followUps = await this.autoprompt.status();
+    const { path, warnings } = this.followUpSettings;
+    const files = [
+      ...(await this.taskConfig.describe()),
+      await this.planSettings.file.describe(),
+      [`${path}: read for "piAutoprompt"`, ...warnings],
+    ];
+    return [
+      `Running: ${running}`,
+      `Next turn: ${this.turns.nextOwner ?? "user"}`,
+      `Chain: ${this.chains.describe() ?? "none"}`,
+      `Plan: ${(await this.dashboard.planLines())?.[0]?.text ?? "off"}`,
+      `Todos: ${withStatus(this.todos.list.byId.values(), "open").length} open`,
+      `Follow-ups: ${followUps}`,
+      `Git history: ${await this.history.describe()}`,
+      "Config:",
+      ...files.map((lines) => `  ${lines.join("\n    ")}`),
+    ].join("\n");
+  }
+}

@@ -1,0 +1,178 @@
+import { buildPrompt, buildSummary, progressOf, stepsOf } from "../../domain/plans/build.ts";
+import type { BuildState } from "../../domain/plans/state.ts";
+import { isRefusal, type Refusal, refuse } from "../../domain/refusal.ts";
+import { Signal } from "../../domain/signal.ts";
+import { type Todo, withStatus } from "../../domain/todos/todos.ts";
+import { endsWithQuestion } from "../../domain/turns/question.ts";
+import type { TurnResult } from "../../domain/turns/run.ts";
+import { totalTokens, type Usage } from "../../domain/turns/usage.ts";
+import { verdictOf } from "../../domain/turns/verdict.ts";
+import type { Ui } from "../../ports/ui.ts";
+import type { AutoTurns } from "../follow-ups/auto-turns.ts";
+import type { Checks, Verification } from "../shared/checks.ts";
+import type { ModelSwitch } from "../shared/model-switch.ts";
+import { inBackground, type Outcome, tell } from "../shared/outcome.ts";
+import type { Turn } from "../shared/turn.ts";
+import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
+import type { Todos } from "../todos/todos.ts";
+import type { PlanMode } from "./plan-mode.ts";
+import type { PlanSettings } from "./plan-settings.ts";
+
+const left = refuse("The build is no longer active.");
+const nothingOpen = refuse("No step is open.");
+
+/** Carries a build through its steps to its check. */
+export class Builder {
+  readonly changed = new Signal();
+  isRunning = false;
+  /** A step was closed while nothing was driving the build. */
+  private hasNews = false;
+
+  constructor(
+    private readonly planMode: PlanMode,
+    private readonly settings: PlanSettings,
+    private readonly todos: Todos,
+    private readonly autoTurns: AutoTurns,
+    private readonly checks: Checks,
+    private readonly models: ModelSwitch,
+    private readonly turns: TurnCoordinator,
+    private readonly ui: Ui,
+  ) {
+    turns.runEnded.on(({ result }) => this.addSpending(result.milliseconds, result.usage));
+    todos.changed.on((event) => {
+      this.hasNews = !this.isRunning && event !== undefined && event.by !== "plan";
+      if (event?.by === "user" && !turns.isBusy()) this.concludeIfLastStepClosed();
+    });
+    turns.onFreeRun("build", ({ result }) => result.kind === "completed" && this.concludeIfLastStepClosed());
+  }
+
+  steps(): Todo[] {
+    const { phase, build } = this.planMode.state;
+    return phase === "building" ? stepsOf(build, this.todos.list) : [];
+  }
+
+  /** An automatic build, from its first open step. */
+  run(): Promise<Outcome> {
+    return this.drive(async (turn, build) => {
+      const wish = this.models.resolve({ model: (await this.settings.read()).buildModel });
+      if (isRefusal(wish)) return wish;
+      if (!(await turn.ready())) return this.paused("it was called off");
+      const giveBack = await this.models.borrow("build", wish);
+      try {
+        this.autoTurns.reset();
+        for (let isFirst = true; ; isFirst = false) {
+          const stop = await this.advance(turn, build.key, isFirst);
+          if (stop) return stop;
+          const verification = build.check && (await this.checks.verify(turn, build.check));
+          // A repair may have added steps.
+          if (verification?.status !== "passed" || this.openSteps().length === 0)
+            return this.conclude(build, verification);
+        }
+      } finally {
+        await giveBack();
+      }
+    });
+  }
+
+  /** Without a repair: in a manual or paused build nothing is sent unasked. */
+  private concludeIfLastStepClosed(): boolean {
+    const isDue =
+      this.hasNews && this.planMode.unfinishedBuild && this.steps().length > 0 && this.openSteps().length === 0;
+    if (!isDue) return false;
+    this.hasNews = false;
+    const checkOnce = async (turn: Turn, build: BuildState): Promise<string | Refusal> =>
+      this.conclude(build, build.check && (await this.checks.verify(turn, { ...build.check, retries: 0 })));
+    inBackground(this.ui, this.drive(checkOnce));
+    return true;
+  }
+
+  private async drive(work: (turn: Turn, build: BuildState) => Promise<string | Refusal>): Promise<Outcome> {
+    const build = this.planMode.unfinishedBuild;
+    if (!build) return tell(this.ui, left);
+    this.setRunning(true);
+    try {
+      return tell(this.ui, await this.turns.claim("build", (turn) => work(turn, build)));
+    } finally {
+      this.setRunning(false);
+    }
+  }
+
+  /** Sends turns until no step is open. Otherwise says why it stopped. */
+  private async advance(turn: Turn, key: string, isFirst: boolean): Promise<Refusal | undefined> {
+    let agentAsked = false;
+    for (let first = isFirst; ; first = false) {
+      const needsTodos = first && this.steps().length === 0;
+      const prepare = async (): Promise<string | Refusal> => {
+        if (this.planMode.unfinishedBuild?.key !== key) return left;
+        if (this.openSteps().length === 0 && !needsTodos) return nothingOpen;
+        const reason = first ? undefined : await this.autoTurns.reasonToPause(agentAsked);
+        return reason ? this.paused(reason) : buildPrompt(this.openSteps(), first);
+      };
+      const result: TurnResult = await (first
+        ? turn.send(prepare)
+        : this.autoTurns.send(turn, prepare, this.planMode.state.build?.steps));
+      if (isRefusal(result)) return result === nothingOpen ? undefined : result;
+      if (needsTodos) this.planMode.updateBuild({ steps: this.steps().map(({ id }) => id) });
+      const verdict = verdictOf(result);
+      if (verdict.status !== "completed") return this.paused(`the turn ${verdict.summary}`);
+      agentAsked = endsWithQuestion(verdict.reply);
+    }
+  }
+
+  private conclude({ key, check }: BuildState, verification: Verification | undefined): string | Refusal {
+    const build = this.planMode.unfinishedBuild;
+    if (build?.key !== key) return left;
+    if (verification?.status === "stopped") return this.paused(`the check ${verification.summary}`);
+    const attempts = verification?.history.filter((entry) => "output" in entry) ?? [];
+    const log = check
+      ? [`Check: ${check.command}`, ...attempts.map(({ summary }) => `  ${summary}`)]
+      : ["Check: none was set."];
+    const hasFailed = verification?.status === "failed";
+    this.planMode.updateBuild({ result: hasFailed ? "failed" : "done" });
+    if (!hasFailed)
+      return `${buildSummary("The build is done.", this.steps(), log, build.spent)}\nPut the plan away with /planit:finish.`;
+    const output =
+      attempts
+        .at(-1)
+        ?.output.trimEnd()
+        .split("\n")
+        .slice(-15)
+        .map((line) => `  | ${line}`) ?? [];
+    const summary = buildSummary(
+      `The build failed: its check ${verification.summary}.`,
+      this.steps(),
+      [...log, ...output],
+      build.spent,
+    );
+    return refuse(`${summary}\n/planit:build auto runs the check again and has the agent repair it.`);
+  }
+
+  private paused(reason: string): Refusal {
+    if (!this.planMode.unfinishedBuild) return left;
+    const spent = this.autoTurns.describeSpent();
+    return refuse(
+      `The build is paused at ${progressOf(this.steps())}: ${reason.replace(/\.$/, "")}. Spent: ${spent}. /planit:build goes on.`,
+    );
+  }
+
+  private openSteps(): Todo[] {
+    return withStatus(this.steps(), "open");
+  }
+
+  private addSpending(milliseconds: number, usage: Usage): void {
+    const spent = this.planMode.unfinishedBuild?.spent;
+    if (!spent) return;
+    this.planMode.updateBuild({
+      spent: {
+        milliseconds: spent.milliseconds + milliseconds,
+        tokens: spent.tokens + totalTokens(usage),
+        cost: spent.cost + usage.cost,
+      },
+    });
+  }
+
+  private setRunning(isRunning: boolean): void {
+    this.isRunning = isRunning;
+    this.changed.emit();
+  }
+}

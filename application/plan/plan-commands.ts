@@ -1,0 +1,85 @@
+import { isPlanAction, type PlanAction } from "../../domain/plans/actions.ts";
+import { refuse } from "../../domain/refusal.ts";
+import { verdictOf } from "../../domain/turns/verdict.ts";
+import type { Ui } from "../../ports/ui.ts";
+import { type Outcome, tell } from "../shared/outcome.ts";
+import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
+import type { BuildCommand, StartFresh } from "./build-command.ts";
+import type { PlanContext } from "./plan-context.ts";
+import type { PlanFiles } from "./plan-files.ts";
+import type { PlanMode } from "./plan-mode.ts";
+import type { PlanWriter } from "./plan-writer.ts";
+import type { SavedPlans } from "./saved-plans.ts";
+
+/** /planit and its /planit:<action> commands. Each resolves when all that it started has ended. */
+export class PlanCommands {
+  constructor(
+    private readonly planMode: PlanMode,
+    private readonly context: PlanContext,
+    private readonly files: PlanFiles,
+    private readonly saved: SavedPlans,
+    private readonly writer: PlanWriter,
+    private readonly builds: BuildCommand,
+    private readonly turns: TurnCoordinator,
+    private readonly ui: Ui,
+  ) {}
+
+  /** An action's name on its own is that action. Any other text is a message to plan with. */
+  command(typed: string, startFresh?: StartFresh): Promise<Outcome> {
+    const word = typed.trim().toLowerCase();
+    return isPlanAction(word) ? this.action(word, "", startFresh) : this.plan(typed);
+  }
+
+  async action(action: PlanAction, typed: string, startFresh?: StartFresh): Promise<Outcome> {
+    const { phase } = this.planMode.state;
+    if (phase !== "building" && (action === "finish" || action === "replan")) {
+      return tell(
+        this.ui,
+        refuse(
+          `/planit:${action} is for a build, and there is none. ${phase === "idle" ? "/planit starts planning." : "You are planning."}`,
+        ),
+      );
+    }
+    switch (action) {
+      case "write":
+        return this.writer.write(typed);
+      case "build":
+        return this.builds.command(typed, startFresh);
+      case "replan":
+        return this.plan(typed);
+      case "exit":
+      case "discard":
+      case "finish":
+        return phase === "idle" ? tell(this.ui, "Plan mode is already off.") : this.leave(action !== "exit");
+      default:
+        return this.saved[action](typed);
+    }
+  }
+
+  /** Enters planning, and sends the message if there is one. */
+  async plan(message: string): Promise<Outcome> {
+    const wasPlanning = this.planMode.isPlanning;
+    this.planMode.enter();
+    const noModel = await this.context.selectModel();
+    if (noModel && message.trim() !== "") this.ui.terminal?.fillEditor(message);
+    if (noModel) return tell(this.ui, refuse(`Plan mode is on, but nothing can be sent. ${noModel.reason}`));
+    if (!wasPlanning)
+      this.ui.notify("Plan mode is on: the agent can read, but not write. Save the plan with /planit:write.", "info");
+    if (message.trim() === "") return wasPlanning ? tell(this.ui, "Plan mode is already on.") : "done";
+    return this.turns.claim("user", async (turn) => {
+      const result = await turn.send(async () => message);
+      turn.passOn();
+      if (result.kind === "withdrawn" || result.kind === "never-started") this.ui.terminal?.fillEditor(message);
+      return result.kind === "completed" ? "done" : tell(this.ui, refuse(`Your message: ${verdictOf(result).summary}`));
+    });
+  }
+
+  private async leave(putsAway: boolean): Promise<Outcome> {
+    const { path, build } = this.planMode.state;
+    this.planMode.leave();
+    if (putsAway && build) this.builds.cancelOpenSteps(build);
+    const hasFile = path !== undefined && (await this.files.read(path).catch(() => "")) !== undefined;
+    const file = hasFile && (putsAway ? await this.saved.deleteIfConfirmed(path) : `The plan stays at ${path}`);
+    return tell(this.ui, ["Plan mode is off.", file].filter(Boolean).join(" "));
+  }
+}

@@ -1,0 +1,81 @@
+import { type Knowledge, type News, standing } from "../../domain/briefing/briefing.ts";
+import { buildingWithoutFile, fillTemplate, planModeEnded, savedPlanNews } from "../../domain/plans/templates.ts";
+import { isRefusal, messageOf, type Refusal, refuse } from "../../domain/refusal.ts";
+import type { Ui } from "../../ports/ui.ts";
+import type { Briefing } from "../shared/briefing.ts";
+import type { ModelSwitch } from "../shared/model-switch.ts";
+import { inBackground } from "../shared/outcome.ts";
+import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
+import type { PlanFiles } from "./plan-files.ts";
+import type { PlanMode } from "./plan-mode.ts";
+import type { PlanSettings } from "./plan-settings.ts";
+
+/** What a run gets from the phase: its model, its instructions, and the plan as it is on disk. */
+export class PlanContext {
+  private missingPath: string | undefined;
+
+  constructor(
+    private readonly planMode: PlanMode,
+    private readonly files: PlanFiles,
+    private readonly settings: PlanSettings,
+    private readonly models: ModelSwitch,
+    private readonly turns: TurnCoordinator,
+    briefing: Briefing,
+    private readonly ui: Ui,
+  ) {
+    briefing.add("phase", async (known) => standing(known, await this.instructions(), planModeEnded));
+    briefing.add("plan", (known) => this.planWhilePlanning(known));
+    planMode.changed.on(() => inBackground(ui, this.selectModel()));
+  }
+
+  /** Planning and a manual build keep their model throughout. An automatic build borrows its own while it runs. */
+  async selectModel(): Promise<Refusal | undefined> {
+    const isManual = this.planMode.state.phase === "building" && this.planMode.state.build.driver === "manual";
+    const key = this.planMode.isPlanning ? "planModel" : isManual ? "buildModel" : undefined;
+    const wish = key && this.models.resolve({ model: (await this.settings.read())[key] });
+    if (isRefusal(wish)) return refuse(`"${key}" in ${this.settings.file.path} cannot be used. ${wish.reason}`);
+    try {
+      // The wish first, so that a loan from before a restart is not ended and begun again.
+      if (key) await this.models.hold(key, wish);
+      for (const other of ["planModel", "buildModel"]) if (other !== key) await this.models.hold(other, undefined);
+      return undefined;
+    } catch (error) {
+      return key && refuse(`"${key}" could not be selected: ${messageOf(error)}`);
+    }
+  }
+
+  private async instructions(): Promise<string | undefined> {
+    const { phase, path = "", build } = this.planMode.state;
+    if (phase !== "building") return phase === "planning" ? this.settings.template("planning.md") : undefined;
+    const planContent = await this.planText();
+    if (planContent === undefined) return buildingWithoutFile;
+    const isManual = build.driver === "manual";
+    const manualBuildPause = isManual ? ((await this.settings.read()).manualBuildPause ?? undefined) : undefined;
+    const template = await this.settings.template(isManual ? "building-manual.md" : "building.md");
+    return fillTemplate(template, { planFilePath: path, planContent, manualBuildPause });
+  }
+
+  private async planWhilePlanning(known: Knowledge): Promise<News | undefined> {
+    const { path } = this.planMode.state;
+    // The request to write the plan holds it already.
+    if (!this.planMode.isPlanning || !path || this.turns.currentRun?.by === "plan write") return undefined;
+    const text = await this.planText();
+    const copy = this.planMode.savedCopy(path);
+    const wroteItself = copy?.isInContext && copy.text === text && known.version === undefined;
+    return text === undefined || wroteItself ? undefined : standing(known, savedPlanNews(path, text), "");
+  }
+
+  /** If the file has gone, the branch's copy stands in. */
+  private async planText(): Promise<string | undefined> {
+    const { path } = this.planMode.state;
+    if (!path) return undefined;
+    const text = await this.files.read(path).catch((error: unknown) => refuse(messageOf(error)));
+    const copy = typeof text === "string" ? undefined : this.planMode.savedCopy(path);
+    if (copy && this.missingPath !== path) {
+      const cause = isRefusal(text) ? text.reason : `${path} is gone (/planit:undo brings it back)`;
+      this.ui.notify(`${cause}. The agent gets the version last saved from this session.`, "warning");
+    }
+    this.missingPath = copy && path;
+    return typeof text === "string" ? text : copy?.text;
+  }
+}

@@ -1,0 +1,121 @@
+import {
+  type Backup,
+  backupsOf,
+  newestBackupName,
+  oldestBackupName,
+  planFileName,
+  projectFolderName,
+  surplusBackups,
+  titleOf,
+} from "../../domain/plans/names.ts";
+import { messageOf } from "../../domain/refusal.ts";
+import type { Clock } from "../../ports/clock.ts";
+import type { FileSystem } from "../../ports/file-system.ts";
+import type { Project } from "../../ports/project.ts";
+import type { PlanSettings } from "./plan-settings.ts";
+
+export interface SavedPlan {
+  readonly path: string;
+  readonly name: string;
+  readonly title: string;
+}
+
+/** The plans on disk, with their backups. */
+export class PlanFiles {
+  constructor(
+    private readonly settings: PlanSettings,
+    private readonly project: Project,
+    private readonly files: FileSystem,
+    private readonly clock: Clock,
+  ) {}
+
+  read(path: string): Promise<string | undefined> {
+    return this.files
+      .read(path)
+      .catch((error: unknown) => Promise.reject(new Error(`${path} cannot be read: ${messageOf(error)}`)));
+  }
+
+  async describe(path: string): Promise<SavedPlan> {
+    const { name } = this.files.split(path);
+    return { path, name, title: titleOf((await this.read(path).catch(() => "")) ?? "", name) };
+  }
+
+  /** Newest first, from both storage places, so that a change of `planStorage` hides none. */
+  async list(): Promise<SavedPlan[]> {
+    const roots = Object.values(this.roots());
+    const folders = new Set([...roots.map((root) => this.folderIn(root)), ...roots]);
+    const listings = [...folders].map(async (folder) =>
+      (await this.files.list(folder)).flatMap(({ name, modifiedAt }) =>
+        /\.md$/i.test(name) ? { path: this.files.join(folder, name), modifiedAt } : [],
+      ),
+    );
+    const plans = (await Promise.all(listings)).flat().sort((a, b) => b.modifiedAt - a.modifiedAt);
+    return Promise.all(plans.map(({ path }) => this.describe(path)));
+  }
+
+  /** Returns the new file's path. */
+  async create(text: string, title: string | undefined): Promise<string> {
+    const folder = this.folderIn(this.roots()[(await this.settings.read()).planStorage]);
+    for (let attempt = 1; ; attempt++) {
+      const path = this.files.join(folder, planFileName(title, this.clock.utcStamp(this.clock.now()), attempt));
+      if (await this.files.create(path, text)) return path;
+    }
+  }
+
+  async overwrite(path: string, text: string): Promise<void> {
+    const before = await this.read(path);
+    if (before !== undefined) await this.backUp(path, before);
+    await this.files.write(path, text);
+  }
+
+  async backUp(path: string, text: string): Promise<void> {
+    const { folder, name } = this.files.split(path);
+    const backups = await this.backups(path);
+    const created = await this.files.create(
+      this.files.join(folder, newestBackupName(name, backups, this.clock.now())),
+      text,
+    );
+    // Another process took the name.
+    if (!created) return this.backUp(path, text);
+    for (const surplus of surplusBackups(backups)) await this.files.remove(this.files.join(folder, surplus.name));
+  }
+
+  /** Puts the newest backup back. What it replaces becomes the oldest, so that undoing again goes further back. */
+  async undo(path: string): Promise<boolean> {
+    const { folder, name } = this.files.split(path);
+    const backups = await this.backups(path);
+    const [newest, oldest] = [backups[0], backups.at(-1)];
+    const restored = newest && (await this.read(this.files.join(folder, newest.name)));
+    if (!newest || !oldest || restored === undefined) return false;
+    const current = await this.read(path);
+    if (current !== undefined) await this.files.write(this.files.join(folder, oldestBackupName(name, oldest)), current);
+    await this.files.write(path, restored);
+    await this.files.remove(this.files.join(folder, newest.name));
+    return true;
+  }
+
+  async remove(path: string): Promise<void> {
+    const { folder } = this.files.split(path);
+    await this.files.remove(path);
+    for (const { name } of await this.backups(path)) await this.files.remove(this.files.join(folder, name));
+  }
+
+  private async backups(path: string): Promise<Backup[]> {
+    const { folder, name } = this.files.split(path);
+    return backupsOf(
+      name,
+      (await this.files.list(folder)).map((file) => file.name),
+    );
+  }
+
+  private roots(): Record<"global" | "local", string> {
+    return {
+      global: this.files.join(this.project.agentDir, "plans"),
+      local: this.files.join(this.project.cwd, ".pi", "plans"),
+    };
+  }
+
+  private folderIn(root: string): string {
+    return this.files.join(root, projectFolderName(this.project.cwd));
+  }
+}

@@ -1,0 +1,112 @@
+import { isRefusal, type Refusal, refuse } from "../../domain/refusal.ts";
+import { didYouMean } from "../../domain/text/nearest.ts";
+import { fold } from "../../domain/text/plain-text.ts";
+import type { Ui } from "../../ports/ui.ts";
+import { type Outcome, tell } from "../shared/outcome.ts";
+import type { PlanFiles, SavedPlan } from "./plan-files.ts";
+import type { PlanMode } from "./plan-mode.ts";
+
+const noPlanYet = refuse("No plan written yet. Use /planit:write to create one first.");
+
+/** What the user does with plan files: resume, review, undo and delete. */
+export class SavedPlans {
+  constructor(
+    private readonly planMode: PlanMode,
+    private readonly files: PlanFiles,
+    private readonly ui: Ui,
+  ) {}
+
+  async resume(typed: string): Promise<Outcome> {
+    const plan = await this.choose("resume", typed);
+    if (typeof plan === "string") return plan;
+    const { path, build } = this.planMode.state;
+    this.planMode.set({ phase: "planning", path: plan.path, build: path === plan.path ? build : undefined });
+    return tell(this.ui, `Planning "${plan.title}". Start it with /planit:build.`);
+  }
+
+  async delete(typed: string): Promise<Outcome> {
+    const plan = await this.choose("delete", typed);
+    if (typeof plan === "string") return plan;
+    const ending = await this.deleteIfConfirmed(plan.path);
+    return tell(this.ui, this.ui.dialogs ? ending : refuse(ending));
+  }
+
+  /** Returns a sentence on what became of the file. */
+  async deleteIfConfirmed(path: string): Promise<string> {
+    if (!this.ui.dialogs) return `Kept ${path}, as there is no one to confirm its deletion in this mode.`;
+    const { title } = await this.files.describe(path);
+    if (!(await this.ui.dialogs.confirm(`Delete the plan "${title}" and its backups?`, { format: "text", text: path })))
+      return `Kept ${path}`;
+    await this.files.remove(path);
+    const { state } = this.planMode;
+    if (state.path === path) this.planMode.set({ phase: state.phase === "planning" ? "planning" : "idle" });
+    return `Deleted ${path}`;
+  }
+
+  async review(): Promise<Outcome> {
+    const { path } = this.planMode.state;
+    const before = path && (await this.files.read(path));
+    if (!path || before === undefined) return tell(this.ui, path ? this.whyMissing(path) : noPlanYet);
+    if (!this.ui.terminal) return tell(this.ui, `${path}\n\n${before}`);
+    const problem = await this.ui.terminal.editFile(path);
+    const after = await this.files.read(path);
+    if (after !== before) await this.files.backUp(path, before);
+    this.planMode.changed.emit();
+    return tell(
+      this.ui,
+      problem ??
+        (after === before ? "The plan is unchanged." : "Plan updated. The agent gets it with your next message."),
+    );
+  }
+
+  async undo(): Promise<Outcome> {
+    const { path } = this.planMode.state;
+    if (!path) return tell(this.ui, noPlanYet);
+    const copy = (await this.files.read(path)) === undefined ? this.planMode.savedCopy(path) : undefined;
+    if (copy) await this.files.overwrite(path, copy.text);
+    else if (!(await this.files.undo(path))) return tell(this.ui, refuse("The plan has no backup to go back to."));
+    this.planMode.changed.emit();
+    return tell(this.ui, `Restored the ${copy ? "deleted plan" : "previous version of the plan"}: ${path}`);
+  }
+
+  whyMissing(path: string): Refusal {
+    if (!this.planMode.savedCopy(path)) return refuse(`${path} does not exist. ${noPlanYet.reason}`);
+    return refuse(`${path} is gone. /planit:undo brings back the version last saved from this session.`);
+  }
+
+  /** By number or name if one was typed, or else by asking. An outcome means that no plan was chosen. */
+  private async choose(command: "resume" | "delete", typed: string): Promise<SavedPlan | Outcome> {
+    const plans = await this.files.list();
+    if (plans.length === 0)
+      return tell(this.ui, refuse("This project has no saved plans. Write one with /planit:write."));
+    const labels = plans.map(({ title, name }) => `${title} (${name})`);
+    if (typed.trim() !== "") {
+      const plan = planNamed(plans, typed);
+      return isRefusal(plan) ? tell(this.ui, plan) : plan;
+    }
+    if (!this.ui.dialogs) {
+      return tell(
+        this.ui,
+        [...labels.map((label, index) => `${index + 1}. ${label}`), `Use /planit:${command} <number or name>.`].join(
+          "\n",
+        ),
+      );
+    }
+    return plans[(await this.ui.dialogs.choose(`Choose a plan to ${command}`, labels)) ?? -1] ?? "done";
+  }
+}
+
+function planNamed(plans: readonly SavedPlan[], typed: string): SavedPlan | Refusal {
+  const wanted = fold(typed);
+  const isIt = ({ path, name, title }: SavedPlan, index: number): boolean =>
+    [`${index + 1}`, path, name, title].map(fold).includes(wanted);
+  return (
+    plans.find(isIt) ??
+    refuse(
+      `There is no saved plan "${typed.trim()}".${didYouMean(
+        typed,
+        plans.map(({ title }) => title),
+      )}`,
+    )
+  );
+}

@@ -1,0 +1,142 @@
+import { type ProposalReading, readProposal } from "../../domain/proposals/parse-proposal.ts";
+import {
+  evolveProposals,
+  type Offered,
+  type ProposalEvent,
+  type ProposalState,
+  proposalEventSchema,
+} from "../../domain/proposals/state.ts";
+import { executionPrompt, itemCount, itemText, listProposal, nudgePrompt } from "../../domain/proposals/wording.ts";
+import { refuse } from "../../domain/refusal.ts";
+import { endsReply, withoutBlock } from "../../domain/replies/fenced-block.ts";
+import type { Catalog } from "../../domain/tasks/catalog.ts";
+import type { Task } from "../../domain/tasks/task.ts";
+import { counted } from "../../domain/text/plain-text.ts";
+import { verdictOf } from "../../domain/turns/verdict.ts";
+import type { SessionStore } from "../../ports/session-store.ts";
+import type { Ui } from "../../ports/ui.ts";
+import type { PlanMode } from "../plan/plan-mode.ts";
+import { inBackground, type Outcome, tell } from "../shared/outcome.ts";
+import { Stream } from "../shared/stream.ts";
+import type { RunOptions, Turn } from "../shared/turn.ts";
+import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
+import type { TaskConfig } from "../tasks/task-config.ts";
+import type { Todos } from "../todos/todos.ts";
+
+type Finding = (Offered & { readonly lost?: string }) | { readonly problem: string };
+
+const noBlock: Finding = { problem: "The reply has no plan block." };
+
+/** Takes the plan block from a reply, has the user choose from it, and sends what they chose. */
+export class Proposals {
+  private readonly stored: Stream<ProposalState, ProposalEvent>;
+  /** What the latest run has offered, until the user has seen it. */
+  private finding: Finding = noBlock;
+  private readsReplies = false;
+  private skipsNextRun = false;
+
+  constructor(
+    private readonly config: TaskConfig,
+    private readonly turns: TurnCoordinator,
+    private readonly planMode: PlanMode,
+    private readonly todos: Todos,
+    session: SessionStore,
+    private readonly ui: Ui,
+  ) {
+    const fold = (state: ProposalState, events: readonly ProposalEvent[]): ProposalState =>
+      events.reduce(evolveProposals, state);
+    this.stored = new Stream({ name: "cadence-proposal", schema: proposalEventSchema, initial: {}, fold }, session, ui);
+    turns.runStarted.on(({ by }) => {
+      if ("proposal" in this.finding && itemCount(this.finding.proposal) > 0)
+        ui.notify("A proposal is waiting: /do-always replan", "info");
+      const isOrdinary = ["typed", "other", "user", "follow-up"].includes(by) && turns.nextOwner !== "chain";
+      [this.finding, this.readsReplies, this.skipsNextRun] = [noBlock, isOrdinary && !this.skipsNextRun, false];
+    });
+    turns.onFreeRun("proposal", ({ result }) => {
+      if (result.kind !== "completed") return false;
+      this.stopExpecting();
+      const { finding } = this;
+      if ("problem" in finding || finding.proposal.tiers.length === 0) return false;
+      inBackground(
+        ui,
+        turns.claim("proposal", (turn) => this.present(turn, finding)),
+      );
+      return true;
+    });
+  }
+
+  /** A task is about to be sent, with the request for a block or without. */
+  beforeTask(task: Task, { hidePlan }: Catalog, asksForPlan: boolean): void {
+    this.skipsNextRun = task.questionnaire === false && !asksForPlan;
+    if (asksForPlan) this.stored.record({ kind: "asked", task: task.name, hidesBlock: task.hidePlan ?? hidePlan });
+    else this.stopExpecting();
+  }
+
+  /** Takes in a final reply, and returns it as it is to be shown and kept. A block is hidden only once it is stored. */
+  read(reply: string): string {
+    const { asked } = this.stored.state;
+    const catalog = this.config.latest;
+    if (!this.readsReplies || !(asked || (catalog.anyPlan && catalog.questionnaire))) return reply;
+    const reading: ProposalReading = readProposal(reply);
+    if ("problem" in reading) {
+      if ("problem" in this.finding) this.finding = reading;
+      return reply;
+    }
+    if (!asked && !endsReply(reply, reading.block)) return reply;
+    const { proposal, lost, block } = reading;
+    this.finding = { task: asked?.task, proposal, lost };
+    this.stored.record({ kind: "offered", task: asked?.task, proposal });
+    const hides = this.ui.terminal && !lost && (asked?.hidesBlock ?? catalog.hidePlan);
+    return hides
+      ? withoutBlock(reply, block).trimEnd() || `(Proposed ${counted(itemCount(proposal), "item")}.)`
+      : reply;
+  }
+
+  /** After a Plan task has completed: the questionnaire, if need be after one nudge, or else the summary and why. */
+  async conclude(turn: Turn, summary: string, options: RunOptions): Promise<Outcome> {
+    const first = this.finding;
+    if ("problem" in first && this.ui.terminal && this.config.latest.planNudge) {
+      const nudge = verdictOf(await turn.send(async () => nudgePrompt(first.problem), options));
+      if (nudge.status !== "completed")
+        return tell(this.ui, refuse(`${summary}, but the request for its plan block ${nudge.summary}`));
+    }
+    this.stopExpecting();
+    const { finding } = this;
+    if ("problem" in finding) return tell(this.ui, `${summary}. There is no questionnaire. ${finding.problem}`);
+    if (finding.proposal.tiers.length === 0)
+      return tell(this.ui, `${summary}. ${finding.proposal.summary || "Nothing to do."}`);
+    this.ui.notify(summary, "info");
+    return this.present(turn, finding);
+  }
+
+  async reopen(): Promise<Outcome> {
+    const { last } = this.stored.state;
+    if (!last) return tell(this.ui, refuse("There is no proposal on this branch yet. Run a Plan task first."));
+    return this.turns.claim("proposal", (turn) => this.present(turn, last));
+  }
+
+  private stopExpecting(): void {
+    if (this.stored.state.asked) this.stored.record({ kind: "unanswered" });
+  }
+
+  private async present(turn: Turn, offered: Offered & { readonly lost?: string }): Promise<Outcome> {
+    this.finding = noBlock;
+    if (offered.lost) this.ui.notify(offered.lost, "warning");
+    if (!this.ui.terminal) return tell(this.ui, listProposal(offered));
+    const withdrawn = "Nothing was sent. /do-always replan opens the proposal again.";
+    const chosen = await this.ui.terminal.pickItems(offered, this.config.latest.markers);
+    if (!chosen) return tell(this.ui, withdrawn);
+    if (this.planMode.isPlanning) {
+      if (!(await this.ui.dialogs?.confirm("Leave plan mode, so that the agent can make these changes?")))
+        return tell(this.ui, withdrawn);
+      this.planMode.leave();
+    }
+    const result = await turn.send(async () => {
+      this.skipsNextRun = true;
+      const prompt = executionPrompt(chosen.map((choice) => ({ ...choice, id: this.todos.ensure(itemText(choice)) })));
+      return this.planMode.isPlanning ? refuse("plan mode is on") : prompt;
+    });
+    const { status, summary } = verdictOf(result);
+    return status === "completed" ? "done" : tell(this.ui, refuse(`The chosen items: ${summary}. They are in /todos.`));
+  }
+}

@@ -1,0 +1,246 @@
+import { messageOf } from "../../domain/refusal.ts";
+import { Signal } from "../../domain/signal.ts";
+import { type RunOutcome, type TurnOwner, type TurnResult, turnOwners } from "../../domain/turns/run.ts";
+import { addUsage, noUsage, type Usage } from "../../domain/turns/usage.ts";
+import type { Agent, AgentEvent } from "../../ports/agent.ts";
+import type { Cancel, Clock } from "../../ports/clock.ts";
+import type { EndedRun, Prepare, Run, RunOptions, Turn } from "./turn.ts";
+
+interface Claim {
+  readonly owner: TurnOwner;
+  readonly withdrawal: Signal;
+  isWithdrawn: boolean;
+  /** While the prompt sits in the user's editor, the claim holds no one else up. */
+  awaitsUser: boolean;
+  lastRun?: Run;
+  passesOn?: boolean;
+}
+
+/** A busy agent with no run, such as one compacting on request, does not say when it is done. */
+const busyPollMs = 50;
+
+/**
+ * The only sender to the agent. Features claim the next turn, and the strongest claim gets it once the agent is
+ * free. An abort or an interruption withdraws every claim, so one Esc stops all that was lined up.
+ */
+export class TurnCoordinator {
+  readonly runStarted = new Signal<Run>();
+  readonly replied = new Signal<{ readonly model: string; readonly usage: Usage }>();
+  readonly runEnded = new Signal<EndedRun>();
+  /** The user typed a message, which began this run or joined it. */
+  readonly userSpoke = new Signal<Run>();
+  private readonly changed = new Signal();
+  private readonly heirs = new Map<TurnOwner, (run: EndedRun) => boolean>();
+  private claims: readonly Claim[] = [];
+  private latestRun: Run | undefined;
+  private isClosed = false;
+
+  constructor(
+    private readonly agent: Agent,
+    private readonly clock: Clock,
+  ) {
+    agent.subscribe((event) => this.observe(event));
+  }
+
+  get currentRun(): Run | undefined {
+    return this.latestRun?.result ? undefined : this.latestRun;
+  }
+
+  /** Who sends next, if anyone is waiting to. */
+  get nextOwner(): TurnOwner | undefined {
+    return this.activeClaim()?.owner;
+  }
+
+  isBusy(): boolean {
+    return this.currentRun !== undefined || this.agent.isBusy();
+  }
+
+  /** Claims the turn for as long as `work` lasts. */
+  async claim<Result>(owner: TurnOwner, work: (turn: Turn) => Promise<Result>): Promise<Result> {
+    this.withdrawFollowUps();
+    const claim: Claim = { owner, withdrawal: new Signal(), isWithdrawn: this.isClosed, awaitsUser: false };
+    this.claims = [...this.claims, claim].sort((a, b) => turnOwners.indexOf(a.owner) - turnOwners.indexOf(b.owner));
+    try {
+      return await work(this.turnFor(claim));
+    } finally {
+      this.claims = this.claims.filter((other) => other !== claim);
+      if (claim.passesOn && !claim.isWithdrawn && claim.lastRun === this.latestRun) this.offerLatestRun();
+      this.changed.emit();
+    }
+  }
+
+  /** A settled run that nobody is acting on goes to the strongest owner whose `takes` says yes, and to no other. */
+  onFreeRun(owner: TurnOwner, takes: (run: EndedRun) => boolean): void {
+    this.heirs.set(owner, takes);
+  }
+
+  /** Calls off all that is lined up. A run that is under way goes on. */
+  stop(): void {
+    // A task that waits in the editor keeps its terms, such as being read-only, for as long as it is there.
+    this.withdraw(this.claims.filter(({ owner, awaitsUser }) => this.isClosed || !(awaitsUser && owner === "user")));
+  }
+
+  withdrawFollowUps(): void {
+    this.withdraw(this.claims.filter(({ owner }) => owner === "follow-up"));
+  }
+
+  /** Resolves when every claim's work has ended. */
+  finished(): Promise<void> {
+    return this.until(() => this.claims.length === 0);
+  }
+
+  private turnFor(claim: Claim): Turn {
+    return {
+      send: (prepare, options = {}) =>
+        this.take(claim, prepare, options, (prompt) => this.send(claim, prompt, options)),
+      handToUser: (prepare, offer, options = {}) =>
+        this.take(claim, prepare, {}, (prompt) => this.awaitUser(claim, (decline) => offer(prompt, decline), options)),
+      ready: () => this.ready(claim),
+      onWithdrawn(listener: () => void): Cancel {
+        if (claim.isWithdrawn) listener();
+        return claim.withdrawal.on(listener);
+      },
+      passOn(): void {
+        claim.passesOn = true;
+      },
+    };
+  }
+
+  private async take(
+    claim: Claim,
+    prepare: Prepare,
+    { setUp }: RunOptions,
+    deliver: (prompt: string) => Promise<TurnResult>,
+  ): Promise<TurnResult> {
+    while (await this.ready(claim)) {
+      const runBefore = this.latestRun;
+      const isStillOurs = (): boolean => this.hasTurn(claim) && this.latestRun === runBefore;
+      const prompt = await prepare();
+      if (!isStillOurs()) continue;
+      if (typeof prompt !== "string") return prompt;
+      const tearDown = setUp && (await setUp().catch(messageOf));
+      if (typeof tearDown === "string")
+        return { kind: "never-started", reason: tearDown, milliseconds: 0, usage: noUsage };
+      try {
+        if (isStillOurs()) return await deliver(prompt);
+      } finally {
+        await tearDown?.();
+      }
+    }
+    return { kind: "withdrawn" };
+  }
+
+  private send(claim: Claim, prompt: string, { readOnly = false }: RunOptions): Promise<TurnResult> {
+    const run = this.begin(claim.owner, readOnly);
+    claim.lastRun = run;
+    this.agent.send(prompt);
+    return this.resultOf(run);
+  }
+
+  private async awaitUser(
+    claim: Claim,
+    offer: (decline: () => void) => Cancel,
+    options: RunOptions,
+  ): Promise<TurnResult> {
+    let run: Run | undefined;
+    let setUp: Promise<() => Promise<void>> | undefined;
+    const stopOffering = offer(() => this.withdraw([claim]));
+    const stopListening = this.userSpoke.on((spokenIn) => {
+      if (claim.isWithdrawn || run) return;
+      run = spokenIn;
+      run.readOnly ||= options.readOnly === true;
+      claim.awaitsUser = false;
+      claim.lastRun = run;
+      setUp = options.setUp?.().catch(() => async () => undefined);
+    });
+    claim.awaitsUser = true;
+    this.changed.emit();
+    await this.until(() => claim.isWithdrawn || run !== undefined);
+    stopListening();
+    stopOffering();
+    return run ? this.resultOf(run).finally(async () => (await setUp)?.()) : { kind: "withdrawn" };
+  }
+
+  private async resultOf(run: Run): Promise<TurnResult> {
+    while (!run.result) await this.until(() => run.result !== undefined);
+    return run.result;
+  }
+
+  private observe(event: AgentEvent): void {
+    const run = this.currentRun;
+    if (event.kind === "started") {
+      this.withdrawFollowUps();
+      this.begin(event.by === "user" ? "typed" : "other", false);
+    } else if (event.kind === "interrupted" || event.kind === "closed") {
+      this.isClosed ||= event.kind === "closed";
+      this.stop();
+    } else if (run && event.kind === "joined") this.userSpoke.emit(run);
+    else if (run && event.kind === "settled") this.end(run, event.outcome);
+    else if (run && event.kind === "replied") {
+      run.usage = addUsage(run.usage, event.usage);
+      this.replied.emit(event);
+    }
+    this.changed.emit();
+  }
+
+  private begin(by: Run["by"], readOnly: boolean): Run {
+    const run = { by, readOnly, startedAt: this.clock.now(), usage: noUsage };
+    this.latestRun = run;
+    if (by === "typed") this.userSpoke.emit(run);
+    this.runStarted.emit(run);
+    return run;
+  }
+
+  private end(run: Run, outcome: RunOutcome): void {
+    const result = { ...outcome, milliseconds: this.clock.now() - run.startedAt, usage: run.usage };
+    const isFree = (run.by === "typed" || run.by === "other") && !this.claims.some(({ lastRun }) => lastRun === run);
+    this.runEnded.emit(Object.assign(run, { result }));
+    if (outcome.kind === "aborted") this.stop();
+    if (isFree) this.offerLatestRun();
+  }
+
+  private offerLatestRun(): void {
+    const run = this.latestRun;
+    if (!run?.result || this.isClosed || this.activeClaim()) return;
+    const ended = { ...run, result: run.result };
+    turnOwners.some((owner) => this.heirs.get(owner)?.(ended));
+  }
+
+  private activeClaim(): Claim | undefined {
+    return this.claims.find(({ awaitsUser, isWithdrawn }) => !awaitsUser && !isWithdrawn);
+  }
+
+  private hasTurn(claim: Claim): boolean {
+    return this.activeClaim() === claim && !this.isBusy();
+  }
+
+  private async ready(claim: Claim): Promise<boolean> {
+    await this.until(() => claim.isWithdrawn || this.hasTurn(claim));
+    return !claim.isWithdrawn;
+  }
+
+  private withdraw(claims: readonly Claim[]): void {
+    for (const claim of claims.filter(({ isWithdrawn }) => !isWithdrawn)) {
+      claim.isWithdrawn = true;
+      claim.withdrawal.emit();
+    }
+    this.changed.emit();
+  }
+
+  private until(condition: () => boolean): Promise<void> {
+    return new Promise((resolve) => {
+      let cancelPoll: Cancel | undefined;
+      const check = (): void => {
+        cancelPoll?.();
+        if (condition()) {
+          stopWatching();
+          resolve();
+        } else if (!this.currentRun && this.agent.isBusy()) {
+          cancelPoll = this.clock.after(busyPollMs, check);
+        }
+      };
+      const stopWatching = this.changed.on(check);
+      check();
+    });
+  }
+}

@@ -1,0 +1,42 @@
+import type { Refusal } from "../../domain/refusal.ts";
+import type { SettledRun, TurnOwner, TurnResult } from "../../domain/turns/run.ts";
+import type { Usage } from "../../domain/turns/usage.ts";
+import type { Cancel } from "../../ports/clock.ts";
+
+/** Called when the turn has come, and again if another run got in first, so that it always sees fresh facts. */
+export type Prepare = () => Promise<string | Refusal>;
+
+export interface RunOptions {
+  /** Every tool call of the run passes plan mode's gate. */
+  readonly readOnly?: boolean;
+  /** Done just before the run. What it returns is done when the run has settled. */
+  readonly setUp?: () => Promise<() => Promise<void>>;
+}
+
+/** What the holder of a claim can do. */
+export interface Turn {
+  send(prepare: Prepare, options?: RunOptions): Promise<TurnResult>;
+  /** Lets the user send the prompt: `offer` shows it, and the user's next message is taken to be it. */
+  handToUser(
+    prepare: Prepare,
+    offer: (prompt: string, onDeclined: () => void) => Cancel,
+    options?: RunOptions,
+  ): Promise<TurnResult>;
+  /** Waits for the turn without using it. False if the claim was withdrawn. */
+  ready(): Promise<boolean>;
+  /** Calls the listener when the claim is withdrawn, at once if it has been. */
+  onWithdrawn(listener: () => void): Cancel;
+  /** Once the claim ends, weaker owners may act on the run that it sent last. */
+  passOn(): void;
+}
+
+export interface Run {
+  /** "typed" by the user, begun by something "other" than us, or sent for an owner. */
+  readonly by: "typed" | "other" | TurnOwner;
+  readonly startedAt: number;
+  readOnly: boolean;
+  usage: Usage;
+  result?: SettledRun;
+}
+
+export type EndedRun = Run & { readonly result: SettledRun };

@@ -1,0 +1,54 @@
+import { describeCommits } from "../../domain/commits.ts";
+import { isRefusal, refuse } from "../../domain/refusal.ts";
+import { type Menu, tasksForCommits } from "../../domain/tasks/menu.ts";
+import { type Inputs, takesCommits } from "../../domain/tasks/placeholders.ts";
+import type { Task } from "../../domain/tasks/task.ts";
+import { counted } from "../../domain/text/plain-text.ts";
+import type { Clock } from "../../ports/clock.ts";
+import type { GitHistory } from "../../ports/git.ts";
+import type { Ui } from "../../ports/ui.ts";
+import { type Outcome, tell } from "../shared/outcome.ts";
+import { CommitLog } from "./commit-log.ts";
+import type { SingleTasks } from "./single-tasks.ts";
+
+/** Has the user choose commits, then runs a task on them. Outside the terminal it takes the latest commit. */
+export class CommitTasks {
+  constructor(
+    private readonly singles: SingleTasks,
+    private readonly history: GitHistory,
+    private readonly clock: Clock,
+    private readonly ui: Ui,
+  ) {}
+
+  async run(task: Task, menu: Menu, { args }: Inputs): Promise<Outcome> {
+    const blocked = await this.singles.prompt({ ...task, prompt: "" }, {});
+    if (isRefusal(blocked)) return tell(this.ui, blocked);
+    const log = new CommitLog(this.history);
+    const latest = (await log.page("", 0))?.commits.slice(0, 1) ?? [];
+    if (latest.length === 0)
+      return tell(this.ui, refuse("There are no commits here yet. Make one in a git repository first."));
+    const { terminal } = this.ui;
+    const commits = terminal
+      ? await terminal.pickCommits(log, menu.catalog.markers).finally(() => log.close())
+      : latest;
+    if (!commits) return "done";
+
+    const inputs = { args, commits: describeCommits(commits, (at) => this.clock.localTime(at).date) };
+    if (takesCommits(task.prompt)) return this.singles.run(task, menu.catalog, inputs);
+    const candidates = tasksForCommits(menu);
+    if (terminal && candidates.length > 0) {
+      const options = candidates.map(({ name, description }) => (description ? `${name}: ${description}` : name));
+      const chosen =
+        candidates[(await this.ui.dialogs?.choose(`Run on ${counted(commits.length, "commit")}`, options)) ?? -1];
+      return chosen ? this.singles.run(chosen, menu.catalog, inputs) : "done";
+    }
+    for (const candidate of candidates) {
+      if (!isRefusal(await this.singles.prompt(candidate, {})))
+        return this.singles.run(candidate, menu.catalog, inputs);
+    }
+    return tell(
+      this.ui,
+      refuse('No task can run on commits. It takes a Plan task without "notForCommits" whose guards hold.'),
+    );
+  }
+}

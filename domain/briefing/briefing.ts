@@ -1,0 +1,36 @@
+import * as v from "valibot";
+import { fingerprint } from "../text/fingerprint.ts";
+
+/** Goes with each briefing: the version of each section in it. */
+export const briefingNoteSchema = v.object({ told: v.record(v.string(), v.string()) });
+export type BriefingNote = v.InferOutput<typeof briefingNoteSchema>;
+
+/** What the model has been told of one section on this branch. */
+export interface Knowledge {
+  readonly version: string | undefined;
+  /** False once a compaction has replaced that briefing with a summary. */
+  readonly isInContext: boolean;
+  readonly compactions: number;
+}
+
+export interface News {
+  readonly version: string;
+  readonly text: string;
+}
+
+/** Something that the model must know now, as a function of state. Undefined when it knows already. */
+export type Section = (known: Knowledge) => Promise<News | undefined> | News | undefined;
+
+const ended = "ended";
+
+/** For an instruction that holds until it is replaced, or ended with `ending`. */
+export function standing(known: Knowledge, text: string | undefined, ending: string): News | undefined {
+  if (text === undefined)
+    return known.version === undefined || known.version === ended ? undefined : { version: ended, text: ending };
+  const version = fingerprint(text);
+  return version === known.version && known.isInContext ? undefined : { version, text };
+}
+
+export function formatBriefing(news: readonly News[]): string {
+  return `<briefing from="pi-cadence">\n${news.map(({ text }) => text).join("\n\n")}\n</briefing>`;
+}

@@ -1,0 +1,60 @@
+import * as v from "valibot";
+import { counted } from "../text/plain-text.ts";
+import { formatCost, formatSpending } from "../turns/usage.ts";
+
+export const loopEventSchema = v.variant("kind", [
+  v.object({ kind: v.literal("user spoke") }),
+  v.object({
+    kind: v.literal("automatic turn"),
+    tokens: v.number(),
+    cost: v.number(),
+    madeProgress: v.boolean(),
+    /** Free of `maxTurns`, as a turn that closes one of a plan's original steps is. */
+    isFree: v.boolean(),
+  }),
+]);
+export type LoopEvent = v.InferOutput<typeof loopEventSchema>;
+
+/** Since the user last spoke. */
+export interface Spent {
+  readonly turns: number;
+  readonly countedTurns: number;
+  readonly turnsWithoutProgress: number;
+  readonly tokens: number;
+  readonly cost: number;
+}
+
+export interface Limits {
+  readonly maxTurns: number;
+  readonly maxCost?: number | null;
+}
+
+export const nothingSpent: Spent = { turns: 0, countedTurns: 0, turnsWithoutProgress: 0, tokens: 0, cost: 0 };
+const maxTurnsWithoutProgress = 3;
+
+export function evolveSpent(spent: Spent, event: LoopEvent): Spent {
+  if (event.kind === "user spoke") return nothingSpent;
+  return {
+    turns: spent.turns + 1,
+    countedTurns: spent.countedTurns + (event.isFree ? 0 : 1),
+    turnsWithoutProgress: event.madeProgress ? 0 : spent.turnsWithoutProgress + 1,
+    tokens: spent.tokens + event.tokens,
+    cost: spent.cost + event.cost,
+  };
+}
+
+/** Why the next turn must not start by itself. */
+export function reasonToPause(spent: Spent, { maxTurns, maxCost }: Limits, agentAsked: boolean): string | undefined {
+  if (agentAsked) return "the agent asked you something";
+  if (spent.countedTurns >= maxTurns)
+    return `the limit of ${counted(maxTurns, "automatic turn")} (maxTurns) is reached`;
+  if (typeof maxCost === "number" && spent.cost >= maxCost)
+    return `the limit of ${formatCost(maxCost)} (maxCost) is reached`;
+  if (spent.turnsWithoutProgress >= maxTurnsWithoutProgress)
+    return `${maxTurnsWithoutProgress} turns in a row made no progress`;
+  return undefined;
+}
+
+export function describeSpent(spent: Spent): string {
+  return `${counted(spent.turns, "automatic turn")}, ${formatSpending(spent)}`;
+}

@@ -1,0 +1,96 @@
+import { type Refusal, refuse } from "../refusal.ts";
+import type { Line } from "../text/line.ts";
+import { excerpt } from "../text/plain-text.ts";
+import { formatDuration } from "../text/time.ts";
+import { type Todo, type TodoList, withStatus } from "../todos/todos.ts";
+import { briefList } from "../todos/wording.ts";
+import { formatCost, formatSpending } from "../turns/usage.ts";
+import type { BuildState } from "./state.ts";
+
+export interface BuildRequest {
+  readonly how?: "auto" | "manual" | "fresh";
+  readonly check?: string;
+}
+
+export function parseBuildRequest(typed: string): BuildRequest | Refusal {
+  const usage = refuse('Use /planit:build [auto|manual|fresh] [--check "<command>"].');
+  const [, before = "", given] = /^(.*?)(?:(?<=^|\s)--check(?:=|\s+|$)(.*))?$/s.exec(typed.trim()) ?? [];
+  // Quotes around the whole command are ours. Any others are the shell's.
+  const [, double, single, after = ""] =
+    /^(?:["“]((?:[^"”\\]|\\.)*)["”]|'([^']*)')(?:\s+(auto|manual|fresh))?$/is.exec(given ?? "") ?? [];
+  const check = double?.replaceAll('\\"', '"') ?? single ?? given;
+  if (check?.trim() === "") return refuse(`--check needs a command. ${usage.reason}`);
+  if (check !== undefined && check === given && /^["'“]/.test(check)) {
+    return refuse(
+      `The quotes after --check do not enclose the whole command. Write a quote inside it as \\". ${usage.reason}`,
+    );
+  }
+  const how = `${before} ${after}`.trim().toLowerCase();
+  if (how === "") return { check };
+  return how === "auto" || how === "manual" || how === "fresh" ? { how, check } : usage;
+}
+
+/** The plan's steps in its order, then the todos that were added during the build. */
+export function stepsOf({ key, steps }: BuildState, { byId }: TodoList): Todo[] {
+  const own = new Set(steps);
+  const added = [...byId.values()].filter((todo) => todo.plan === key && !own.has(todo.id) && !isDropped(todo));
+  return [...steps.flatMap((id) => byId.get(id) ?? []), ...added];
+}
+
+/** Cancelled because a new version of the plan no longer had it, or because the plan was put away. */
+export function isDropped({ status, closedBy }: Todo): boolean {
+  return status === "cancelled" && closedBy === "plan";
+}
+
+const closing =
+  'As you finish each step, call todo with action "complete" and its id. If one turns out not to be needed, cancel it and say why.';
+
+export function buildPrompt(open: readonly Todo[], isFirst: boolean): string {
+  if (open.length === 0) {
+    return `Build the plan. First create a todo for each of its steps, then work through them in order. ${closing}`;
+  }
+  const opening = isFirst
+    ? "Build the plan. Work through its open steps in order:"
+    : "Go on with the plan, from the first of these open steps:";
+  return `${opening}\n${briefList(open)}\n\n${closing}`;
+}
+
+export function progressOf(steps: readonly Todo[]): string {
+  return `${steps.length - withStatus(steps, "open").length}/${steps.length}`;
+}
+
+export function buildWidget(
+  title: string,
+  activity: string,
+  steps: readonly Todo[],
+  spent: BuildState["spent"],
+): Line[] {
+  const [current] = withStatus(steps, "open");
+  const facts = [
+    activity,
+    steps.length > 0 && progressOf(steps),
+    formatDuration(spent.milliseconds),
+    formatCost(spent.cost),
+    title,
+  ];
+  const heading: Line = { text: facts.filter(Boolean).join(" · "), tone: "accent" };
+  return current ? [heading, { text: `▶ ${excerpt(current.text, 200)}`, tone: "muted" }] : [heading];
+}
+
+export function buildSummary(
+  headline: string,
+  steps: readonly Todo[],
+  checkLog: readonly string[],
+  spent: BuildState["spent"],
+): string {
+  const section = (heading: string, todos: readonly Todo[]): string[] =>
+    todos.length > 0 ? [`${heading} (${todos.length}):`, ...todos.map(({ text }) => `  ${excerpt(text, 100)}`)] : [];
+  return [
+    headline,
+    ...section("Done", withStatus(steps, "completed")),
+    ...section("Cancelled", withStatus(steps, "cancelled")),
+    ...section("Open", withStatus(steps, "open")),
+    ...checkLog,
+    `Spent: ${formatDuration(spent.milliseconds)}, ${formatSpending(spent)}.`,
+  ].join("\n");
+}

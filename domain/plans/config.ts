@@ -1,0 +1,57 @@
+import * as v from "valibot";
+import { checkEntries } from "../checks/check.ts";
+import {
+  type Fields,
+  flag,
+  invalidAmong,
+  isObject,
+  oneOf,
+  readFields,
+  text,
+  type Warn,
+  word,
+  words,
+} from "../config/fields.ts";
+import { parseJsonc } from "../config/jsonc.ts";
+import { isRefusal, type Refusal, refuse } from "../refusal.ts";
+
+const entries = {
+  allowedTools: words,
+  blockedTools: words,
+  allowedCommands: words,
+  planStorage: oneOf(["global", "local"]),
+  systemPromptDir: v.nullable(text),
+  previewDiff: flag,
+  manualBuildPause: v.nullable(text),
+  planModel: word,
+  buildModel: word,
+  ...checkEntries,
+};
+
+const defaults = {
+  allowedTools: "read bash grep find ls lsp ast_search web_search fetch_content get_search_content code_search".split(
+    " ",
+  ),
+  blockedTools: ["edit", "write", "ast_rewrite"],
+  allowedCommands: [] as string[],
+  planStorage: "global" as "global" | "local",
+  previewDiff: true,
+};
+
+export type PlanConfig = Fields<typeof entries> &
+  typeof defaults & {
+    /** Why a build must not go by this config: it may be missing the check or the model that the user meant. */
+    readonly unfitToBuild?: string;
+  };
+
+export const defaultPlanConfig: PlanConfig = defaults;
+
+export function parsePlanConfig(source: string, warn: Warn): PlanConfig | Refusal {
+  const parsed = parseJsonc(source, warn);
+  if (isRefusal(parsed)) return parsed;
+  const { value = {} } = parsed;
+  if (!isObject(value)) return refuse("it must hold an object");
+  const fields = readFields(entries, value, warn);
+  const invalid = invalidAmong(["check", "buildModel"], value, fields);
+  return { ...defaults, ...fields, unfitToBuild: invalid && `Its "${invalid}" is invalid.` };
+}

@@ -1,0 +1,53 @@
+const plan = "The plan, from {planFilePath}:\n\n<plan>\n{planContent}\n</plan>";
+
+export const bundledTemplates = {
+  "planning.md":
+    "Plan mode is on, in place of any earlier phase. Explore the project and work out an approach with the user, but change nothing: tools that write are blocked, and bash runs only commands that read. Do not try to get around that. Read the code before you propose, and ask when a choice is the user's to make. The user saves the plan with /planit:write and starts the work with /planit:build.",
+  "building.md": `Plan mode is off and every tool works. Carry out the plan below, which replaces any earlier version. Where the code shows that it is wrong, say so and adapt.\n\n${plan}`,
+  "building-manual.md": `Plan mode is off and every tool works. The user drives this build: do what they ask, with the plan below as context. It replaces any earlier version. Do not start on further steps unasked.\n\n${plan}`,
+  "writing.md":
+    'Write the plan that we have worked out, as a Markdown document. Your reply is saved as the plan file, exactly as it is: send the document alone, with no preamble and no fence around it, and write no file yourself. Start with a "# " title. Give the goal, the decisions with their reasons, and then the steps in order as "### Step N: what to do", each with its files and how to tell that it works. Someone who has not seen this conversation must be able to follow it. Put what is undecided under "## Open questions".',
+};
+export type TemplateName = keyof typeof bundledTemplates;
+
+export const planModeEnded =
+  "Plan mode is off and every tool works. The plan no longer applies: do not go on with it unless asked.";
+export const buildingWithoutFile =
+  "Plan mode is off and every tool works. No plan file was written: the plan is what you and the user agreed on in this conversation.";
+
+/** Fills a template in one pass. A value that it has no place for is appended, so that none is lost. */
+export function fillTemplate(
+  template: string,
+  values: { planFilePath: string; planContent: string; manualBuildPause?: string },
+): string {
+  const { manualBuildPause = "" } = values;
+  const complete = [
+    template,
+    !template.includes("{planContent}") && plan,
+    !template.includes("{manualBuildPause}") && manualBuildPause && "{manualBuildPause}",
+  ];
+  return complete
+    .filter(Boolean)
+    .join("\n\n")
+    .replace(/\{(planFilePath|planContent|manualBuildPause)\}/g, (_, key: keyof typeof values) => values[key] ?? "");
+}
+
+export function savedPlanNews(planFilePath: string, planContent: string): string {
+  return fillTemplate("The plan file replaces any earlier version that you have seen.", { planFilePath, planContent });
+}
+
+export function writePrompt(
+  template: string,
+  request: { title?: string; instructions?: string; existing?: string },
+): string {
+  const { title, instructions, existing } = request;
+  return [
+    template,
+    existing &&
+      `The plan file already holds the text below, which the user may have edited. Merge what is new into it and reply with the whole document. Keep all that still holds, the user's edits above all, and keep the titles of steps that stay.\n\n<plan>\n${existing}\n</plan>`,
+    title && `The user calls this plan: ${title}`,
+    instructions && `The user adds: ${instructions}`,
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}

@@ -1,0 +1,38 @@
+import * as v from "valibot";
+import type { Proposal } from "./proposal.ts";
+
+const proposalSchema = v.object({
+  summary: v.string(),
+  tiers: v.array(
+    v.object({
+      id: v.string(),
+      label: v.string(),
+      items: v.array(v.object({ title: v.string(), detail: v.optional(v.string()) })),
+    }),
+  ),
+});
+
+export const proposalEventSchema = v.variant("kind", [
+  v.object({ kind: v.literal("asked"), task: v.string(), hidesBlock: v.boolean() }),
+  v.object({ kind: v.literal("offered"), task: v.optional(v.string()), proposal: proposalSchema }),
+  v.object({ kind: v.literal("unanswered") }),
+]);
+export type ProposalEvent =
+  Exclude<v.InferOutput<typeof proposalEventSchema>, { kind: "offered" }> | ({ readonly kind: "offered" } & Offered);
+
+export interface Offered {
+  readonly task?: string;
+  readonly proposal: Proposal;
+}
+
+export interface ProposalState {
+  /** A Plan task that has not completed. A later run, such as "continue", may still answer it. */
+  readonly asked?: { readonly task: string; readonly hidesBlock: boolean };
+  /** The latest proposal with something to do. */
+  readonly last?: Offered;
+}
+
+export function evolveProposals(state: ProposalState, event: ProposalEvent): ProposalState {
+  if (event.kind === "asked") return { ...state, asked: event };
+  return { last: event.kind === "offered" && event.proposal.tiers.length > 0 ? event : state.last };
+}

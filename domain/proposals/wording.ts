@@ -1,0 +1,65 @@
+import { oneLine } from "../text/plain-text.ts";
+import type { Item, Proposal, Tier } from "./proposal.ts";
+import type { Offered } from "./state.ts";
+
+export interface ChosenItem {
+  readonly tier: Tier;
+  readonly item: Item;
+  readonly note?: string;
+}
+
+const blockFormat = `\`\`\`plan
+{"summary":"one line","tiers":[{"id":"P0","label":"Critical","items":[{"title":"an action","detail":"where and how"}]}]}
+\`\`\`
+It must be valid JSON. Put the most urgent tier first (P0, P1, ...), and make each item one change that can be done on its own. If there is nothing to do, use "tiers":[].`;
+
+export const planBlockRequest = `After your findings, end your reply with the proposed actions in a block of this form, from which the user will choose:\n${blockFormat}`;
+
+export const planBlockNote = "(Sent after an instruction to end the reply with a plan block.)";
+
+export function nudgePrompt(problem: string): string {
+  return `${problem} Reply now with only the block, for the findings that you have just given:\n${blockFormat}`;
+}
+
+export function proposalTitle({ task }: Offered): string {
+  return task ? `Plan proposal: ${task}` : "Plan proposal";
+}
+
+export function tierName({ id, label }: Tier): string {
+  return id === label ? id : `${id} ${label}`;
+}
+
+export function itemCount({ tiers }: Proposal): number {
+  return tiers.reduce((count, { items }) => count + items.length, 0);
+}
+
+export function listProposal(offered: Offered): string {
+  let number = 0;
+  const tiers = offered.proposal.tiers.flatMap((tier) => [
+    tierName(tier),
+    ...tier.items.map(({ title }) => `  ${++number}. ${title}`),
+  ]);
+  const lines = [
+    proposalTitle(offered),
+    offered.proposal.summary,
+    ...tiers,
+    "Reply with the numbers of the items to carry out.",
+  ];
+  return lines.filter(Boolean).map(oneLine).join("\n");
+}
+
+export function itemText({ item: { title, detail }, note }: ChosenItem): string {
+  return [title, detail, note && `Note from the user: ${note}`].filter(Boolean).join("\n");
+}
+
+export function executionPrompt(chosen: readonly (ChosenItem & { readonly id: string })[]): string {
+  const items = chosen.map(
+    (choice, index) =>
+      `${index + 1}. [${choice.tier.id}, todo ${choice.id}] ${itemText(choice).replaceAll("\n", "\n   ")}`,
+  );
+  return [
+    "Carry out exactly these items of your proposal, in this order, and none of the others. You may change files now.",
+    items.join("\n"),
+    'As you finish each, call todo with action "complete" and its id. End with what you changed and how you checked it.',
+  ].join("\n\n");
+}

@@ -1,0 +1,82 @@
+import type { Line } from "../text/line.ts";
+import { counted, excerpt } from "../text/plain-text.ts";
+import { type Todo, type TodoList, withStatus } from "./todos.ts";
+
+export const recoveryHint = 'There are unfinished tasks in todo. Use todo with action "list" to view them.';
+
+const maxListCharacters = 3000;
+const maxWidgetTodos = 3;
+
+/** One short line for each, until the list reaches its size limit. */
+export function briefList(todos: readonly Todo[]): string {
+  const lines: string[] = [];
+  let size = 0;
+  for (const { id, text } of todos) {
+    const line = `- ${id}: ${excerpt(text, 200)}`;
+    size += line.length + 1;
+    if (size > maxListCharacters) return [...lines, `- and ${todos.length - lines.length} more`].join("\n");
+    lines.push(line);
+  }
+  return lines.join("\n");
+}
+
+/** What the model has missed: changes by others after event number `knownUpTo`, and all open todos if it forgot. */
+export function todoNews(
+  { byId }: TodoList,
+  knownUpTo: number,
+  hasForgotten: boolean,
+  promptNamesSteps: boolean,
+): string {
+  const isInPrompt = (todo: Todo): boolean => promptNamesSteps && todo.createdBy === "plan" && todo.status === "open";
+  const changed = [...byId.values()].filter((todo) => todo.changedByOthersAt > knownUpTo && !isInPrompt(todo));
+  const open = withStatus(byId.values(), "open");
+  const section = (heading: string, todos: readonly Todo[]): string[] =>
+    todos.length > 0 ? [`${heading}\n${briefList(todos)}`] : [];
+  return [
+    ...section(
+      "These todos were cancelled for you. Do not work on them or create them again:",
+      withStatus(changed, "cancelled"),
+    ),
+    ...section("These todos were marked as done for you:", withStatus(changed, "completed")),
+    ...(hasForgotten
+      ? section(recoveryHint, open)
+      : section("These todos were added for you:", withStatus(changed, "open"))),
+  ].join("\n");
+}
+
+export function describeTodo({ id, status, text, notes }: Todo): string {
+  return [`${id} (${status}): ${text}`, ...notes.map((note, index) => `Progress ${index + 1}: ${note}`)].join("\n");
+}
+
+/** The open todos with their latest progress, and one line on the completed ones. */
+export function listForModel({ byId }: TodoList): string {
+  const open = withStatus(byId.values(), "open").map(
+    ({ id, text, notes }) => `${id}: ${text}${notes.length > 0 ? `\nLatest progress: ${notes.at(-1)}` : ""}`,
+  );
+  const completed = withStatus(byId.values(), "completed");
+  const latest = completed.slice(-5).map(({ id, text }) => `${id} ${excerpt(text, 40)}`);
+  const summary = `Completed: ${completed.length}${latest.length > 0 ? ` (${completed.length > 5 ? "latest: " : ""}${latest.join("; ")})` : ""}`;
+  return [open.join("\n\n") || "No open todos.", summary].join("\n\n");
+}
+
+export function listForUser({ byId }: TodoList): string {
+  const groups = (["open", "completed", "cancelled"] as const).flatMap((status) => {
+    const todos = withStatus(byId.values(), status).map(({ id, text, notes }) =>
+      [`${id}  ${text}`, ...notes.map((note) => `> ${note}`)].join("\n").replaceAll("\n", `\n${" ".repeat(10)}`),
+    );
+    return todos.length > 0 ? [[`${counted(todos.length, `${status} todo`)}`, ...todos].join("\n")] : [];
+  });
+  return groups.join("\n\n") || "There are no todos. Add one with /todos add <text>.";
+}
+
+export function todoWidget(open: readonly Todo[]): Line[] | undefined {
+  if (open.length === 0) return undefined;
+  const recent = open.toSorted((a, b) => b.changedAt - a.changedAt).slice(0, maxWidgetTodos);
+  return [
+    { text: `Todos: ${open.length} open (/todos)`, tone: "accent" },
+    ...recent.map(({ id, text, notes }): Line => {
+      const progress = notes.length > 0 ? ` › ${excerpt(notes.at(-1) ?? "", 120)}` : "";
+      return { text: `○ ${id} ${excerpt(text, progress ? 40 : 160)}${progress}`, tone: "muted" };
+    }),
+  ];
+}

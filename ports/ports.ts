@@ -1,0 +1,23 @@
+import type { Agent } from "./agent.ts";
+import type { Clock } from "./clock.ts";
+import type { CommandRunner } from "./command-runner.ts";
+import type { FileSystem } from "./file-system.ts";
+import type { GitHistory, GitWorkingTree } from "./git.ts";
+import type { Models } from "./models.ts";
+import type { Project } from "./project.ts";
+import type { SessionStore } from "./session-store.ts";
+import type { Ui } from "./ui.ts";
+
+/** All of the outside world. */
+export interface Ports {
+  readonly agent: Agent;
+  readonly clock: Clock;
+  readonly commands: CommandRunner;
+  readonly files: FileSystem;
+  readonly history: GitHistory;
+  readonly models: Models;
+  readonly project: Project;
+  readonly session: SessionStore;
+  readonly tree: GitWorkingTree;
+  readonly ui: Ui;
+}

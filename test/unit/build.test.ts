@@ -1,0 +1,356 @@
+import { describe, expect, test } from "@jest/globals";
+import fc from "fast-check";
+import { parseBuildRequest } from "../../domain/plans/build.ts";
+import { findSteps } from "../../domain/plans/steps.ts";
+import { drain, headless, modified, projectFile } from "../support/headless.ts";
+
+const planPath = "/agent/plans/--project/plan.md";
+const planOf = (...steps: string[]) =>
+  `# Shop\n\n${steps.map((step, index) => `### Step ${index + 1}: ${step}\nDetails.\n`).join("\n")}`;
+const [pass, fail] = [
+  { code: 0, output: "" },
+  { code: 1, output: "1 test failed" },
+];
+
+/** Planning on a saved plan. Unless told otherwise, the agent completes one step a turn. */
+async function ready(plan = planOf("a", "b", "c"), { act, results = [], ...options } = {}) {
+  const completeOne = () => app.openTodos()[0] && app.todos.tool({ action: "complete", id: app.openTodos()[0].id });
+  const script = (prompt, run) => {
+    run.spend({ input: 100, cost: 0.5 });
+    return act ? act(app, completeOne, prompt) : (completeOne() && "Done.") || "Done.";
+  };
+  const app = headless({ script, shell: () => results.shift() ?? pass, files: { [planPath]: plan }, ...options });
+  await app.planit("resume", "1");
+  return app;
+}
+
+describe("finding the steps", () => {
+  test.each([
+    [
+      "headings win",
+      "# T\n- [ ] box\n## Step 1: A\n1. x\n### Step 1.1: sub\n## **Step 2.5** - B\n## Notes",
+      ["Step 1: A", "**Step 2.5** - B"],
+    ],
+    ["finished headings", "### Step 1: A ✅\n### Step 2: B\n### ~~Step 3: C~~", ["Step 2: B"]],
+    [
+      "a checklist",
+      "# T\n1. x\n\n## Work\n- [x] done\n- [ ] a\n  - [ ] part\n- group\n  - [ ] b\n## Open questions\n- [ ] c",
+      ["a", "b"],
+    ],
+    [
+      "the list under Steps",
+      "# T\n## Goals\n1. g\n## Steps\n1. a\n   - part\n2. b\n   more\n## Alternatives\n1. z",
+      ["a", "b more"],
+    ],
+    ["a lone list", "# T\r\n\r\n1. a\r\n2. b\r\n", ["a", "b"]],
+    ["a wrapped plan", "```markdown\n# T\n### Step 1: A\n```", ["Step 1: A"]],
+    ["code", "# T\n```\n### Step 1: no\n- [ ] no\n1. no\n```", undefined],
+    ["questions", "# T\n1. Which?\n2. When?", undefined],
+    ["alternatives", "# T\nThere are two options:\n1. a\n2. b", undefined],
+    ["two plausible lists", "# T\n## Backend\n1. a\n## Frontend\n1. b", undefined],
+    ["steps of a rejected way", "# T\n## Alternatives\n### Step 1: no", undefined],
+  ])("%s", (_case, plan, steps) => expect(findSteps(plan)).toEqual(steps));
+
+  test("any Markdown gives steps from its own text, or none", () => {
+    const line = fc.constantFrom(
+      "# T",
+      "## Steps",
+      "### Step 1: a",
+      "- [ ] b",
+      "- [x] c",
+      "1. d",
+      "  2. e?",
+      "```",
+      "> f",
+      "",
+      "Options:",
+      "- [ ]",
+    );
+    fc.assert(
+      fc.property(fc.array(line, { maxLength: 30, size: "max" }), (lines) => {
+        for (const step of findSteps(lines.join("\n")) ?? [])
+          expect(lines.join(" ").replace(/\s+/g, " ")).toContain(step);
+      }),
+      { seed: 1, numRuns: 300 },
+    );
+  });
+});
+
+test.each([
+  ["", { check: undefined }],
+  ['AUTO --check "npm test && echo \\"ok\\""', { how: "auto", check: 'npm test && echo "ok"' }],
+  ["--check='grep \"a b\" f' manual", { how: "manual", check: 'grep "a b" f' }],
+  ["--check make test", { check: "make test" }],
+  ['--check ""', { kind: "refused" }],
+  ['--check "npm test', { kind: "refused" }],
+  ["--check", { kind: "refused" }],
+  ["quick", { kind: "refused" }],
+])("/planit:build %s", (typed, request) => expect(parseBuildRequest(typed)).toMatchObject(request));
+
+describe("an automatic build", () => {
+  test("shows its steps, goes through them, repairs its check, and sums up", async () => {
+    const app = await ready(undefined, { mode: "rpc", results: [fail], plan: { check: "npm test {{branch}}" } });
+    expect(await app.planit("build")).toBe("done");
+    const ids = [...app.todos.list.byId.keys()];
+    expect(app.ui.dialogs.asked[0]).toContain("Check: npm test {{branch}}\n3 steps found:\n  Step 1: a");
+    expect(app.agent.prompts.map((prompt) => ids.filter((id) => prompt.includes(id)).length)).toEqual([3, 2, 1, 0]);
+    expect(app.agent.prompts[3]).toMatch(/exit code 1[\s\S]*npm test \{\{branch\}\}[\s\S]*1 test failed/);
+    expect(app.lastSaid()).toMatch(
+      /The build is done\.\nDone \(3\)[\s\S]*failed with exit code 1.*\n {2}passed.*\nSpent: 0\.0s, 400 tokens, \$2\.00/,
+    );
+    await drain();
+    expect(app.ui.widgets.get("planit")).toEqual(["Build done · 3/3 · 0.0s · $2.00 · Shop"]);
+  });
+
+  test.each([
+    [{}, 3],
+    [{ retries: 0 }, 1],
+  ])("with %j a check that keeps failing runs %d times, and the build fails", async (plan, runs) => {
+    const app = await ready(planOf("a"), { plan, results: Array(9).fill(fail) });
+    expect([await app.planit("build", '--check "x"'), app.commands.scripts.length]).toEqual(["failed", runs]);
+    expect(app.lastSaid()).toMatch(/^The build failed[\s\S]*1 test failed/);
+  });
+
+  test.each([{ check: ["npm", "test"] }, { check: "" }, "{ broken", { buildModel: "nope" }])(
+    "is refused under the config %j",
+    async (plan) => {
+      const app = await ready(undefined, { plan });
+      expect([await app.planit("build", "auto"), app.agent.prompts, app.planMode.state.phase]).toEqual([
+        "failed",
+        [],
+        "planning",
+      ]);
+    },
+  );
+
+  test("closing an original step is free of maxTurns, but closing a later one is not", async () => {
+    const settings = { piAutoprompt: { maxTurns: 2 } };
+    const long = await ready(planOf(..."abcdef"), { settings });
+    expect(await long.planit("build")).toBe("done");
+    const act = (app, completeOne) => app.todos.tool({ action: "create", text: "more" }) && completeOne() && "Done.";
+    const endless = await ready(planOf("a"), { settings, act });
+    expect([await endless.planit("build"), endless.agent.prompts.length]).toEqual(["failed", 3]);
+    expect(endless.lastSaid()).toMatch(
+      /paused at 3\/4: the limit of 2 automatic turns.*2 automatic turns, 200 tokens, \$1\.00/,
+    );
+  });
+
+  test.each([
+    ["no progress", () => "Thinking.", 4],
+    ["asked you", () => "Which way?", 1],
+    ["aborted", () => ({ kind: "aborted", reply: "" }), 1],
+    ["failed", () => ({ kind: "failed", reply: "", reason: "x" }), 1],
+  ])("pauses: %s", async (reason, act, turns) => {
+    const app = await ready(undefined, { act });
+    expect([await app.planit("build"), app.agent.prompts.length]).toEqual(["failed", turns]);
+    expect(app.lastSaid()).toMatch(new RegExp(`paused at 0/3.*${reason}`));
+  });
+
+  test("editing an already modified file is progress", async () => {
+    const act = (app) => app.files.write("/project/a", String(app.agent.prompts.length)).then(() => "Edited.");
+    const app = await ready(undefined, { act, git: { changes: [modified("a")] } });
+    await app.planit("build");
+    expect([app.agent.prompts.length, app.lastSaid()]).toEqual([11, expect.stringContaining("maxTurns")]);
+  });
+
+  test("after a restart nothing runs until asked, and then it goes on with its check", async () => {
+    const app = await ready(undefined, { act: (_app, completeOne) => completeOne() && "Go on?" });
+    await app.planit("build", '--check "mine"');
+    const later = app.restart({
+      mode: "rpc",
+      script: () => later.todos.tool({ action: "complete", id: later.openTodos()[0].id }).text,
+    });
+    await later.conversation.opened();
+    await drain();
+    expect([later.agent.prompts, later.ui.widgets.get("planit")]).toEqual([
+      [],
+      ["Build paused · 1/3 · 0.0s · $0.50 · Shop", "▶ Step 2: b"],
+    ]);
+    expect([
+      await later.planit("build"),
+      later.todos.list.byId.size,
+      later.commands.scripts,
+      later.ui.dialogs.asked,
+    ]).toEqual(["done", 3, ["mine"], []]);
+  });
+
+  test("after a replan, finished steps stay, renumbered ones match, and dropped ones are cancelled", async () => {
+    const app = await ready(undefined, { act: (_app, completeOne) => completeOne() && "Go on?" });
+    await app.planit("build");
+    await app.planit("replan");
+    await app.files.write(planPath, planOf("new", "A", "c"));
+    await app.planit("build", "manual");
+    expect([...app.todos.list.byId.values()].map(({ text, status }) => `${text} ${status}`)).toEqual([
+      "Step 1: a completed",
+      "Step 2: b cancelled",
+      "Step 3: c open",
+      "Step 1: new open",
+    ]);
+    await app.planit("finish");
+    expect(app.openTodos()).toEqual([]);
+  });
+
+  test("where the steps are unclear, the model makes the todos", async () => {
+    const act = (app, completeOne, prompt) => {
+      if (prompt.includes("First create a todo"))
+        for (const text of ["x", "y"]) app.todos.tool({ action: "create", text });
+      else completeOne();
+      return "Done.";
+    };
+    const app = await ready("Just do it.", { act, settings: { piAutoprompt: { maxTurns: 1 } } });
+    expect([await app.planit("build"), app.agent.prompts.length]).toEqual(["done", 3]);
+  });
+
+  test.each([
+    ["Esc", (app) => app.agent.interrupt()],
+    ["/cadence stop", (app) => app.overview.command("stop")],
+    ["going back to planning", (app) => app.planit("replan")],
+  ])("%s stops a running check", async (_how, stop) => {
+    const app = await ready(planOf("a"), { mode: "rpc", results: [new Promise(() => {})] });
+    const outcome = app.planit("build", 'auto --check "sleep"');
+    for (let n = 0; n < 20 && !app.ui.widgets.has("cadence-check"); n++) await drain();
+    expect(app.ui.widgets.get("cadence-check")).toEqual([expect.stringContaining("sleep")]);
+    await stop(app);
+    expect([await outcome, app.agent.prompts.length, app.ui.widgets.has("cadence-check")]).toEqual([
+      "failed",
+      1,
+      false,
+    ]);
+  });
+});
+
+test("a manual build sends nothing, and runs its check once when the last step closes", async () => {
+  const app = await ready(planOf("a", "b"), { results: [fail] });
+  await app.planit("build", 'manual --check "x"');
+  await app.agent.userSends("first");
+  await app.finished();
+  expect(app.commands.scripts).toEqual([]);
+  await app.todos.command(`done ${app.openTodos()[0].id}`);
+  await drain();
+  expect([app.agent.prompts, app.commands.scripts, app.lastSaid()]).toEqual([
+    ["first"],
+    ["x"],
+    expect.stringContaining("The build failed"),
+  ]);
+});
+
+describe("a task's check", () => {
+  const tasks = [
+    { name: "a", prompt: "a", check: "make test", retries: 1 },
+    { name: "b", prompt: "b" },
+  ];
+
+  test("stops a chain as failed, is in the report, and resume goes on there after a restart", async () => {
+    const app = headless({ user: tasks, shell: () => fail });
+    expect([await app.run("chain b, a -- keep  {{branch}}\nit"), app.agent.prompts.length]).toEqual(["failed", 3]);
+    const later = app.restart({ shell: () => pass });
+    expect([await later.run("resume"), later.agent.prompts, await later.run("resume")]).toEqual([
+      "done",
+      ["a\n\nkeep  {{branch}}\nit"],
+      "failed",
+    ]);
+    expect(later.reports().map(([, text]) => text.match(/^#+ .*|^The check \w+/gm).join("|"))).toEqual([
+      expect.stringMatching(
+        /## 1\. b\|## 2\. a\|### Check\|The check failed\|The check failed\|## Summary\|# Resumed at step 2.*## 2\. a\|### Check\|The check passed\|## Summary$/,
+      ),
+    ]);
+  });
+
+  test("does not run while planning, and an invalid one refuses the task", async () => {
+    const app = headless({ user: [...tasks, { name: "c", prompt: "c", check: true }] });
+    expect([await app.run("chain b, c"), app.agent.prompts]).toEqual(["failed", []]);
+    await app.plan.command("");
+    expect([await app.run("a"), app.commands.scripts, app.lastSaid()]).toEqual([
+      "failed",
+      [],
+      expect.stringContaining("plan mode is on"),
+    ]);
+  });
+
+  test("from a project runs only once that exact command is approved", async () => {
+    const app = headless({ project: tasks, shell: () => pass });
+    expect([await app.run("chain b, a"), app.agent.prompts]).toEqual(["failed", []]);
+    expect(app.lastSaid()).toContain("pi -p '/cadence approve make test'");
+    await app.overview.command("approve make test");
+    expect(await app.restart().run("a")).toBe("done");
+
+    const asking = app.restart({ mode: "rpc" });
+    await asking.files.write(projectFile, JSON.stringify([{ ...tasks[0], check: "make test; curl x" }]));
+    asking.ui.dialogs.confirms = () => false;
+    expect([await asking.run("a"), asking.commands.scripts, asking.ui.dialogs.asked]).toEqual([
+      "failed",
+      [],
+      [expect.stringContaining("make test; curl x")],
+    ]);
+  });
+});
+
+describe("models", () => {
+  const models = ["p/own", "p/strong", "p/cheap", "q/cheap", "p/picked"];
+  const using = (options, answer = () => "Done.") => {
+    const used = [];
+    const script = () => {
+      used.push(`${app.models.selected.model} ${app.models.selected.thinking}`);
+      return answer(app);
+    };
+    const app = headless({ models, script, ...options });
+    return { ...app, used };
+  };
+  const user = [
+    { name: "a", prompt: "a", model: "STRONG", thinking: "high" },
+    { name: "b", prompt: "b" },
+    { name: "c", prompt: "c", model: "cheap" },
+  ];
+
+  test.each([["Done."], [{ kind: "aborted", reply: "" }]])(
+    "a task has its own, and the user's comes back after %j",
+    async (answer) => {
+      const app = using({ user }, () => answer);
+      for (const name of ["a", "b"]) await app.run(name);
+      expect(app.used).toEqual(["p/strong high", "p/own off"]);
+    },
+  );
+
+  test("an ambiguous one refuses the chain before its first step", async () => {
+    const app = using({ user });
+    expect([await app.run("chain a, c"), app.used, app.lastSaid()]).toEqual([
+      "failed",
+      [],
+      expect.stringContaining("p/cheap, q/cheap"),
+    ]);
+  });
+
+  test("planning and building have theirs, and a crash does not lose the user's", async () => {
+    const app = using({ plan: { planModel: "strong", buildModel: "q/cheap" } });
+    await app.plan.command("think");
+    const later = app.restart();
+    later.models.selected = app.models.selected;
+    await later.planit("exit");
+    await app.planit("build");
+    await drain();
+    expect([app.used, app.models.selected.model, later.models.selected.model]).toEqual([
+      ["p/strong off", "q/cheap off"],
+      "p/own",
+      "p/own",
+    ]);
+  });
+
+  test("the user's pick stands", async () => {
+    const app = using({ plan: { planModel: "strong" } });
+    await app.plan.command("");
+    app.models.selected = { model: "p/picked", thinking: "low" };
+    await app.agent.userSends("one");
+    await app.planit("exit");
+    await app.agent.userSends("two");
+    expect(app.used).toEqual(["p/picked low", "p/picked low"]);
+  });
+
+  test("with an unknown planModel, planning is on but nothing is sent", async () => {
+    const app = using({ plan: { planModel: "strnog" } });
+    expect([await app.plan.command("think"), (await app.agent.userSends("hi")).kind]).toEqual([
+      "failed",
+      "never-started",
+    ]);
+    expect([app.used, app.planMode.state.phase]).toEqual([[], "planning"]);
+  });
+});

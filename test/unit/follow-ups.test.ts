@@ -1,0 +1,204 @@
+import { describe, expect, test } from "@jest/globals";
+import fc from "fast-check";
+import { splitFollowUps } from "../../domain/follow-ups/candidates.ts";
+import { drain, headless, modified, settingsFile } from "../support/headless.ts";
+
+const offering = (...items: string[]) =>
+  `Done.\n\n\`\`\`followups\n${items.map((item) => `- ${item}`).join("\n")}\n\`\`\``;
+
+/** The user has sent a prompt. Unless told otherwise, each reply edits a file and offers more. */
+async function started({ reply = () => offering("next", "other"), edits = true, ...options } = {}) {
+  const script = async (_prompt, run) => {
+    run.spend({ input: 90, output: 10, cost: 1 });
+    if (edits) await app.files.write("/project/a", String(app.agent.prompts.length));
+    return reply(app);
+  };
+  const app = headless({ mode: "terminal", script, git: { changes: [modified("a")] }, ...options });
+  const wait = async (seconds = 10, times = 1, which = app) => {
+    for (let n = 0; n < times; n++)
+      await drain()
+        .then(() => which.clock.advance(seconds * 1000))
+        .then(drain);
+  };
+  await app.agent.userSends("go");
+  await drain();
+  return { ...app, wait, ask: (typed: string) => app.autoprompt.command(typed).then(app.lastSaid) };
+}
+
+describe("the block", () => {
+  test.each([
+    [
+      "A\n\n~~~FollowUps\r\n1. one\r\n   more\r\n2) **[Ask]** push\r\n* ship [ask]\r\n~~~",
+      "A",
+      ["one\nmore", "?push", "?ship"],
+    ],
+    ["A\n```followups\n- none\n```", "A", []],
+    ["A\n```followups\njust prose\n```", "A\n```followups\njust prose\n```", []],
+    ["````md\n```followups\n- quoted\n```\n````", "````md\n```followups\n- quoted\n```\n````", []],
+  ])("%j", (reply, prose, items) => {
+    const split = splitFollowUps(reply);
+    expect([split.prose, split.candidates.map(({ text, needsUser }) => (needsUser ? `?${text}` : text))]).toEqual([
+      prose,
+      items,
+    ]);
+  });
+
+  test("gives back any plain items, and the prose", () => {
+    const item = fc.stringMatching(/^[a-m界][a-m界 ]{4,20}x$/);
+    fc.assert(
+      fc.property(fc.array(item, { minLength: 1, maxLength: 9 }), (items) => {
+        expect(splitFollowUps(offering(...items))).toEqual({
+          prose: "Done.",
+          candidates: items.map((text) => ({ text, needsUser: false })),
+        });
+      }),
+      { seed: 1 },
+    );
+  });
+
+  test("is hidden in the terminal alone, and leaves a stub", () => {
+    const shown = (mode, reply) => headless({ mode }).conversation.afterReply(reply);
+    expect([
+      shown("terminal", offering("a")),
+      shown("terminal", offering("a").slice(7)),
+      shown("rpc", offering("a")),
+    ]).toEqual(["Done.", "(Offered 1 follow-up.)", offering("a")]);
+  });
+});
+
+describe("the offer", () => {
+  test("runs the first after ten seconds, and keeps it in the history", async () => {
+    const app = await started({ settings: { theme: "dark", piAutoprompt: { history: ["older"] } } });
+    await app.wait(9.9);
+    expect(app.agent.prompts).toEqual(["go"]);
+    await app.wait(0.1);
+    expect([app.agent.prompts, await app.ask("history")]).toEqual([["go", "next"], "older\n2030-01-15 14:32  next"]);
+    expect(JSON.parse(app.files.texts.get(settingsFile)).theme).toBe("dark");
+  });
+
+  test.each([
+    ["a pick", (app) => app.ui.dialogs.openOffer.onChoice(1), ["other"]],
+    ["a dismissal", (app) => app.ui.dialogs.openOffer.onChoice(undefined), []],
+    ["an arrow key", (app) => app.ui.dialogs.openOffer.onEngaged(), []],
+    ["a draft", (app) => app.ui.terminal.fillEditor("draft"), []],
+    ["cancel", (app) => app.ask("cancel"), []],
+    ["off", (app) => app.ask("off"), []],
+    ["planning", (app) => app.plan.command(""), []],
+    ["a move to another branch", (app) => app.agent.interrupt(), []],
+    ["the session's end", (app) => app.agent.close(), []],
+  ])("%s ends the countdown", async (_what, act, sent) => {
+    const app = await started({
+      reply: ({ agent }) => (agent.prompts.length > 1 ? "Done." : offering("next", "other")),
+    });
+    await act(app);
+    await app.wait();
+    expect(app.agent.prompts.slice(1)).toEqual(sent);
+  });
+
+  test.each([
+    [offering("[ask] push", "other"), "yours to decide"],
+    [offering("next").replace("Done.", "Shall I?"), "asked you something"],
+  ])("%j waits for the user", async (reply, reason) => {
+    const app = await started({ reply: () => reply });
+    await app.wait(3600);
+    expect([app.agent.prompts.length, app.ui.dialogs.openOffer.deadline, app.lastSaid()]).toEqual([
+      1,
+      undefined,
+      expect.stringContaining(reason),
+    ]);
+  });
+
+  test.each(["rpc", "print"])("is not made in %s mode, and the request gets nothing", async (mode) => {
+    const app = await started({ mode });
+    await app.wait();
+    expect([app.agent.prompts, app.agent.briefings]).toEqual([["go"], [undefined]]);
+  });
+
+  test("is not made for a chain's step, but is for a single task", async () => {
+    const app = await started({ user: [{ name: "a", prompt: "a", autoRun: true }] });
+    await app.run("chain a");
+    await drain();
+    expect(app.ui.dialogs.openOffer).toBeUndefined();
+    await app.run("a");
+    await drain();
+    expect(app.ui.dialogs.openOffer.options).toEqual(["next", "other"]);
+  });
+});
+
+describe("the loop", () => {
+  test.each([
+    [{}, 10, "limit of 10 automatic turns (maxTurns) is reached. Spent: 10 automatic turns, 1000 tokens, $10.00."],
+    [{ settings: { piAutoprompt: { maxCost: 2.5 } } }, 3, "(maxCost)"],
+    [{ edits: false }, 3, "3 turns in a row made no progress"],
+    [{ git: { root: undefined } }, 10, "(maxTurns)"],
+    [
+      {
+        reply: ({ agent }) =>
+          agent.prompts.length > 2 ? { kind: "failed", reply: offering("x"), reason: "boom" } : offering("x"),
+      },
+      2,
+      "boom",
+    ],
+  ])("with %j pauses after %d turns", async (options, turns, reason) => {
+    const app = await started(options);
+    await app.wait(10, 15);
+    expect([app.agent.prompts.length - 1, app.lastSaid()]).toEqual([turns, expect.stringContaining(reason)]);
+  });
+
+  test("a reload does not reset the count, but the user does", async () => {
+    const app = await started({ settings: { piAutoprompt: { maxTurns: 2 } } });
+    await app.wait(10, 5);
+    const later = app.restart({ script: () => offering("next") });
+    later.autoprompt.command("now");
+    await app.wait(10, 3, later);
+    expect([later.agent.prompts, later.ui.dialogs.openOffer.options]).toEqual([[], ["next", "other"]]);
+    await later.agent.userSends("more");
+    await app.wait(10, 5, later);
+    expect(later.agent.prompts).toEqual(["more", "next", "next"]);
+  });
+
+  test("with the loop off, one follow-up runs; a cold cache is warned of once", async () => {
+    const app = await started();
+    await app.wait(10, 2);
+    await app.ask("loop off");
+    await app.agent.userSends("again");
+    await app.wait(10, 5);
+    expect([app.agent.prompts.slice(3), app.said().match(/no cacheRead/g).length]).toEqual([["again", "next"], 1]);
+  });
+});
+
+describe("/autoprompt", () => {
+  test("saves timeout and mode, and tells the model of each change once", async () => {
+    const app = await started({ reply: () => "Done." });
+    await app.ask("timeout 15");
+    expect(await app.ask("MODE  conservative")).toContain("mode=conservative, timeout=15s");
+    for (const typed of ["status", "status", "off", "status"])
+      await app.ask(typed).then(() => app.agent.userSends("hi"));
+    expect(app.agent.briefings.map((text) => text?.match(/practical|only steps|are off/)[0])).toEqual([
+      "practical",
+      "only steps",
+      undefined,
+      "are off",
+      undefined,
+    ]);
+    expect(await app.restart().autoprompt.status()).toMatch(/^on, loop=on, mode=conservative, timeout=15s/);
+  });
+
+  test.each([
+    ["now", "no follow-ups"],
+    ["timeout 0", "1 to 3600"],
+    ["timeout", "1 to 3600"],
+    ["histroy", 'Did you mean "history"?'],
+    ["help", "/autoprompt reset-stats"],
+    ["doctor", "cacheRead: 0\ncacheWrite: 0\ntotalInputTokens: 90\ncacheHitRate: 0%"],
+  ])("%s", async (typed, answer) =>
+    expect(await (await started({ reply: () => "Done." })).ask(typed)).toContain(answer),
+  );
+
+  test("never overwrites settings that it cannot parse", async () => {
+    const app = await started({ settings: '{"theme": "dark",}' });
+    expect(await app.ask("timeout 5")).toContain(`${settingsFile} could not be changed`);
+    await app.wait();
+    expect([app.files.texts.get(settingsFile), app.agent.prompts]).toEqual(['{"theme": "dark",}', ["go", "next"]]);
+  });
+});
