@@ -2,6 +2,7 @@
 // Everything else is prebuilt, because transpiling it would slow Pi's launch.
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
+import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import * as codingAgent from "@mariozechner/pi-coding-agent";
 import * as tui from "@mariozechner/pi-tui";
@@ -15,7 +16,8 @@ export default function piCadence(pi: codingAgent.ExtensionAPI): void {
   if (!existsSync(bundle)) throw new Error(`pi-cadence is not built. Run "npm install" in ${folder}`);
   const load = createRequire(bundle);
   // Forgotten first, so that /reload picks up an update.
-  delete load.cache[load.resolve(bundle)];
+  const built = dirname(load.resolve(bundle));
+  for (const path of Object.keys(load.cache)) if (path.startsWith(built)) delete load.cache[path];
   const instantiate: (require: (name: string) => unknown) => typeof Extension = load(bundle);
   instantiate((name) => ofHost[name] ?? load(name)).activate(pi);
 }

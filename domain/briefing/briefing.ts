@@ -3,7 +3,6 @@ import { fingerprint } from "../text/fingerprint.ts";
 
 /** Goes with each briefing: the version of each section in it. */
 export const briefingNoteSchema = v.object({ told: v.record(v.string(), v.string()) });
-export type BriefingNote = v.InferOutput<typeof briefingNoteSchema>;
 
 /** What the model has been told of one section on this branch. */
 export interface Knowledge {

@@ -5,7 +5,7 @@ import type { Task } from "../tasks/task.ts";
 import { didYouMean } from "../text/nearest.ts";
 import { fold } from "../text/plain-text.ts";
 
-export const maxSteps = 8;
+const maxSteps = 8;
 
 /** Reads a saved chain's name, or task names separated by commas or spaces. Repeats are dropped. */
 export function resolveSteps(menu: Menu, typed: string): readonly Task[] | Refusal {

@@ -38,7 +38,7 @@ export interface Attempt {
 }
 
 /** A fence that nothing in the text can close. */
-export function fenced(text: string): string {
+function fenced(text: string): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = "`".repeat(longest + 1);
   return `${fence}\n${text.trimEnd()}\n${fence}`;

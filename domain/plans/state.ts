@@ -20,7 +20,6 @@ export type PlanState =
   | { readonly phase: "idle" | "planning"; readonly path?: string; readonly build?: BuildState }
   | { readonly phase: "building"; readonly path?: string; readonly build: BuildState };
 
-export const idle: PlanState = { phase: "idle" };
 export const nothingSpent: BuildState["spent"] = { milliseconds: 0, tokens: 0, cost: 0 };
 
 /** The whole state, in the shape of pi-planit's entries, which have no `v`. The last one on the branch counts. */

@@ -3,7 +3,7 @@ import type { Catalog } from "./catalog.ts";
 import type { Menu } from "./menu.ts";
 import { categoryOf, runsAtOnce, type Task } from "./task.ts";
 
-export const noTasksHere = 'No task applies here. Check "when" and "hidden" in do-always.json.';
+const noTasksHere = 'No task applies here. Check "when" and "hidden" in do-always.json.';
 
 /** The numbered tasks under their categories, each followed by its prompt if `promptOf` is given. */
 export function listTasks({ listed, catalog }: Menu, promptOf?: (task: Task) => string): string {

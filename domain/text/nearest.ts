@@ -2,7 +2,7 @@ import { distance } from "fastest-levenshtein";
 import { fold } from "./plain-text.ts";
 
 /** The candidate that was most likely meant: a few keystrokes away, or else one that holds the typed text. */
-export function nearest(typed: string, candidates: readonly string[]): string | undefined {
+function nearest(typed: string, candidates: readonly string[]): string | undefined {
   const wanted = fold(typed);
   const ranked = candidates
     .map((candidate) => ({ candidate, edits: distance(wanted, fold(candidate)) }))

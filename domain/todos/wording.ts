@@ -27,8 +27,9 @@ export function todoNews(
   hasForgotten: boolean,
   promptNamesSteps: boolean,
 ): string {
-  const isInPrompt = (todo: Todo): boolean => promptNamesSteps && todo.createdBy === "plan" && todo.status === "open";
-  const changed = [...byId.values()].filter((todo) => todo.changedByOthersAt > knownUpTo && !isInPrompt(todo));
+  const isNews = ({ status, createdBy, closedBy }: Todo): boolean =>
+    status === "open" ? !(promptNamesSteps && createdBy === "plan") : closedBy !== "model";
+  const changed = [...byId.values()].filter((todo) => todo.changedByOthersAt > knownUpTo && isNews(todo));
   const open = withStatus(byId.values(), "open");
   const section = (heading: string, todos: readonly Todo[]): string[] =>
     todos.length > 0 ? [`${heading}\n${briefList(todos)}`] : [];

@@ -1,11 +1,42 @@
 // npm run bench [-- name ...]
 import { cpus } from "node:os";
 import { cleanUp } from "../support/scratch.ts";
+import { measureBashPolicy } from "./bash-policy.ts";
+import { commits } from "./commits.ts";
+import { features } from "./features.ts";
 import { launch } from "./launch.ts";
 import type { Benchmark, Row } from "./measure.ts";
+import { measureProposals } from "./proposals.ts";
+import { requests } from "./requests.ts";
 import { selector } from "./selector.ts";
+import { sessions } from "./sessions.ts";
+import { chainGap, memory } from "./turns.ts";
 
-const benchmarks: Record<string, Benchmark> = { launch, selector };
+async function parsers() {
+  return Object.entries({ "Judging a command": measureBashPolicy(), "Reading a proposal": measureProposals() }).flatMap(
+    ([what, times]) => [
+      {
+        what: `${what}, corpus median`,
+        ours: times.medianMicroseconds,
+        unit: "µs",
+        target: what.startsWith("Judging") ? 50 : undefined,
+      },
+      { what: `${what} ten times as long`, ours: times.tenTimesLongerRatio, unit: "times the time" },
+    ],
+  );
+}
+
+const benchmarks: Record<string, Benchmark> = {
+  launch,
+  selector,
+  commits,
+  sessions,
+  requests,
+  chainGap,
+  memory,
+  features,
+  parsers,
+};
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);
 const unknown = names.find((name) => !(name in benchmarks));
 if (unknown) throw new Error(`There is no benchmark "${unknown}". Choose from: ${Object.keys(benchmarks).join(", ")}.`);

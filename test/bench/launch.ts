@@ -6,7 +6,7 @@ import { scratchFolder } from "../support/scratch.ts";
 import { startTerminal } from "../support/terminal.ts";
 import { type Row, sideBySide, timed } from "./measure.ts";
 
-export async function launchRpc(world: World, ...args: string[]) {
+async function launchRpc(world: World, ...args: string[]) {
   const start = performance.now();
   const rpc = startRpc(world, ...args);
   await rpc.send({ type: "get_state" });
@@ -16,12 +16,12 @@ export async function launchRpc(world: World, ...args: string[]) {
   return elapsed;
 }
 
-const launchers = {
+export const launchers = {
   RPC: launchRpc,
-  print: (world: World) => timed(() => world.run("--no-session", "-p", "hello")),
-  async terminal(world: World) {
+  print: (world: World, ...args: string[]) => timed(() => world.run(...args, "-p", "hello")),
+  async terminal(world: World, ...args: string[]) {
     const start = performance.now();
-    const terminal = await startTerminal(world);
+    const terminal = await startTerminal(world, { args });
     await terminal.kill();
     return terminal.readyAt - start;
   },

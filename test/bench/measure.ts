@@ -1,3 +1,6 @@
+import { sleep } from "../support/scratch.ts";
+import type { Terminal } from "../support/terminal.ts";
+
 export interface Row {
   what: string;
   ours: number;
@@ -27,4 +30,12 @@ export async function sideBySide(rounds: number, ours: () => Promise<number>, ba
     samples.ours.push(await ours());
   }
   return { ours: median(samples.ours), baseline: median(samples.baseline), unit: "ms" };
+}
+
+/** From the key to the arrival of the output that shows the text. */
+export async function timeToPaint(terminal: Terminal, key: string, text: string | RegExp) {
+  await sleep(80);
+  const start = performance.now();
+  terminal.write(key);
+  return (await terminal.see(text)) - start;
 }

@@ -1,18 +1,22 @@
-// Real Pi with the package, in a scratch repository, on a scripted model. Arguments are passed on to Pi.
+// Real Pi with the package, in a scratch repository, on a scripted model. Without a terminal it runs in print mode.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createWorld, oldPi } from "../support/pi.ts";
-import { cleanUp, writeFiles } from "../support/scratch.ts";
-import { committedFiles, demoScript, introduction, printModeArguments, uncommittedFiles } from "./story.ts";
+import { cleanUp, sleep } from "../support/scratch.ts";
+import { commands, demoScript, introduction, project } from "./story.ts";
 
-const world = await createWorld(oldPi, { script: demoScript, files: committedFiles });
-writeFiles(world.cwd, uncommittedFiles);
-const given = process.argv.slice(2);
-const args = given.length > 0 || process.stdin.isTTY ? given : printModeArguments;
-
+const isWatched = process.stdin.isTTY && process.stdout.isTTY;
+const script = (request) => {
+  const answer = demoScript(request);
+  if (!isWatched && request.toolResults.length > 0)
+    console.log(`  tool result: ${request.toolResults.at(-1).split("\n")[0].slice(0, 110)}`);
+  return sleep(isWatched ? 700 : 0).then(() => answer);
+};
+const world = await createWorld(oldPi, { script, files: project });
 console.log(introduction(world.cwd));
+
 const env = { ...world.env, TERM: process.env.TERM ?? world.env.TERM, COLORTERM: process.env.COLORTERM ?? "" };
-const stdin = process.stdin.isTTY ? "inherit" : "ignore";
-const pi = spawn(oldPi.node, [oldPi.cli, ...args], { cwd: world.cwd, env, stdio: [stdin, "inherit", "inherit"] });
+const stdio = [isWatched ? "inherit" : "ignore", "inherit", "inherit"];
+const pi = spawn(oldPi.node, [oldPi.cli, ...(isWatched ? [] : ["-p"]), ...commands], { cwd: world.cwd, env, stdio });
 [process.exitCode] = await once(pi, "close");
 await cleanUp();

@@ -1,50 +1,82 @@
 import type { Answer, ModelRequest } from "../support/scripted-model.ts";
 
-export const committedFiles = {
+export const project = {
   "package.json": { name: "shop", type: "module", scripts: { test: "node --test" } },
   "price.js": "export const total = (prices) => prices.reduce((sum, price) => sum + price, 0);\n",
 };
 
-export const uncommittedFiles = {
-  "price.js": "export const total = (prices) => prices.reduce((sum, price) => sum + price);\n",
-  "price.test.js": `import assert from "node:assert";
-import test from "node:test";
-import { total } from "./price.js";
-
-test("an empty basket costs nothing", () => assert.equal(total([]), 0));
-`,
-};
-
-export const printModeArguments = ["-p", "/do-always chain review changes, tests, commit"];
+/** Typed one after another, these tell the whole story. */
+export const commands = [
+  "/planit Add percentage discounts",
+  "/planit:write",
+  '/planit:build auto --check "node --test"',
+];
 
 export const introduction = (
   folder: string,
 ) => `This is real Pi on a SCRIPTED MODEL: no AI and no API key, only canned replies.
 Its tools really run, in the scratch repository ${folder}, which is removed when you leave.
 
-Press F4 for the tasks, or run: ${printModeArguments[1]}
-Leave with ctrl+d.
+The story plays by itself: ${commands.join(", ")}
+After it, press F4 and try Review changes, Tests or Commit, alone or as a chain. Leave with ctrl+d.
 `;
 
-const bash = (command: string): Answer => ({ tools: [["bash", { command }]] });
+const discount = (formula: string) =>
+  `${project["price.js"]}export const discounted = (price, percent) => ${formula};\n`;
+const discountTest = `import assert from "node:assert";
+import test from "node:test";
+import { discounted } from "./price.js";
 
-/** For the prompt that starts with these words, one answer for each round of tool calls. */
-const scenes: Record<string, Answer[]> = {
-  "Review the uncommitted": [bash("git diff"), "`price.js:1` has lost its starting value, so an empty basket throws."],
-  "Run this project's tests": [
-    bash("node --test"),
-    { tools: [["write", { path: "price.js", content: committedFiles["price.js"] }]] },
-    bash("node --test"),
-    "`node --test` failed on the empty basket. With the starting value back, it passes.",
-  ],
-  "Commit the current work": [
-    bash("git add price.js price.test.js && git commit -m 'Test the empty basket'"),
-    "Committed the new test. Nothing was pushed.",
+test("10% off 200 is 180", () => assert.equal(discounted(200, 10), 180));
+`;
+const plan = `# Percentage discounts
+
+A scripted plan.
+
+### Step 1: Add discounted() to price.js
+
+### Step 2: Test it in price.test.js
+`;
+const proposal = {
+  summary: "One gap, one nicety",
+  tiers: [
+    {
+      id: "P0",
+      label: "Important",
+      items: [{ title: "Reject a discount over 100%", detail: "price.js: it gives a negative price" }],
+    },
+    { id: "P1", label: "Optional", items: [{ title: "Round to whole cents" }] },
   ],
 };
 
+const bash = (command: string) => ({ tools: [["bash", { command }]] });
+const write = (path: string, content: string) => ({ tools: [["write", { path, content }]] });
+
+/** For a prompt that holds these words, one answer for each round of tool calls. */
+const scenes = (completeStep: Answer) => ({
+  "Add percentage discounts": [
+    bash("cat price.js"),
+    write("price.js", discount("price - percent")),
+    "The write was refused, as it should be while planning. I propose a `discounted()` function and a test.",
+  ],
+  "Build the plan": [write("price.js", discount("price - percent")), completeStep, "Step 1 is done."],
+  "Go on with the plan": [write("price.test.js", discountTest), completeStep, "Step 2 is done."],
+  "The work is not done": [
+    write("price.js", discount("price * (1 - percent / 100)")),
+    "I had subtracted the percentage as an amount. Fixed.",
+  ],
+  "Review the uncommitted": [bash("git diff"), `Two findings.\n\n\`\`\`plan\n${JSON.stringify(proposal)}\n\`\`\``],
+  "Run this project's tests": [bash("node --test"), "I ran `node --test`. Its output is above."],
+  "Commit the current work": [
+    bash("git add price.js price.test.js && git commit -m 'Add discounts'"),
+    "Committed. Nothing was pushed.",
+  ],
+});
+
 export function demoScript({ prompt, toolResults }: ModelRequest): Answer {
-  const scene = Object.entries(scenes).find(([start]) => prompt.startsWith(start))?.[1];
-  const answer = scene?.[toolResults.length] ?? "I have lines only for Review changes, Tests and Commit.";
+  if (prompt.startsWith("Write the plan")) return plan;
+  const completeStep = { tools: [["todo", { action: "complete", id: /^- (\w{8}):/m.exec(prompt)?.[1] }]] };
+  const scene = Object.entries(scenes(completeStep)).find(([words]) => prompt.includes(words))?.[1];
+  const answer = scene?.[toolResults.length] ?? "I have no lines for that. Use your own model to go further.";
   return typeof answer === "string" ? `[scripted] ${answer}` : answer;
 }

@@ -1,4 +1,4 @@
-import { createHeadless, type HeadlessOptions } from "../../composition/headless.ts";
+import { createHeadless, type HeadlessOptions } from "../../composition/testing.ts";
 
 export const userFile = "/agent/do-always.json";
 export const projectFile = "/project/.pi/do-always.json";

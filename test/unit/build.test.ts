@@ -98,6 +98,7 @@ describe("an automatic build", () => {
     expect(app.lastSaid()).toMatch(
       /The build is done\.\nDone \(3\)[\s\S]*failed with exit code 1.*\n {2}passed.*\nSpent: 0\.0s, 400 tokens, \$2\.00/,
     );
+    expect(app.agent.briefings.slice(1)).toEqual([undefined, undefined, undefined]);
     await drain();
     expect(app.ui.widgets.get("planit")).toEqual(["Build done · 3/3 · 0.0s · $2.00 · Shop"]);
   });

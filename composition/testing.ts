@@ -56,3 +56,17 @@ export function createHeadless(options: HeadlessOptions = {}): Headless {
   const project = { cwd: "/project", agentDir: "/agent", homeDir: "/home", isTrusted: () => options.trusted ?? true };
   return { ...createCadence({ ...ports, project, history: git, tree: git }), ...ports, git };
 }
+
+export type { RepositoryState, Script, Shell };
+export {
+  ManualClock,
+  MemoryDialogs,
+  MemoryFileSystem,
+  MemoryGit,
+  MemoryModels,
+  MemorySessionStore,
+  MemoryTerminal,
+  MemoryUi,
+  ScriptedAgent,
+  ScriptedCommands,
+};

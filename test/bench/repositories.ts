@@ -1,0 +1,25 @@
+import { execFileSync } from "node:child_process";
+import { commit, git, initRepository, scratchFolder, sleep, writeFiles } from "../support/scratch.ts";
+
+export async function repositoryOf(fileCount: number, changedCount = 5) {
+  const folder = initRepository(scratchFolder());
+  const files = (count: number, text: string) =>
+    Object.fromEntries(Array.from({ length: count }, (_, index) => [`dir${index % 250}/file${index}.txt`, text]));
+  commit(folder, "First commit", files(fileCount, "text\n"));
+  writeFiles(folder, files(changedCount, "changed\n"));
+  // Git rereads files as new as its index, which would slow the baseline unfairly.
+  await sleep(1100);
+  git(folder, "status");
+  return folder;
+}
+
+/** The newest commit is "Change 1." and the oldest "Change <count>.". */
+export function historyOf(count: number) {
+  const folder = initRepository(scratchFolder());
+  const commits = Array.from({ length: count }, (_, n) => {
+    const subject = `Change ${count - n}.`;
+    return `commit refs/heads/main\ncommitter Test User <test@example.invalid> ${1_500_000_000 + n * 3000} +0000\ndata ${subject.length}\n${subject}\n`;
+  });
+  execFileSync("git", ["fast-import", "--quiet"], { cwd: folder, input: commits.join("\n") });
+  return folder;
+}
