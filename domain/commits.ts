@@ -6,6 +6,7 @@ export interface Commit {
   readonly author: string;
   /** When it was committed, in milliseconds since the epoch. */
   readonly at: number;
+  readonly parents: readonly string[];
 }
 
 export const commitsPerPage = 20;
@@ -14,6 +15,9 @@ export const maxSelectedCommits = 20;
 export interface CommitPage {
   readonly commits: readonly Commit[];
   readonly hasMore: boolean;
+  /** More commits may yet come. */
+  readonly isSearching: boolean;
+  readonly problem?: string;
 }
 
 /** The numbered block that a prompt gets. */

@@ -6,6 +6,8 @@ export interface FileSystem {
   exists(path: string): Promise<boolean>;
   /** Atomic: a reader sees the old text or the new. */
   write(path: string, text: string): Promise<void>;
+  /** To a file that exists. */
+  append(path: string, text: string): Promise<void>;
   /** False, and nothing is written, when the path is taken. */
   create(path: string, text: string): Promise<boolean>;
   /**

@@ -2,8 +2,8 @@ import type { Commit } from "../domain/commits.ts";
 import type { Change, LineCount } from "../domain/workspace/facts.ts";
 
 export interface CommitRange {
-  readonly from?: string;
-  readonly skip?: number;
+  /** Hashes. Default: HEAD. */
+  readonly from?: readonly string[];
   readonly count: number;
 }
 
@@ -11,7 +11,7 @@ export interface CommitRange {
 export interface GitHistory {
   /** Undefined on a detached HEAD. A branch with no commit yet has its name. */
   branch(): Promise<string | undefined>;
-  /** In the order of `git log`, from a commit or else HEAD. Only as much history is walked as the range needs. */
+  /** In the order of `git log`, newest first. Only as much history is walked as the range needs. */
   commits(range: CommitRange): Promise<readonly Commit[]>;
   /** Of `origin`, or else of the first remote by name. */
   remoteUrl(): Promise<string | undefined>;

@@ -51,8 +51,8 @@ export type TaskPick =
   { readonly kind: "task"; readonly task: Task } | { readonly kind: "chain"; readonly steps: readonly Task[] };
 
 export interface CommitPages {
-  /** Pages count from 0. A page that is overtaken by a later request resolves as undefined. */
-  page(filter: string, index: number): Promise<CommitPage | undefined>;
+  /** Shows what is known of a page at once, and again as more is found, until cancelled. Pages count from 0. */
+  watch(filter: string, index: number, show: (page: CommitPage) => void): Cancel;
 }
 
 /** Views open one at a time. */

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { mkdir, rm } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import type { FileSystem } from "../../ports/file-system.ts";
@@ -25,6 +25,10 @@ export class NodeFileSystem implements FileSystem {
     const { default: writeFileAtomic } = await import("write-file-atomic");
     await mkdir(dirname(path), { recursive: true });
     await writeFileAtomic(path, text);
+  }
+
+  async append(path: string, text: string): Promise<void> {
+    appendFileSync(path, text);
   }
 
   async create(path: string, text: string): Promise<boolean> {

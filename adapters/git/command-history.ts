@@ -10,12 +10,20 @@ export class CommandHistory implements GitHistory {
     return branchName(await this.git("symbolic-ref", "--quiet", "HEAD"));
   }
 
-  async commits({ from = "HEAD", skip = 0, count }: CommitRange): Promise<readonly Commit[]> {
-    const options = ["--no-show-signature", "--encoding=UTF-8", "--format=%H%n%ct%n%an%n%s", "-z", "--ignore-missing"];
-    const log = (await this.git("log", `--skip=${skip}`, `--max-count=${count}`, ...options, from, "--")) ?? "";
+  async commits({ from = ["HEAD"], count }: CommitRange): Promise<readonly Commit[]> {
+    const options = [
+      "--no-show-signature",
+      "--encoding=UTF-8",
+      "--format=%H%n%P%n%ct%n%an%n%s",
+      "-z",
+      "--ignore-missing",
+    ];
+    const log = (await this.git("log", `--max-count=${count}`, ...options, ...from, "--")) ?? "";
     return log.split("\0").flatMap((record) => {
-      const [hash, seconds, author = "", subject = ""] = record.split("\n");
-      return hash ? { hash, subject, author, at: Number(seconds) * 1000 } : [];
+      const [hash, parents, seconds, author = "", subject = ""] = record.split("\n");
+      return hash
+        ? { hash, subject, author, at: Number(seconds) * 1000, parents: parents ? parents.split(" ") : [] }
+        : [];
     });
   }
 

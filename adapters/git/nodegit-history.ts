@@ -5,6 +5,19 @@ import { branchName, mainRemote } from "./refs.ts";
 
 type Library = Pick<typeof NodeGit, "Oid" | "Reference" | "Repository">;
 
+/** Missing from nodegit's published types. */
+interface PlainWalk {
+  commitWalk(count: number, options: { returnPlainObjects: true }): Promise<PlainCommit[]>;
+}
+
+interface PlainCommit {
+  readonly sha: string;
+  readonly message: string;
+  readonly author: { readonly name: string };
+  readonly committer: { readonly date: number };
+  readonly parents: readonly string[];
+}
+
 const notFound = -3;
 const unbornBranch = -9;
 const honourGitEnvironment = 16;
@@ -22,16 +35,13 @@ export class NodegitHistory implements GitHistory {
     });
   }
 
-  async commits({ from, skip = 0, count }: CommitRange): Promise<readonly Commit[]> {
+  async commits({ from, count }: CommitRange): Promise<readonly Commit[]> {
     const commits = await this.inRepository(async (repository, { Oid }) => {
-      const start = from ? Oid.fromString(from) : (await repository.head().catch(unless(unbornBranch)))?.target();
-      if (!start) return [];
+      const head = from ? undefined : await repository.head().catch(unless(unbornBranch));
       // Unsorted, which is git's own order: any sorting makes libgit2 walk the whole history first.
-      const walk = repository.createRevWalk();
-      walk.push(start);
-      if (skip > 0) await walk.fastWalk(skip);
-      const found: NodeGit.Commit[] = await walk.commitWalk(count);
-      return found.map(toCommit);
+      const walk = repository.createRevWalk() as NodeGit.Revwalk & PlainWalk;
+      for (const start of head ? [head.target()] : (from ?? []).map(Oid.fromString)) walk.push(start);
+      return (await walk.commitWalk(count, { returnPlainObjects: true })).map(toCommit);
     });
     return commits ?? [];
   }
@@ -60,14 +70,12 @@ export class NodegitHistory implements GitHistory {
   }
 }
 
-function toCommit(commit: NodeGit.Commit): Commit {
-  if (commit.messageEncoding()) throw new Error("nodegit reads only UTF-8 commit messages.");
-  return {
-    hash: commit.sha(),
-    subject: commit.summary() ?? "",
-    author: commit.author().name(),
-    at: commit.time() * 1000,
-  };
+function toCommit({ sha, message, author, committer, parents }: PlainCommit): Commit {
+  // As git does it: the first paragraph, on one line.
+  const [paragraph = ""] = message.replace(/^\s*\n/, "").split(/\n\s*\n/, 1);
+  const subject = paragraph.trimEnd().replace(/\s*\n/g, " ");
+  if ((subject + author.name).includes("\uFFFD")) throw new Error("nodegit reads only UTF-8 commit messages.");
+  return { hash: sha, subject, author: author.name, at: committer.date, parents };
 }
 
 function unless(code: number): (error: { errno?: number }) => undefined {

@@ -22,6 +22,10 @@ export class MemoryFileSystem implements FileSystem {
     this.set(path, text);
   }
 
+  async append(path: string, text: string): Promise<void> {
+    this.set(path, (this.get(path) ?? "") + text);
+  }
+
   async create(path: string, text: string): Promise<boolean> {
     const isFree = this.within(path).length === 0;
     if (isFree) this.set(path, text);

@@ -26,9 +26,9 @@ export class MemoryGit implements GitHistory, GitWorkingTree {
     return this.state.branch;
   }
 
-  async commits({ from, skip = 0, count }: CommitRange): Promise<readonly Commit[]> {
+  async commits({ from, count }: CommitRange): Promise<readonly Commit[]> {
     const { commits = [] } = this.state;
-    const start = skip + (from ? commits.findIndex(({ hash }) => hash === from) : 0);
+    const start = from ? commits.findIndex(({ hash }) => from.includes(hash)) : 0;
     return commits.slice(start, start + count);
   }
 

@@ -1,5 +1,5 @@
 import { isPlanAction, type PlanAction } from "../../domain/plans/actions.ts";
-import { refuse } from "../../domain/refusal.ts";
+import { isRefusal, type Refusal, refuse } from "../../domain/refusal.ts";
 import { verdictOf } from "../../domain/turns/verdict.ts";
 import type { Ui } from "../../ports/ui.ts";
 import { type Outcome, tell } from "../shared/outcome.ts";
@@ -44,6 +44,9 @@ export class PlanCommands {
       case "write":
         return this.writer.write(typed);
       case "build":
+        // A build that is typed ahead is of the plan that is being written.
+        if ((await this.writer.pending) === "failed")
+          return tell(this.ui, refuse("The plan was not saved, so the build did not start."));
         return this.builds.command(typed, startFresh);
       case "replan":
         return this.plan(typed);
@@ -60,17 +63,22 @@ export class PlanCommands {
   async plan(message: string): Promise<Outcome> {
     const wasPlanning = this.planMode.isPlanning;
     this.planMode.enter();
-    const noModel = await this.context.selectModel();
-    if (noModel && message.trim() !== "") this.ui.terminal?.fillEditor(message);
-    if (noModel) return tell(this.ui, refuse(`Plan mode is on, but nothing can be sent. ${noModel.reason}`));
     if (!wasPlanning)
       this.ui.notify("Plan mode is on: the agent can read, but not write. Save the plan with /planit:write.", "info");
-    if (message.trim() === "") return wasPlanning ? tell(this.ui, "Plan mode is already on.") : "done";
+    const prepare = async (): Promise<string | Refusal> => {
+      const noModel = await this.context.selectModel();
+      return noModel ? refuse(`Plan mode is on, but nothing can be sent. ${noModel.reason}`) : message;
+    };
+    if (message.trim() === "") {
+      const ready = await prepare();
+      return isRefusal(ready) ? tell(this.ui, ready) : wasPlanning ? tell(this.ui, "Plan mode is already on.") : "done";
+    }
     return this.turns.claim("user", async (turn) => {
-      const result = await turn.send(async () => message);
+      const result = await turn.send(prepare);
       turn.passOn();
-      if (result.kind === "withdrawn" || result.kind === "never-started") this.ui.terminal?.fillEditor(message);
-      return result.kind === "completed" ? "done" : tell(this.ui, refuse(`Your message: ${verdictOf(result).summary}`));
+      if (!("reply" in result)) this.ui.terminal?.fillEditor(message);
+      if (result.kind === "completed") return "done";
+      return tell(this.ui, isRefusal(result) ? result : refuse(`Your message: ${verdictOf(result).summary}`));
     });
   }
 

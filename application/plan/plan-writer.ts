@@ -19,6 +19,9 @@ const notInPlanMode = refuse(
 
 /** /planit:write: has the model write the plan, and saves it without losing what is on disk. */
 export class PlanWriter {
+  /** The latest write, until it has ended. */
+  pending: Promise<Outcome> | undefined;
+
   constructor(
     private readonly planMode: PlanMode,
     private readonly files: PlanFiles,
@@ -32,7 +35,13 @@ export class PlanWriter {
     if (this.turns.isBusy()) this.ui.notify("The plan will be written when the agent is free.", "info");
     const words = typed.trim();
     const request = /\s/.test(words) ? { instructions: words } : { title: words || undefined };
-    return tell(this.ui, await this.turns.claim("plan write", (turn) => this.draftAndSave(turn, request)));
+    const pending = this.turns.claim("plan write", async (turn) =>
+      tell(this.ui, await this.draftAndSave(turn, request)),
+    );
+    this.pending = pending;
+    return pending.finally(() => {
+      if (this.pending === pending) this.pending = undefined;
+    });
   }
 
   private async draftAndSave(

@@ -1,42 +1,64 @@
 import { type Commit, type CommitPage, commitsPerPage } from "../../domain/commits.ts";
+import { messageOf } from "../../domain/refusal.ts";
 import { fold } from "../../domain/text/plain-text.ts";
+import type { Cancel, Clock } from "../../ports/clock.ts";
 import type { GitHistory } from "../../ports/git.ts";
 import type { CommitPages } from "../../ports/ui.ts";
 
-/** Each read skips what is loaded, so reads grow to keep the total linear; the cap keeps typing smooth. */
-const largestRead = 8000;
+/** Reads grow as a search goes deeper. The cap keeps typing smooth. */
+const largestRead = 4000;
+/** Reading ahead waits until the page is on screen. */
+const readAheadMs = 20;
 
-/** The history below one commit, loaded as far as the pages and the filter need, and one page ahead. */
+/** The history below HEAD, loaded as far as the pages and the filter need, and one page ahead. */
 export class CommitLog implements CommitPages {
   private readonly loaded: { readonly commit: Commit; searchText?: string }[] = [];
-  private isWhole = false;
+  private readonly hashes = new Set<string>();
+  /** The parents that are not loaded yet, from which the next read goes on. Undefined before the first. */
+  private frontier: Set<string> | undefined;
   private loading: Promise<void> | undefined;
   private search = { filter: "", scanned: 0, matches: [] as Commit[] };
-  private latestRequest = 0;
 
-  constructor(private readonly history: GitHistory) {}
+  constructor(
+    private readonly history: GitHistory,
+    private readonly clock: Clock,
+  ) {}
 
-  async page(filter: string, index: number): Promise<CommitPage | undefined> {
-    const request = ++this.latestRequest;
+  async latest(): Promise<Commit | undefined> {
+    if (!this.frontier) await this.loadMore();
+    return this.loaded[0]?.commit;
+  }
+
+  watch(filter: string, index: number, show: (page: CommitPage) => void): Cancel {
     if (filter !== this.search.filter) this.search = { filter, scanned: 0, matches: [] };
     const end = (index + 1) * commitsPerPage;
-    while (this.scan(end + 1) <= end && !this.isWhole) {
-      await this.loadMore();
-      if (request !== this.latestRequest) return undefined;
-    }
-    // A failure here shows when that page is asked for.
-    if (!this.isWhole && this.loaded.length <= end + commitsPerPage) this.loadMore().catch(() => undefined);
-    const { matches } = this.search;
-    return { commits: matches.slice(end - commitsPerPage, end), hasMore: matches.length > end };
+    let isWatched = true;
+    let cancelReadAhead: Cancel | undefined;
+    const update = (problem?: string): void => {
+      if (!isWatched) return;
+      const matches = this.scan(end + 1);
+      const canLoad = this.frontier?.size !== 0 && problem === undefined;
+      const isSearching = canLoad && matches.length <= end;
+      show({ commits: matches.slice(end - commitsPerPage, end), hasMore: matches.length > end, isSearching, problem });
+      if (isSearching)
+        this.loadMore().then(
+          () => update(),
+          (error: unknown) => update(messageOf(error)),
+        );
+      else if (canLoad && this.loaded.length <= end + commitsPerPage) {
+        // A failure here shows when that page is asked for.
+        cancelReadAhead = this.clock.after(readAheadMs, () => this.loadMore().catch(() => undefined));
+      }
+    };
+    update();
+    return () => {
+      isWatched = false;
+      cancelReadAhead?.();
+    };
   }
 
-  /** Ends a search that is under way. */
-  close(): void {
-    this.latestRequest++;
-  }
-
-  /** Looks through what is loaded for up to this many matches, and returns how many there are. */
-  private scan(wanted: number): number {
+  /** Looks through what is loaded until there are this many matches. */
+  private scan(wanted: number): readonly Commit[] {
     const { search } = this;
     const words = fold(search.filter).split(" ").filter(Boolean);
     for (
@@ -45,26 +67,33 @@ export class CommitLog implements CommitPages {
       entry = this.loaded[++search.scanned]
     ) {
       const { commit } = entry;
-      const text = words.length > 0 ? (entry.searchText ?? fold(`${commit.subject} ${commit.author}`)) : undefined;
-      entry.searchText ??= text;
-      if (words.every((word) => text?.includes(word) || commit.hash.startsWith(word))) search.matches.push(commit);
+      if (words.length > 0) entry.searchText ??= fold(`${commit.subject} ${commit.author}`);
+      if (words.every((word) => entry.searchText?.includes(word) || commit.hash.startsWith(word)))
+        search.matches.push(commit);
     }
-    return search.matches.length;
+    return search.matches;
   }
 
   private loadMore(): Promise<void> {
-    const skip = this.loaded.length;
-    const count = Math.min(Math.max(2 * commitsPerPage + 1, 2 * skip), largestRead);
-    // From the first commit's hash, so that a new commit does not shift the pages.
+    const count = Math.min(Math.max(2 * commitsPerPage + 1, 2 * this.loaded.length), largestRead);
     this.loading ??= this.history
-      .commits({ from: this.loaded[0]?.commit.hash, skip, count })
-      .then((commits) => {
-        for (const commit of commits) this.loaded.push({ commit });
-        this.isWhole = commits.length < count;
-      })
+      .commits({ from: this.frontier && [...this.frontier], count })
+      .then((commits) => this.add(commits, commits.length < count))
       .finally(() => {
         this.loading = undefined;
       });
     return this.loading;
+  }
+
+  private add(commits: readonly Commit[], isEnd: boolean): void {
+    const frontier = this.frontier ?? new Set();
+    // A commit whose clock was wrong can be reached twice.
+    for (const commit of commits.filter(({ hash }) => !this.hashes.has(hash))) {
+      this.loaded.push({ commit });
+      this.hashes.add(commit.hash);
+      frontier.delete(commit.hash);
+      for (const parent of commit.parents) if (!this.hashes.has(parent)) frontier.add(parent);
+    }
+    this.frontier = isEnd ? new Set() : frontier;
   }
 }

@@ -23,14 +23,11 @@ export class CommitTasks {
   async run(task: Task, menu: Menu, { args }: Inputs): Promise<Outcome> {
     const blocked = await this.singles.prompt({ ...task, prompt: "" }, {});
     if (isRefusal(blocked)) return tell(this.ui, blocked);
-    const log = new CommitLog(this.history);
-    const latest = (await log.page("", 0))?.commits.slice(0, 1) ?? [];
-    if (latest.length === 0)
-      return tell(this.ui, refuse("There are no commits here yet. Make one in a git repository first."));
+    const log = new CommitLog(this.history, this.clock);
+    const latest = await log.latest();
+    if (!latest) return tell(this.ui, refuse("There are no commits here yet. Make one in a git repository first."));
     const { terminal } = this.ui;
-    const commits = terminal
-      ? await terminal.pickCommits(log, menu.catalog.markers).finally(() => log.close())
-      : latest;
+    const commits = terminal ? await terminal.pickCommits(log, menu.catalog.markers) : [latest];
     if (!commits) return "done";
 
     const inputs = { args, commits: describeCommits(commits, (at) => this.clock.localTime(at).date) };

@@ -38,12 +38,15 @@ export class Reports {
     // Begun now, so that it is done by the time the first step is.
     let exposure = writesFile ? this.hideFromGit(at) : undefined;
     let isUnsaved = false;
+    let saved = earlierText ?? "";
 
     const flush = async (): Promise<void> => {
       if (!isUnsaved) return;
-      if (report.path) await this.files.write(report.path, report.text);
-      else report.path = await this.create(at, report.text);
-      isUnsaved = false;
+      const { path, text } = report;
+      // A step may have deleted the file, with `git clean -x` say.
+      if (path && (await this.files.exists(path))) await this.files.append(path, text.slice(saved.length));
+      else report.path = await this.create(at, text);
+      [saved, isUnsaved] = [text, false];
     };
     const report: Report = {
       text: "",

@@ -4,7 +4,7 @@ import { hasStopped, isComplete, type Progress, summarize } from "./progress.ts"
 
 const prefix = "do-always-report-tasks-";
 
-/** As a git ignore pattern. It also covers the temporary file of an atomic write. */
+/** As a git ignore pattern. */
 export const reportPattern = `${prefix}*`;
 
 export function reportName({ date, time }: LocalTime, attempt: number): string {
@@ -26,7 +26,7 @@ export interface ReportStart {
   readonly earlierText?: string;
 }
 
-/** A section for each step that has ended, and a summary once the chain has. */
+/** A section for each step that has ended, and a summary once the chain has. The text only ever grows. */
 export function formatReport(
   progress: Progress,
   { at, firstStep, earlierText }: ReportStart,
@@ -34,7 +34,7 @@ export function formatReport(
 ): string {
   const steps = progress.steps.map(oneLine);
   const blocks = earlierText
-    ? [earlierText.trimEnd(), `# Resumed at step ${firstStep + 1}, ${at.date} ${at.time}`]
+    ? [earlierText.replace(/\n$/, ""), `# Resumed at step ${firstStep + 1}, ${at.date} ${at.time}`]
     : [`# do-always report, ${at.date} ${at.time}`, `Steps: ${steps.join(", ")}`];
   for (const [index, { summary, reply }] of [...progress.verdicts.entries()].slice(firstStep)) {
     blocks.push(`## ${index + 1}. ${steps[index]}`, `Outcome: ${oneLine(summary)}`, reply.trim());

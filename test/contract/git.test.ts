@@ -1,6 +1,8 @@
+import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, test } from "@jest/globals";
+import { systemClock } from "../../adapters/clock/system-clock.ts";
 import { CommandHistory } from "../../adapters/git/command-history.ts";
 import { CommandWorkingTree } from "../../adapters/git/command-working-tree.ts";
 import { withFallback } from "../../adapters/git/fallback-history.ts";
@@ -8,6 +10,7 @@ import { gitIn } from "../../adapters/git/git-command.ts";
 import { NodegitHistory } from "../../adapters/git/nodegit-history.ts";
 import { MemoryGit } from "../../adapters/memory/memory-git.ts";
 import { processRunner } from "../../adapters/process/process-runner.ts";
+import { CommitLog } from "../../application/tasks/commit-log.ts";
 import { renderPrompt } from "../../domain/tasks/placeholders.ts";
 import { hasNodegit } from "../support/nodegit.ts";
 import { cleanUp, commit, git, initRepository, scratchFolder, writeFiles } from "../support/scratch.ts";
@@ -114,7 +117,13 @@ function truthAbout(cwd: string) {
     ].sort();
   const commits = (ask("rev-list", "HEAD")?.split("\n") ?? []).map((hash) => {
     const show = (format: string) => ask("show", "--no-patch", `--format=${format}`, hash) ?? "";
-    return { hash, subject: show("%s"), author: show("%an"), at: Number(show("%ct")) * 1000 };
+    return {
+      hash,
+      subject: show("%s"),
+      author: show("%an"),
+      at: Number(show("%ct")) * 1000,
+      parents: show("%P").split(" ").filter(Boolean),
+    };
   });
   const [staged, unstaged] = [
     paths("diff", "--name-only", "--cached", "--diff-filter=u"),
@@ -124,7 +133,7 @@ function truthAbout(cwd: string) {
     history: {
       branch: ask("branch", "--show-current"),
       commits,
-      laterPage: commits.slice(1, 3),
+      fromOldest: commits.slice(-1),
       remoteUrl: ask("remote", "get-url", "origin") ?? ask("remote", "get-url", "backup"),
     },
     tree: {
@@ -144,7 +153,9 @@ function truthAbout(cwd: string) {
 const askHistory = async (history) => ({
   branch: await history.branch(),
   commits: await history.commits({ count: 50 }),
-  laterPage: await history.commits({ skip: 1, count: 2 }),
+  fromOldest: await history
+    .commits({ count: 50 })
+    .then((all) => (all.length > 0 ? history.commits({ from: [all.at(-1).hash], count: 2 }) : [])),
   remoteUrl: await history.remoteUrl(),
 });
 const commandHistory = (cwd: string, runner = processRunner) => new CommandHistory(gitIn(cwd, runner));
@@ -182,6 +193,37 @@ describe.each(Object.entries(situations))("with %s", (name, build) => {
       changed: paths(() => true),
       diffStat: renderPrompt("{{diff_stat}}", { changes, lineCounts: await tree.lineCounts() }),
     }).toEqual(truthAbout(cwd).tree);
+  });
+});
+
+describe.each([
+  ["the git command", commandHistory, test],
+  ["nodegit", (cwd) => new NodegitHistory(cwd), nodegitTest],
+])("%s", (_name, open, check) => {
+  check("pages through merges and wrong clocks to every commit, once", async () => {
+    const cwd = initRepository(scratchFolder());
+    const commits = Array.from({ length: 400 }, (_, n) => {
+      const parents = [n > 1 && `from :${n - 1}`, n > 20 && n % 7 === 0 && `merge :${n}`].filter(Boolean);
+      const time = 1_500_000_000 + n * 60 - (n % 13 === 0 ? 90_000 : 0);
+      return [
+        `commit refs/heads/${n % 2 ? "main" : "side"}`,
+        `mark :${n + 1}`,
+        `committer T <t@example.invalid> ${time} +0000`,
+        "data 1",
+        "x",
+        ...parents,
+        "",
+      ].join("\n");
+    });
+    execFileSync("git", ["fast-import", "--quiet"], { cwd, input: commits.join("\n") });
+    const log = new CommitLog(open(cwd), systemClock);
+    const seen = [];
+    for (let index = 0, hasMore = true; hasMore; index++) {
+      const page = await new Promise((resolve) => log.watch("", index, (shown) => shown.isSearching || resolve(shown)));
+      seen.push(...page.commits.map(({ hash }) => hash));
+      hasMore = page.hasMore;
+    }
+    expect(seen.sort()).toEqual(git(cwd, "rev-list", "HEAD").split("\n").sort());
   });
 });
 

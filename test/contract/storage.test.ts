@@ -19,7 +19,8 @@ describe.each([
     const [files, root] = open();
     const path = files.join(root, "new", "設計.md");
     await files.write(path, "first");
-    await files.write(path, "\uFEFFsecond\r\n");
+    await files.write(path, "\uFEFFsecond");
+    await files.append(path, "\r\n");
     expect([await files.read(path), await files.exists(path), await files.exists(files.join(root, "new"))]).toEqual([
       "second\r\n",
       true,

@@ -9,10 +9,13 @@ export const proposal = {
 };
 export const planBlock = `\`\`\`plan\n${JSON.stringify(proposal)}\n\`\`\``;
 
+const hashOf = (n: number) => createHash("sha1").update(String(n)).digest("hex");
+
 /** Newest first, an hour apart. */
 export function someCommits(count: number) {
   return Array.from({ length: count }, (_, n) => ({
-    hash: createHash("sha1").update(String(n)).digest("hex"),
+    hash: hashOf(n),
+    parents: n + 1 < count ? [hashOf(n + 1)] : [],
     subject: `Change ${n}`,
     author: `Author ${n}`,
     at: Date.UTC(2030, 0, 15, 12 - n),

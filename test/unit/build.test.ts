@@ -220,6 +220,16 @@ describe("an automatic build", () => {
   });
 });
 
+test("commands that are typed ahead keep their order", async () => {
+  const app = headless({ script: (prompt) => (prompt.startsWith("Write") ? planOf("a") : "Which way?") });
+  await Promise.all([app.plan.command("think"), app.planit("write"), app.planit("build")]);
+  expect(app.agent.prompts).toEqual([
+    "think",
+    expect.stringMatching(/^Write the plan/),
+    expect.stringContaining("Step 1: a"),
+  ]);
+});
+
 test("a manual build sends nothing, and runs its check once when the last step closes", async () => {
   const app = await ready(planOf("a", "b"), { results: [fail] });
   await app.planit("build", 'manual --check "x"');

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
+import { ManualClock } from "../../adapters/memory/manual-clock.ts";
 import { MemoryGit } from "../../adapters/memory/memory-git.ts";
 import { CommitLog } from "../../application/tasks/commit-log.ts";
 import { drain, headless } from "../support/headless.ts";
@@ -166,20 +167,26 @@ describe("commits", () => {
     const commits = someCommits(5000);
     const history = new MemoryGit({ commits });
     const read = history.commits.bind(history);
-    let furthest = 0;
+    let asked = 0;
     history.commits = (range) => {
-      furthest = range.skip + range.count;
+      asked += range.count;
       return read(range);
     };
-    const log = new CommitLog(history);
-    expect([await log.page("", 0), furthest < 200]).toEqual([{ commits: commits.slice(0, 20), hasMore: true }, true]);
-    const overtaken = log.page("nothing", 0);
-    for (const filter of ["CHANGE 4999", commits[4999].hash.slice(0, 12), "author 4999"]) {
-      expect(await log.page(filter, 0)).toEqual({ commits: [commits[4999]], hasMore: false });
-    }
-    expect([await overtaken, await log.page("", 249)]).toEqual([
-      undefined,
-      { commits: commits.slice(-20), hasMore: false },
+    const log = new CommitLog(history, new ManualClock());
+    const pagesOf = async (filter: string, index = 0) => {
+      const pages = [];
+      const stop = log.watch(filter, index, (page) => pages.push(page));
+      await drain().then(stop);
+      return pages;
+    };
+    expect([(await pagesOf("")).at(-1), asked < 50]).toMatchObject([
+      { commits: commits.slice(0, 20), hasMore: true },
+      true,
     ]);
+    expect((await pagesOf(commits[3].hash))[0]).toMatchObject({ commits: [commits[3]], isSearching: true });
+    for (const filter of ["CHANGE 4999", commits[4999].hash.slice(0, 12), "author 4999"]) {
+      expect((await pagesOf(filter)).at(-1)).toEqual({ commits: [commits[4999]], hasMore: false, isSearching: false });
+    }
+    expect(await pagesOf("", 249)).toMatchObject([{ commits: commits.slice(-20), hasMore: false }]);
   });
 });

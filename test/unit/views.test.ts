@@ -151,7 +151,8 @@ describe("the questionnaire", () => {
 });
 
 describe("the commit browser", () => {
-  const browser = (commits) => mount((screen) => new CommitBrowser(screen, new CommitLog(new MemoryGit({ commits }))));
+  const browser = (commits) =>
+    mount((screen) => new CommitBrowser(screen, new CommitLog(new MemoryGit({ commits }), screen.clock)));
 
   test("groups by date, and keeps the selection across pages and filters", async () => {
     const view = browser(someCommits(50));
@@ -197,7 +198,7 @@ const hostileViews = {
   },
   "commit browser": (texts) => {
     const commits = someCommits(texts.length).map((commit, n) => ({ ...commit, subject: texts[n], author: texts[n] }));
-    return mount((screen) => new CommitBrowser(screen, new CommitLog(new MemoryGit({ commits }))));
+    return mount((screen) => new CommitBrowser(screen, new CommitLog(new MemoryGit({ commits }), screen.clock)));
   },
   picker: (texts) => mount((screen) => new Picker(screen, texts[0], texts, texts.join("\n"))),
   confirmation: (texts) =>

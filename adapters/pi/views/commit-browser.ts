@@ -1,7 +1,7 @@
 import { matchesKey, visibleWidth } from "@mariozechner/pi-tui";
 import { type Commit, maxSelectedCommits } from "../../../domain/commits.ts";
-import { messageOf } from "../../../domain/refusal.ts";
 import { counted, excerpt } from "../../../domain/text/plain-text.ts";
+import type { Cancel } from "../../../ports/clock.ts";
 import type { CommitPages } from "../../../ports/ui.ts";
 import { CursorList } from "./cursor-list.ts";
 import { Filter } from "./filter.ts";
@@ -17,6 +17,7 @@ export class CommitBrowser extends ListView<Commit, readonly Commit[]> {
   private pageIndex = 0;
   private hasMore = false;
   private isLoading = false;
+  private stopWatching: Cancel | undefined;
 
   constructor(
     screen: Screen<readonly Commit[]>,
@@ -24,6 +25,10 @@ export class CommitBrowser extends ListView<Commit, readonly Commit[]> {
   ) {
     super(screen, new CursorList({ headingOf: ({ at }) => screen.clock.localTime(at).date, hasPinnedRow: true }));
     this.open(0);
+  }
+
+  dispose(): void {
+    this.stopWatching?.();
   }
 
   protected layout(width: number): ListLayout<Commit> {
@@ -64,26 +69,20 @@ export class CommitBrowser extends ListView<Commit, readonly Commit[]> {
       if (this.hasMore) this.open(this.pageIndex + 1);
     } else if (matchesKey(key, "left")) {
       if (this.pageIndex > 0) this.open(this.pageIndex - 1);
-    } else if (this.filter.onKey(key)) {
-      this.list.setItems([]);
-      this.open(0);
-    }
+    } else if (this.filter.onKey(key)) this.open(0);
   }
 
   private open(index: number): void {
-    [this.pageIndex, this.hasMore, this.isLoading] = [index, false, true];
-    this.pages
-      .page(this.filter.text, index)
-      .catch((error: unknown) => {
-        this.problem = messageOf(error);
-        return { commits: [], hasMore: false };
-      })
-      .then((page) => {
-        if (!page) return;
-        [this.hasMore, this.isLoading] = [page.hasMore, false];
-        this.list.setItems(page.commits);
-        this.screen.repaint();
-      });
+    this.stopWatching?.();
+    this.pageIndex = index;
+    let isUpdate = false;
+    this.stopWatching = this.pages.watch(this.filter.text, index, ({ commits, hasMore, isSearching, problem }) => {
+      const { current } = this.list;
+      [this.hasMore, this.isLoading, this.problem] = [hasMore, isSearching, problem];
+      this.list.setItems(commits, isUpdate && current ? commits.indexOf(current) : 0);
+      if (isUpdate) this.screen.repaint();
+    });
+    isUpdate = true;
   }
 
   private row({ hash, subject, author }: Commit, isCurrent: boolean, width: number): string {

@@ -1,7 +1,7 @@
 import { matchesKey } from "@mariozechner/pi-tui";
 import { oneLine } from "../../../domain/text/plain-text.ts";
 import type { CursorList } from "./cursor-list.ts";
-import { fit, framed, hintLine, isCancel, type Screen, type View } from "./view.ts";
+import { cut, framed, hintLine, isCancel, type Screen, type View } from "./view.ts";
 
 const minListRows = 3;
 
@@ -59,7 +59,6 @@ export abstract class ListView<Item, Result> implements View {
 
   render(width: number, height: number): readonly string[] {
     const { theme, markers } = this.screen;
-    const cut = (line: string): string => fit(line, width, markers);
     return framed(this.screen, width, height, (frameRoom, top) => {
       const { header, row, drawsCursor, empty, maxRows = frameRoom, pinned, below, hints } = this.layout(width);
       const room = frameRoom - header.length - (pinned ? 1 : 0) - 1;
@@ -82,7 +81,7 @@ export abstract class ListView<Item, Result> implements View {
         ? theme.fg("warning", ` ${oneLine(this.problem)}`)
         : hintLine(this.screen, hints, width);
       // The header again, now that the list knows its position.
-      return [...this.layout(width).header, ...lines, ...extra, footer].map(cut);
+      return [...this.layout(width).header, ...lines, ...extra, footer].map((line) => cut(line, width, markers));
     });
   }
 

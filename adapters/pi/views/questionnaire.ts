@@ -6,7 +6,7 @@ import { oneLine } from "../../../domain/text/plain-text.ts";
 import { CursorList } from "./cursor-list.ts";
 import { type ListLayout, ListView } from "./list-view.ts";
 import { type TextPane, textPane } from "./text-pane.ts";
-import { fit, isCancel, type Screen } from "./view.ts";
+import { cut, isCancel, type Screen } from "./view.ts";
 
 /** A tier's own row has no item. */
 interface Row {
@@ -124,11 +124,11 @@ export class Questionnaire extends ListView<Row, readonly ChosenItem[]> {
     const note = item && this.notes.get(item);
     const tail = item ? (note ? ` ${markers.note} ${oneLine(note)}` : "") : ` (${count}/${items.length})`;
     // A long title gives way to the count, or to the start of the note.
-    const name = fit(
+    const name = cut(
       oneLine(item?.title ?? tierName(tier)),
       width - 4 - Math.min(visibleWidth(tail), Math.floor(width / 2)),
       markers,
-    ).trimEnd();
+    );
     const styled = theme.fg(isCurrent ? "accent" : "text", name) + theme.fg("muted", tail);
     return item ? `  ${mark} ${styled}` : `[${mark}] ${theme.bold(styled)}`;
   }

@@ -1,7 +1,7 @@
 import { visibleWidth } from "@mariozechner/pi-tui";
 import { runsAtOnce, type Task } from "../../../domain/tasks/task.ts";
 import { oneLine } from "../../../domain/text/plain-text.ts";
-import { fit, type Screen } from "./view.ts";
+import { cut, fit, type Screen } from "./view.ts";
 
 export interface RowState {
   readonly cursor: "task" | "order" | undefined;
@@ -65,7 +65,7 @@ export class TaskTable {
   private name(task: Task, isCurrent: boolean): string {
     const { theme, markers } = this.screen;
     const marks = this.marks(task);
-    const name = fit(oneLine(task.name), this.nameWidth - visibleWidth(marks), markers).trimEnd();
+    const name = cut(oneLine(task.name), this.nameWidth - visibleWidth(marks), markers);
     return fit((isCurrent ? theme.fg("accent", name) : name) + theme.fg("warning", marks), this.nameWidth, markers);
   }
 

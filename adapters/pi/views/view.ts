@@ -24,10 +24,14 @@ export interface View {
   dispose?(): void;
 }
 
+export function cut(text: string, width: number, { ellipsis }: Markers): string {
+  return visibleWidth(text) > width ? truncateToWidth(text, width, ellipsis) : text;
+}
+
 /** Cuts or pads to exactly this many cells. */
-export function fit(text: string, width: number, { ellipsis }: Markers): string {
-  const cut = visibleWidth(text) > width ? truncateToWidth(text, width, ellipsis) : text;
-  return cut + " ".repeat(Math.max(0, width - visibleWidth(cut)));
+export function fit(text: string, width: number, markers: Markers): string {
+  const shown = cut(text, width, markers);
+  return shown + " ".repeat(Math.max(0, width - visibleWidth(shown)));
 }
 
 const bordersFromHeight = 12;
