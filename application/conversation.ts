@@ -9,6 +9,7 @@ import type { PlanContext } from "./plan/plan-context.ts";
 import type { Proposals } from "./proposals/proposals.ts";
 import type { Briefing, BriefingMessage } from "./shared/briefing.ts";
 import { reportFailure } from "./shared/outcome.ts";
+import type { Chains } from "./tasks/chains.ts";
 import type { TaskConfig } from "./tasks/task-config.ts";
 
 /** The points in a conversation at which the host calls in. */
@@ -20,6 +21,7 @@ export class Conversation {
     private readonly gate: Gate,
     private readonly followUps: FollowUps,
     private readonly proposals: Proposals,
+    private readonly chains: Chains,
     private readonly dashboard: Dashboard,
     private readonly ui: Ui,
   ) {}
@@ -27,6 +29,8 @@ export class Conversation {
   /** Once, when the session has been loaded. It sends nothing. */
   async opened(): Promise<void> {
     this.dashboard.refresh();
+    const chain = this.ui.dialogs && this.chains.describe();
+    if (chain) this.ui.notify(`A chain is ${chain}.`, "info");
     await this.planContext.selectModel();
   }
 

@@ -13,8 +13,10 @@ import { processRunner } from "../adapters/process/process-runner.ts";
 import { Conversation } from "../application/conversation.ts";
 import type { Features } from "../application/features.ts";
 import { Autoprompt } from "../application/follow-ups/autoprompt.ts";
+import { FollowUps } from "../application/follow-ups/follow-ups.ts";
 import { Overview } from "../application/overview.ts";
 import { BuildCommand } from "../application/plan/build-command.ts";
+import { Builder } from "../application/plan/builder.ts";
 import { PlanCommands } from "../application/plan/plan-commands.ts";
 import { PlanMode } from "../application/plan/plan-mode.ts";
 import { TurnCoordinator } from "../application/shared/turn-coordinator.ts";
@@ -47,8 +49,10 @@ export function createCadence(adapters: Adapters): Features {
     plan: container.get(PlanCommands),
     planMode: container.get(PlanMode),
     builds: container.get(BuildCommand),
+    builder: container.get(Builder),
     todos: container.get(Todos),
     autoprompt: container.get(Autoprompt),
+    followUps: container.get(FollowUps),
     overview: container.get(Overview),
     finished: () => turns.finished(),
   };

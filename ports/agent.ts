@@ -3,9 +3,9 @@ import type { Usage } from "../domain/turns/usage.ts";
 
 export type AgentEvent =
   /** A run began that did not come from `send`. */
-  | { readonly kind: "started"; readonly by: "user" | "other" }
-  /** The user sent a message into the run that is under way. */
-  | { readonly kind: "joined" }
+  | { readonly kind: "started"; readonly by: "user" | "other"; readonly prompt?: string }
+  /** The user sent a message into the run that is under way. `divert` keeps it out, and gives its text. */
+  | { readonly kind: "joined"; readonly divert?: () => string }
   /** One request of the run was answered. */
   | { readonly kind: "replied"; readonly model: string; readonly usage: Usage }
   /** Once per run, whoever began it. Retries and compactions are not ends. */

@@ -57,7 +57,7 @@ export interface CommitPages {
 
 /** Views open one at a time. */
 export interface Terminal {
-  /** Keeps what the user had typed. Until cancelled, `onDiscarded` hears if the text is cleared or replaced. */
+  /** Keeps what the user had typed. Until cancelled, `onDiscarded` hears if something else takes its place. */
   fillEditor(text: string, onDiscarded?: () => void): Cancel;
   /** Whether the user has a draft in the editor, or something else open. */
   isUserBusy(): boolean;

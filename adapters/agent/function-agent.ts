@@ -48,8 +48,13 @@ export class FunctionAgent implements Agent {
   async userSends(prompt: string): Promise<RunOutcome> {
     if (this.isRunning) return { kind: "never-started", reason: "The agent is already running." };
     this.isRunning = true;
-    this.events.emit({ kind: "started", by: "user" });
+    this.events.emit({ kind: "started", by: "user", prompt });
     return this.run(prompt);
+  }
+
+  /** The user has sent a message into the run that is under way. */
+  userJoins(): void {
+    this.events.emit({ kind: "joined" });
   }
 
   /** The user calls off whatever is lined up. */

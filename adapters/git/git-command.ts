@@ -4,13 +4,21 @@ import type { CommandRunner } from "../../ports/command-runner.ts";
 export type Git = (...args: readonly string[]) => Promise<string | undefined>;
 
 const timeoutMs = 20_000;
+/** The selector waits for `rev-parse`, which has no reason to be slow. */
+const quickTimeoutMs = 4000;
 // English, because errors are told apart by their text. No optional locks, so that the agent's git never waits for us.
 const env = { LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0" };
 
 export function gitIn(cwd: string, runner: Pick<CommandRunner, "run">): Git {
   return async (...args) => {
-    const result = await runner.run({ program: "git", args, cwd, env, timeoutMs });
-    if (result.kind === "unfinished") throw new Error(`git ${result.reason}, so some repository facts are missing.`);
+    const result = await runner.run({
+      program: "git",
+      args,
+      cwd,
+      env,
+      timeoutMs: args[0] === "rev-parse" ? quickTimeoutMs : timeoutMs,
+    });
+    if (result.kind === "unfinished") throw new Error(`git ${result.reason}.`);
     const { code, stdout, stderr } = result;
     if (code === 0) return stdout.replace(/\n$/, "");
     if ((code === 1 && stderr === "") || /not a git repository|must be run in a work tree/i.test(stderr))

@@ -14,12 +14,11 @@ function asMessage({ text, stream, note }: BriefingMessage): {
 export function hookConversation({ host, agent, ui, features: { conversation } }: PiSession): void {
   const { pi } = host;
 
-  pi.on("input", async ({ source, text }) => {
-    const isFromUser = source !== "extension";
-    const refusal = await agent.onInput(isFromUser, () => conversation.beforeRun());
-    if (!refusal) return { action: "continue" };
+  pi.on("input", async (input) => {
+    const refusal = await agent.onInput(input, () => conversation.beforeRun());
+    if (!refusal || refusal === "diverted") return { action: refusal ? "handled" : "continue" };
     ui.notify(`Nothing was sent. ${refusal.reason}`, "warning");
-    if (isFromUser) ui.terminal?.fillEditor(text);
+    if (input.source !== "extension") ui.terminal?.fillEditor(input.text);
     if (host.mode === "batch") process.exitCode = 1;
     return { action: "handled" };
   });
@@ -37,7 +36,7 @@ export function hookConversation({ host, agent, ui, features: { conversation } }
 
   // Synchronous, or Pi 0.73 passes the original on before the replacement arrives.
   pi.on("message_end", ({ message }) => {
-    if (message.role !== "assistant" || message.stopReason !== "stop") return undefined;
+    if (message.role !== "assistant" || !["stop", "length"].includes(message.stopReason)) return undefined;
     const part = message.content.findLast((candidate) => candidate.type === "text");
     const text = part && conversation.afterReply(part.text);
     if (text === undefined || text === part?.text) return undefined;

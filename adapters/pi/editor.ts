@@ -1,11 +1,11 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { isKeyRelease } from "@mariozechner/pi-tui";
 import type { Cancel } from "../../ports/clock.ts";
 import type { Host } from "./host.ts";
 import type { ViewQueue } from "./views/view-queue.ts";
 import type { Widgets } from "./widgets.ts";
 
-/** Sending also empties the editor. This is long enough for Pi to have announced the prompt. */
-const emptyEditorGraceMs = 500;
+const typingPauseMs = 2000;
 
 /** What we last put in the editor, and the part of it that the user had typed. */
 interface Filled {
@@ -16,13 +16,24 @@ interface Filled {
 
 /** Pi's prompt editor, and the keys on their way to it. */
 export class Editor {
+  private lastKeyAt = 0;
   private filled: Filled | undefined;
 
   constructor(
     private readonly host: Host,
     private readonly views: ViewQueue,
     private readonly widgets: Widgets,
-  ) {}
+  ) {
+    this.onKey(() => {
+      this.lastKeyAt = host.clock.now();
+    });
+  }
+
+  /** For a view that opens by itself, and would take the keys from a user in the middle of a sentence. */
+  async untilPause(): Promise<void> {
+    while (this.host.isOpen && !this.isEmpty() && this.host.clock.now() - this.lastKeyAt < typingPauseMs)
+      await sleep(50);
+  }
 
   isEmpty(): boolean {
     return this.host.isOpen && this.host.context.ui.getEditorText().trim() === "";
@@ -45,7 +56,7 @@ export class Editor {
 
     const filled: Filled = { text: ui.getEditorText(), draft, onDiscarded };
     this.filled = filled;
-    const stopWatching = onDiscarded && this.watchForEmpty(onDiscarded);
+    const stopWatching = onDiscarded && this.watchForOtherText(filled.text, onDiscarded);
     return () => {
       filled.onDiscarded = undefined;
       stopWatching?.();
@@ -61,19 +72,14 @@ export class Editor {
     });
   }
 
-  private watchForEmpty(onEmpty: () => void): Cancel {
-    const check = (): void => {
-      if (this.isEmpty()) onEmpty();
-    };
-    let cancelCheck: Cancel | undefined;
-    const stopListening = this.onKey(() => {
-      cancelCheck?.();
-      cancelCheck = this.host.clock.after(emptyEditorGraceMs, check);
-      check();
+  /** The text is gone once the editor has been emptied and holds something else. An undo before then brings it back. */
+  private watchForOtherText(text: string, onGone: () => void): Cancel {
+    const opening = text.slice(0, 40);
+    let wasEmptied = false;
+    return this.onKey(() => {
+      if (this.isEmpty()) wasEmptied = true;
+      else if (this.host.context.ui.getEditorText().includes(opening)) wasEmptied = false;
+      else if (wasEmptied) onGone();
     });
-    return () => {
-      cancelCheck?.();
-      stopListening();
-    };
   }
 }

@@ -2,11 +2,12 @@ import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
 import { todoTool } from "../../domain/todos/tool.ts";
 import { registerCommands, registerShortcut } from "./commands.ts";
 import { hookConversation } from "./conversation-hooks.ts";
-import { announceSession } from "./fresh-session.ts";
+import { drawUnregisteredTool } from "./host.ts";
 import { type Build, PiSession, type SessionOf } from "./pi-session.ts";
 import { applyPlanitFlag, registerPlanitFlag } from "./planit-flag.ts";
 import { takeOverBranch, warnOfRivals } from "./predecessors.ts";
-import { defineTodoTool } from "./todo-tool.ts";
+import { succeed } from "./succession.ts";
+import { defineTodoTool, todoRenderers } from "./todo-tool.ts";
 
 /** Everything that the package registers with Pi. */
 export function registerExtension(pi: ExtensionAPI, build: Build): void {
@@ -17,6 +18,11 @@ export function registerExtension(pi: ExtensionAPI, build: Build): void {
   };
   registerCommands(pi, sessionOf, () => current);
   registerPlanitFlag(pi);
+  drawUnregisteredTool(
+    pi,
+    todoTool.name,
+    todoRenderers(() => current),
+  );
 
   // Registered at load, and a throw blocks the call: no failure in starting the session can leave planning writable.
   pi.on("tool_call", async ({ toolName, input }, context) => {
@@ -28,12 +34,12 @@ export function registerExtension(pi: ExtensionAPI, build: Build): void {
     "session_start",
     once(async (_event, context) => {
       const session = sessionOf(context);
+      succeed(session);
       hookConversation(session);
       // Not at load, where a second tool of this name would stop Pi from starting.
       if (!pi.getAllTools().some(({ name }) => name === todoTool.name)) pi.registerTool(defineTodoTool(session));
       takeOverBranch(session);
       pi.on("session_tree", () => takeOverBranch(session));
-      announceSession(session);
       await Promise.all([session.features.conversation.opened(), registerShortcut(session)]);
     }),
   );

@@ -6,6 +6,9 @@ import { type Refusal, refuse } from "../../domain/refusal.ts";
 export async function editExternally(path: string, tui: TUI | undefined): Promise<Refusal | undefined> {
   const editor = process.env.VISUAL || process.env.EDITOR;
   if (!editor) return refuse("External editor not set. Set $VISUAL or $EDITOR to edit.");
+  // Ctrl+C reaches Pi too while an editor such as `code --wait` leaves the terminal in its normal mode.
+  const ignore = (): void => undefined;
+  process.on("SIGINT", ignore).on("SIGQUIT", ignore);
   tui?.stop();
   try {
     // The variable is the user's own shell text, as in `code --wait`. The path is passed beside it, never inside it.
@@ -18,6 +21,7 @@ export async function editExternally(path: string, tui: TUI | undefined): Promis
     );
     return ending === 0 ? undefined : refuse(`The editor "${editor}" ended with ${ending}. Check $VISUAL and $EDITOR.`);
   } finally {
+    process.off("SIGINT", ignore).off("SIGQUIT", ignore);
     tui?.start();
     tui?.requestRender(true);
   }

@@ -51,7 +51,7 @@ export class Host implements Project {
   }
 
   watchSettling(onSettled: (aborted: boolean) => void): SettleSignals {
-    if (!this.context.mode) return estimateSettling(this, () => onSettled(false));
+    if (!this.context.mode) return estimateSettling(this, onSettled);
     (this.pi as ExtensionAPI & NewerEvents).on("agent_settled", ({ aborted }) => onSettled(aborted));
     return { isCompacting: () => false, settleNow: () => undefined };
   }
@@ -61,11 +61,14 @@ export class Host implements Project {
     setImmediate(() => this.isOpen && tui.renderNow?.());
   }
 
-  /** Neither Pi says so outright. Of the components that can have the focus, only the editor has `getText`. */
+  /** Neither Pi says so outright. Of the components that can have the focus, only the editor has `getText`. Its completion list counts as a dialog. */
   isEditorFocused(tui: TUI | undefined): boolean {
     const internals = tui as { getFocusedComponent?(): object | null; focusedComponent?: object | null } | undefined;
     const focused = internals?.getFocusedComponent?.() ?? internals?.focusedComponent;
-    return !focused || "getText" in focused;
+    return (
+      !focused ||
+      ("getText" in focused && !(focused as { isShowingAutocomplete?(): boolean }).isShowingAutocomplete?.())
+    );
   }
 
   onClose(action: () => void): Cancel {
@@ -91,4 +94,12 @@ export class Host implements Project {
       stop();
     };
   }
+}
+
+/** On /reload, Pi 1 redraws the conversation before the session starts, and so before our tool is registered. */
+export function drawUnregisteredTool(pi: ExtensionAPI, name: string, renderers: object): void {
+  const newer = pi as {
+    registerToolRenderer?(resolve: (tool: string, next: () => object | undefined) => object | undefined): void;
+  };
+  newer.registerToolRenderer?.((tool, next) => next() ?? (tool === name ? renderers : undefined));
 }

@@ -1,3 +1,4 @@
+import type { InputEvent } from "@mariozechner/pi-coding-agent";
 import type { Refusal } from "../../domain/refusal.ts";
 import { Signal } from "../../domain/signal.ts";
 import type { RunOutcome } from "../../domain/turns/run.ts";
@@ -64,19 +65,33 @@ export class PiAgent implements Agent {
    * For Pi's `input` event. A run counts from its prompt, not from `agent_start`, so that nothing of ours is sent
    * in between. `beforeRun` is awaited if the prompt begins a run, and its refusal is passed on.
    */
-  async onInput(isFromUser: boolean, beforeRun: () => Promise<Refusal | undefined>): Promise<Refusal | undefined> {
+  async onInput(
+    { source, text, images }: InputEvent,
+    beforeRun: () => Promise<Refusal | undefined>,
+  ): Promise<Refusal | "diverted" | undefined> {
+    const isFromUser = source !== "extension";
     if (!this.run?.stopWaiting) this.signals.settleNow();
     if (this.run && (!this.run.stopWaiting || isFromUser)) {
-      if (isFromUser) this.events.emit({ kind: "joined" });
-      return undefined;
+      let isDiverted = false;
+      const divert = (): string => {
+        isDiverted = true;
+        return text;
+      };
+      if (isFromUser) this.events.emit({ kind: "joined", divert: images?.length ? undefined : divert });
+      return isDiverted ? "diverted" : undefined;
     }
     if (!this.run) {
       this.expectStart();
-      this.events.emit({ kind: "started", by: isFromUser ? "user" : "other" });
+      this.events.emit({ kind: "started", by: isFromUser ? "user" : "other", prompt: text });
     }
     const refusal = await beforeRun();
     this.refuseIf(refusal?.reason ?? this.obstacle());
     return refusal;
+  }
+
+  /** Pi is done with the run, whatever it might have gone on to do. */
+  settleNow(): void {
+    this.signals.settleNow();
   }
 
   /** Whether a request will follow in the run that is under way. */

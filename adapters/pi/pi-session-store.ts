@@ -5,6 +5,8 @@ import type { Host } from "./host.ts";
 /** A stream is the custom entries of that type, and the details of its custom messages. */
 export class PiSessionStore implements SessionStore {
   readonly id: string;
+  /** Whether a line of the session file was found damaged. */
+  hasGap = false;
   private cached: { readonly leaf: string | null; readonly branch: readonly SessionEntry[] } = {
     leaf: null,
     branch: [],
@@ -40,19 +42,32 @@ export class PiSessionStore implements SessionStore {
     if (!this.host.isOpen) return this.cached.branch;
     const { sessionManager } = this.host.context;
     const leaf = sessionManager.getLeafId();
+    if (leaf === this.cached.leaf) return this.cached.branch;
     const added: SessionEntry[] = [];
     let id = leaf;
-    for (
-      let entry = id && sessionManager.getEntry(id);
-      entry && id !== this.cached.leaf;
-      entry = id && sessionManager.getEntry(id)
-    ) {
-      added.push(entry);
-      id = entry.parentId;
+    while (id !== null && id !== this.cached.leaf) {
+      const entry = sessionManager.getEntry(id);
+      if (entry) added.push(entry);
+      id = entry ? entry.parentId : this.bridgeGap(added);
     }
-    if (leaf !== this.cached.leaf)
-      this.cached = { leaf, branch: (id === this.cached.leaf ? this.cached.branch : []).concat(added.reverse()) };
+    this.cached = { leaf, branch: (id === null ? [] : this.cached.branch).concat(added.reverse()) };
     return this.cached.branch;
+  }
+
+  /**
+   * Pi drops a damaged line, and with it everything before. We go on from the line above it instead. What was lost
+   * may have switched plan mode on, so it counts as an unreadable record of that; the model has forgotten the rest.
+   */
+  private bridgeGap(added: SessionEntry[]): string | null {
+    const entries = this.host.context.sessionManager.getEntries();
+    const above = entries[entries.findIndex(({ id }) => id === added.at(-1)?.id) - 1];
+    const gap = { id: `gap-${added.length}`, parentId: null, timestamp: "" };
+    added.push(
+      { ...gap, type: "custom", customType: "planit" },
+      { ...gap, type: "compaction", summary: "", firstKeptEntryId: "", tokensBefore: 0 },
+    );
+    this.hasGap = true;
+    return above?.id ?? null;
   }
 }
 

@@ -26,6 +26,7 @@ export class PiSession {
   readonly store: PiSessionStore;
   readonly models: PiModels;
   readonly features: Features;
+  private commandsRunning = 0;
 
   constructor(pi: ExtensionAPI, context: ExtensionContext, build: Build) {
     const host = new Host(pi, context, systemClock);
@@ -42,19 +43,31 @@ export class PiSession {
       models: this.models,
     });
     this.ui.terminal?.onEscape(() => this.agent.interrupt());
-    pi.on("session_shutdown", () => {
+    pi.on("session_shutdown", async () => {
+      if (host.mode === "batch" && this.commandsRunning === 0 && context.isIdle()) await this.awaitCheck();
       host.close();
-      return this.features.finished();
+      await this.features.finished();
     });
   }
 
   /** Runs a command of ours, and resolves when Pi's handler should return in this mode. */
   async command(command: (features: Features) => Promise<Outcome>): Promise<void> {
     const { host } = this;
-    const work = command(this.features).catch((error: unknown) => reportFailure(this.ui, error));
+    this.commandsRunning++;
+    const work = command(this.features)
+      .catch((error: unknown) => reportFailure(this.ui, error))
+      .finally(() => this.commandsRunning--);
     // Print mode ends when the handler returns, while the terminal takes no input until it does.
     if (host.mode === "batch" && (await work) === "failed") process.exitCode = 1;
     if (host.mode === "rpc") await Promise.race([work, new Promise((resolve) => setTimeout(resolve, rpcResponseMs))]);
+  }
+
+  /** Print mode ends with the last reply. If that closed a build's last step, the check is still to come. */
+  private async awaitCheck(): Promise<void> {
+    this.agent.settleNow();
+    if (!this.features.planMode.unfinishedBuild || !this.features.builder.isRunning) return;
+    await this.features.finished();
+    if (this.features.planMode.unfinishedBuild) process.exitCode = 1;
   }
 }
 

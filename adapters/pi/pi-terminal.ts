@@ -48,6 +48,7 @@ export class PiTerminal implements Terminal, Dialogs {
   }
 
   async showDocument(document: Document, markers = markerSets.unicode): Promise<void> {
+    await this.editor.untilPause();
     await this.views.open<boolean>(markers, (screen) => new DocumentView(screen, document));
   }
 
@@ -59,7 +60,8 @@ export class PiTerminal implements Terminal, Dialogs {
     return this.views.open<readonly Commit[]>(markers, (screen) => new CommitBrowser(screen, pages));
   }
 
-  pickItems(offered: Offered, markers: Markers): Promise<readonly ChosenItem[] | undefined> {
+  async pickItems(offered: Offered, markers: Markers): Promise<readonly ChosenItem[] | undefined> {
+    await this.editor.untilPause();
     return this.views.open<readonly ChosenItem[]>(markers, (screen) => new Questionnaire(screen, offered));
   }
 
@@ -68,6 +70,7 @@ export class PiTerminal implements Terminal, Dialogs {
   }
 
   async confirm(question: string, details: Document = { format: "text", text: "" }): Promise<boolean> {
+    await this.editor.untilPause();
     return (
       (await this.views.open<boolean>(markerSets.unicode, (screen) => new DocumentView(screen, details, question))) ??
       false

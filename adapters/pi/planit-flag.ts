@@ -30,6 +30,16 @@ export async function applyPlanitFlag(session: PiSession): Promise<void> {
   shared[used] = true;
   const text = swallowedText(index);
   const plan = (message: string): Promise<void> => session.command(({ plan }) => plan.plan(message));
+  // What was piped in is on its way as Pi's first message, and the text belongs with it.
+  if (session.host.mode === "batch" && text !== "" && process.stdin.bytesRead > 0) {
+    let isFirst = true;
+    session.host.pi.on("input", (input) => {
+      const result = isFirst ? ({ action: "transform", text: `${input.text}\n\n${text}` } as const) : undefined;
+      isFirst = false;
+      return result;
+    });
+    return plan("");
+  }
   if (session.host.mode === "batch") return plan(text);
   await plan("");
   if (text !== "") session.host.clock.after(afterLaunchMs, () => void plan(text));

@@ -36,6 +36,11 @@ export function warnOfRivals({ host: { pi }, ui }: PiSession): void {
 /** What earlier extensions left on the branch that has just become active. */
 export function takeOverBranch({ host: { pi }, store, features, ui }: PiSession): void {
   const taken = features.planMode.toolsTakenByPlanit();
+  if (store.hasGap)
+    ui.notify(
+      "A line of this session's file is damaged. The model has lost what came before it, but the plan and todos are recovered.",
+      "warning",
+    );
   const active = taken.length > 0 ? pi.getActiveTools() : [];
   const missing = taken.filter((tool) => !active.includes(tool));
   if (missing.length > 0) pi.setActiveTools([...active, ...missing]);

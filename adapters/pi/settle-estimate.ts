@@ -17,9 +17,13 @@ const compactionCeilingMs = 5 * 60_000;
  * Pi 0.73 has no event for the end of a run: `agent_end` also comes before each retry and compaction.
  * The run has settled once Pi has stayed quiet for longer than it would wait to go on.
  */
-export function estimateSettling({ pi, cwd, clock, mode }: Host, onSettled: () => void): SettleSignals {
+export function estimateSettling(
+  { pi, context, cwd, clock, mode }: Host,
+  onSettled: (aborted: boolean) => void,
+): SettleSignals {
   let cancelQuiet: Cancel | undefined;
   let hasEnded = false;
+  let runSignal: AbortSignal | undefined;
   let compaction: Cancel | undefined;
   /** Errors in a row within this run, which use up its retries. */
   let errorsInRun = 0;
@@ -28,10 +32,14 @@ export function estimateSettling({ pi, cwd, clock, mode }: Host, onSettled: () =
 
   const settle = (): void => {
     cancelQuiet?.();
-    if (!hasEnded) return;
-    hasEnded = false;
-    errorsInRun = 0;
-    onSettled();
+    const aborted = runSignal?.aborted === true;
+    if (!hasEnded && !aborted) return;
+    if (!hasEnded && !context.isIdle()) {
+      settleAfter(quietMs);
+      return;
+    }
+    [hasEnded, runSignal, errorsInRun] = [false, undefined, 0];
+    onSettled(aborted);
   };
   const settleAfter = (milliseconds: number): void => {
     cancelQuiet?.();
@@ -58,6 +66,9 @@ export function estimateSettling({ pi, cwd, clock, mode }: Host, onSettled: () =
     cancelQuiet?.();
     stopCompacting();
     hasEnded = false;
+    // /compact aborts a run after it has stopped listening to it, so that no `agent_end` follows.
+    runSignal = context.signal;
+    runSignal?.addEventListener("abort", () => settleAfter(quietMs));
   });
   pi.on("turn_end", ({ message }) => {
     const isError = message.role === "assistant" && message.stopReason === "error";
@@ -69,6 +80,7 @@ export function estimateSettling({ pi, cwd, clock, mode }: Host, onSettled: () =
     settleAfter(quietMs + (errorsInRun > 0 ? backoffMs() : 0));
   });
   pi.on("session_before_compact", ({ signal }) => {
+    if (runSignal?.aborted) settle();
     cancelQuiet?.();
     stopCompacting();
     // An overflow is not a retry.

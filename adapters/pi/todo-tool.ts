@@ -14,20 +14,28 @@ export function isOurTodoResult(details: unknown): boolean {
   return isObject(details) && details.by === "pi-cadence";
 }
 
-export function defineTodoTool({ features: { todos } }: PiSession): ToolDefinition {
-  const subject = (input: unknown): string => {
-    const { action, id, text } = isObject(input) ? input : {};
-    const about = text ?? (typeof id === "string" ? todos.list.byId.get(id)?.text : undefined);
-    return excerpt([action, id, about].filter((part) => typeof part === "string").join(" "), 300);
-  };
+export function defineTodoTool(session: PiSession): ToolDefinition {
   return {
     ...todoTool,
+    ...todoRenderers(() => session),
     label: "Todo",
     async execute(_id, input) {
-      const result = todos.tool(input);
+      const result = session.features.todos.tool(input);
       if (isRefusal(result)) throw new Error(result.reason);
       return { content: [{ type: "text", text: result.text }], details: { by: "pi-cadence", event: result.event } };
     },
+  };
+}
+
+export function todoRenderers(
+  session: () => PiSession | undefined,
+): Pick<ToolDefinition, "renderCall" | "renderResult"> {
+  const subject = (input: unknown): string => {
+    const { action, id, text } = isObject(input) ? input : {};
+    const about = text ?? (typeof id === "string" ? session()?.features.todos.list.byId.get(id)?.text : undefined);
+    return excerpt([action, id, about].filter((part) => typeof part === "string").join(" "), 300);
+  };
+  return {
     renderCall: (input, theme) =>
       lines((width) => [
         truncateToWidth(`${theme.fg("toolTitle", theme.bold("todo"))} ${theme.fg("muted", subject(input))}`, width),

@@ -3,14 +3,16 @@ import type { Line } from "../../domain/text/line.ts";
 import { oneLine } from "../../domain/text/plain-text.ts";
 import type { Host } from "./host.ts";
 
+const shortBelow = 20;
+
 export class Widgets {
   private knownTui: TUI | undefined;
-  private readonly heights = new Map<string, number>();
+  private readonly contents = new Map<string, readonly Line[]>();
 
   constructor(private readonly host: Host) {}
 
   get rows(): number {
-    return [...this.heights.values()].reduce((sum, height) => sum + height, 0);
+    return [...this.contents.values()].reduce((sum, lines) => sum + this.shown(lines).length, 0);
   }
 
   /** Pi hands it only to widgets and views. A widget that is set and removed in one go is never painted. */
@@ -23,7 +25,7 @@ export class Widgets {
     if (!this.host.isOpen) return;
     const { ui } = this.host.context;
     const options = { placement: place ? "belowEditor" : "aboveEditor" } as const;
-    this.heights.set(name, lines?.length ?? 0);
+    this.contents.set(name, lines ?? []);
     if (!lines || this.host.mode !== "terminal") {
       ui.setWidget(
         name,
@@ -37,11 +39,19 @@ export class Widgets {
       (tui, theme) => {
         this.knownTui = tui;
         return {
-          render: (width) => lines.map(({ text, tone }) => truncateToWidth(theme.fg(tone, ` ${oneLine(text)}`), width)),
+          render: (width) =>
+            this.shown(lines).map(({ text, tone }) => truncateToWidth(theme.fg(tone, ` ${oneLine(text)}`), width)),
           invalidate: () => undefined,
         };
       },
       options,
     );
+  }
+
+  /** A short terminal gets the heading and the line that stands out, so that views keep their room. */
+  private shown(lines: readonly Line[]): readonly Line[] {
+    if (lines.length <= 2 || (this.knownTui?.terminal.rows ?? shortBelow) >= shortBelow) return lines;
+    const [heading, ...rest] = lines;
+    return [heading, rest.findLast(({ tone }) => tone !== "muted") ?? rest[0]].flatMap((line) => line ?? []);
   }
 }

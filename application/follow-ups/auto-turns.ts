@@ -7,7 +7,6 @@ import {
   reasonToPause,
   type Spent,
 } from "../../domain/loop/bounds.ts";
-import { isRefusal } from "../../domain/refusal.ts";
 import { isSettled, type TurnResult } from "../../domain/turns/run.ts";
 import { totalTokens } from "../../domain/turns/usage.ts";
 import type { SessionStore } from "../../ports/session-store.ts";
@@ -43,7 +42,7 @@ export class AutoTurns {
 
   /** The user has spoken, so the count starts again. */
   reset(): void {
-    if (this.stored.state.turns > 0) this.stored.record({ kind: "user spoke" });
+    if (this.stored.state !== nothingSpent) this.stored.record({ kind: "user spoke" });
   }
 
   async reasonToPause(agentAsked: boolean): Promise<string | undefined> {
@@ -52,6 +51,12 @@ export class AutoTurns {
 
   describeSpent(): string {
     return describeSpent(this.stored.state);
+  }
+
+  /** A build's first turn is the user's own, but its cost counts toward `maxCost`. */
+  addCostOf(result: TurnResult): void {
+    if (isSettled(result))
+      this.stored.record({ kind: "opening turn", tokens: totalTokens(result.usage), cost: result.usage.cost });
   }
 
   /** Sends one automatic turn and records what it spent and achieved. Closing one of `freeSteps` makes it free. */
@@ -63,9 +68,9 @@ export class AutoTurns {
     });
     const result = await turn
       .send(async () => {
-        const prompt = await prepare();
-        if (!isRefusal(prompt)) before = await this.workspace.contentVersion();
-        return prompt;
+        // First, as it may be slow, and `prepare` has the last word.
+        before = await this.workspace.contentVersion();
+        return prepare();
       })
       .finally(stopListening);
     if (!isSettled(result)) return result;

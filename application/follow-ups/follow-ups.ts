@@ -28,7 +28,7 @@ import type { FollowUpSettingsFile } from "./follow-up-settings.ts";
 
 /** Offers what the model says comes next, and runs the first unless the user steps in or a bound is reached. */
 export class FollowUps {
-  /** Both last until the extension is loaded again. */
+  /** Both last until Pi restarts or reloads. */
   isOn: boolean;
   loops = true;
   isOffering = false;
@@ -130,13 +130,14 @@ export class FollowUps {
 
   private async send(turn: Turn, text: string, byTimer: boolean): Promise<Outcome> {
     if (!byTimer) this.autoTurns.reset();
-    const { date, time } = this.clock.localTime(this.clock.now());
+    const prepare = async (): Promise<string | Refusal> =>
+      this.obstacle() ?? (byTimer && this.ui.terminal?.isUserBusy() ? refuse("The user is typing.") : text);
+    const result = await (byTimer ? this.autoTurns.send(turn, prepare) : turn.send(prepare));
+    if (!isSettled(result)) return "done";
+    const { date, time } = this.clock.localTime(this.clock.now() - result.milliseconds);
     await this.settings
       .update(({ history }) => ({ history: withHistoryEntry(history, { at: `${date} ${time}`, text }) }))
       .catch((error: unknown) => this.ui.notify(`The follow-up history is not kept. ${messageOf(error)}`, "warning"));
-    const prepare = async (): Promise<string | Refusal> => this.obstacle() ?? text;
-    const result = await (byTimer ? this.autoTurns.send(turn, prepare) : turn.send(prepare));
-    if (!isSettled(result)) return "done";
     if (result.kind !== "completed") {
       this.tellPause(`the turn ${verdictOf(result).summary.replace(/\.$/, "")}`);
       return "failed";

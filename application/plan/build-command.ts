@@ -2,6 +2,7 @@ import { checkOf } from "../../domain/checks/check.ts";
 import { type BuildRequest, isDropped, parseBuildRequest, stepsOf } from "../../domain/plans/build.ts";
 import { type BuildState, nothingSpent } from "../../domain/plans/state.ts";
 import { isRefusal, type Refusal, refuse } from "../../domain/refusal.ts";
+import { fingerprint } from "../../domain/text/fingerprint.ts";
 import { counted, excerpt } from "../../domain/text/plain-text.ts";
 import { type Todo, withStatus } from "../../domain/todos/todos.ts";
 import type { Clock } from "../../ports/clock.ts";
@@ -90,10 +91,6 @@ export class BuildCommand {
     return tell(this.ui, `You drive this build: every tool works, and the agent has the plan.${listed}`);
   }
 
-  cancelOpenSteps(build: BuildState): void {
-    for (const step of withStatus(stepsOf(build, this.todos.list), "open")) this.todos.close(step, "cancelled", "plan");
-  }
-
   private async prepare(request: BuildRequest): Promise<Handover | Refusal> {
     const { phase, path, build } = this.planMode.state;
     if (phase === "idle")
@@ -113,10 +110,22 @@ export class BuildCommand {
     const key = build?.key ?? path ?? `unsaved ${this.clock.now()}`;
     const givenCheck = request.check ?? build?.givenCheck;
     const check = checkOf({ ...config, check: givenCheck ?? config.check });
+    const found = text ? findSteps(text) : undefined;
+    const version = fingerprint(text ?? "");
+    const awaitsTodos = !found && (version !== build?.version || build.awaitsTodos);
     return {
       path: text === undefined ? undefined : path,
-      build: { key, driver: "auto", steps: build?.steps ?? [], spent: build?.spent ?? nothingSpent, check, givenCheck },
-      found: text ? findSteps(text) : undefined,
+      build: {
+        key,
+        driver: "auto",
+        steps: build?.steps ?? [],
+        spent: build?.spent ?? nothingSpent,
+        check,
+        givenCheck,
+        version,
+        awaitsTodos,
+      },
+      found,
       todos: [...this.todos.list.byId.values()].filter((todo) => todo.plan === key && !isDropped(todo)),
     };
   }

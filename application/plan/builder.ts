@@ -4,7 +4,7 @@ import { isRefusal, type Refusal, refuse } from "../../domain/refusal.ts";
 import { Signal } from "../../domain/signal.ts";
 import { type Todo, withStatus } from "../../domain/todos/todos.ts";
 import { endsWithQuestion } from "../../domain/turns/question.ts";
-import type { TurnResult } from "../../domain/turns/run.ts";
+import { isSettled, type TurnResult } from "../../domain/turns/run.ts";
 import { totalTokens, type Usage } from "../../domain/turns/usage.ts";
 import { verdictOf } from "../../domain/turns/verdict.ts";
 import type { Ui } from "../../ports/ui.ts";
@@ -14,9 +14,13 @@ import type { ModelSwitch } from "../shared/model-switch.ts";
 import { inBackground, type Outcome, tell } from "../shared/outcome.ts";
 import type { Turn } from "../shared/turn.ts";
 import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
+import type { Workspace } from "../shared/workspace.ts";
 import type { Todos } from "../todos/todos.ts";
 import type { PlanMode } from "./plan-mode.ts";
 import type { PlanSettings } from "./plan-settings.ts";
+
+/** A refusal says why the build stops. */
+type Ending = { readonly agentAsked: boolean } | Refusal;
 
 const left = refuse("The build is no longer active.");
 const nothingOpen = refuse("No step is open.");
@@ -30,6 +34,7 @@ export class Builder {
 
   constructor(
     private readonly planMode: PlanMode,
+    private readonly workspace: Workspace,
     private readonly settings: PlanSettings,
     private readonly todos: Todos,
     private readonly autoTurns: AutoTurns,
@@ -60,8 +65,9 @@ export class Builder {
       const giveBack = await this.models.borrow("build", wish);
       try {
         this.autoTurns.reset();
-        for (let isFirst = true; ; isFirst = false) {
-          const stop = await this.advance(turn, build.key, isFirst);
+        let first = await this.firstTurn(turn, build);
+        for (; ; first = { agentAsked: false }) {
+          const stop = isRefusal(first) ? first : await this.advance(turn, build, first.agentAsked);
           if (stop) return stop;
           const verification = build.check && (await this.checks.verify(turn, build.check));
           // A repair may have added steps.
@@ -97,26 +103,49 @@ export class Builder {
     }
   }
 
+  /** The turn that the user asked for. It also has the model make the todos, where the plan's steps are unclear. */
+  private async firstTurn(turn: Turn, { key, awaitsTodos, check }: BuildState): Promise<Ending> {
+    const traces = async (): Promise<string> =>
+      `${this.todos.list.eventCount} ${await this.workspace.contentVersion()}`;
+    const before = awaitsTodos && (await traces());
+    const result = await turn.send(async () => this.prompt(key, awaitsTodos ? "make todos" : "start"));
+    this.autoTurns.addCostOf(result);
+    const ending = this.endingOf(result);
+    if (!awaitsTodos || !isSettled(result)) return ending;
+
+    const steps = this.steps().map(({ id }) => id);
+    const hasStarted = (await traces()) !== before;
+    this.planMode.updateBuild({ steps, awaitsTodos: !hasStarted });
+    if (isRefusal(ending) || this.openSteps().length > 0) return ending;
+    if (ending.agentAsked && (!hasStarted || steps.length === 0)) return this.paused("the agent asked you something");
+    return hasStarted || check ? ending : this.paused("the agent made no todos and changed nothing");
+  }
+
   /** Sends turns until no step is open. Otherwise says why it stopped. */
-  private async advance(turn: Turn, key: string, isFirst: boolean): Promise<Refusal | undefined> {
-    let agentAsked = false;
-    for (let first = isFirst; ; first = false) {
-      const needsTodos = first && this.steps().length === 0;
-      const prepare = async (): Promise<string | Refusal> => {
-        if (this.planMode.unfinishedBuild?.key !== key) return left;
-        if (this.openSteps().length === 0 && !needsTodos) return nothingOpen;
-        const reason = first ? undefined : await this.autoTurns.reasonToPause(agentAsked);
-        return reason ? this.paused(reason) : buildPrompt(this.openSteps(), first);
-      };
-      const result: TurnResult = await (first
-        ? turn.send(prepare)
-        : this.autoTurns.send(turn, prepare, this.planMode.state.build?.steps));
-      if (isRefusal(result)) return result === nothingOpen ? undefined : result;
-      if (needsTodos) this.planMode.updateBuild({ steps: this.steps().map(({ id }) => id) });
-      const verdict = verdictOf(result);
-      if (verdict.status !== "completed") return this.paused(`the turn ${verdict.summary}`);
-      agentAsked = endsWithQuestion(verdict.reply);
+  private async advance(turn: Turn, { key }: BuildState, askedBefore: boolean): Promise<Refusal | undefined> {
+    let agentAsked = askedBefore;
+    const prepare = async (): Promise<string | Refusal> => {
+      const reason = await this.autoTurns.reasonToPause(agentAsked);
+      const prompt = this.prompt(key, "go on");
+      return reason && !isRefusal(prompt) ? this.paused(reason) : prompt;
+    };
+    while (this.openSteps().length > 0) {
+      const ending = this.endingOf(await this.autoTurns.send(turn, prepare, this.planMode.state.build?.steps));
+      if (isRefusal(ending)) return ending;
+      agentAsked = ending.agentAsked;
     }
+    return this.planMode.unfinishedBuild?.key === key ? undefined : left;
+  }
+
+  private prompt(key: string, stage: Parameters<typeof buildPrompt>[1]): string | Refusal {
+    if (this.planMode.unfinishedBuild?.key !== key) return left;
+    return this.openSteps().length > 0 || stage === "make todos" ? buildPrompt(this.openSteps(), stage) : nothingOpen;
+  }
+
+  private endingOf(result: TurnResult): Ending {
+    if (isRefusal(result)) return result === nothingOpen ? { agentAsked: false } : result;
+    const { status, summary, reply } = verdictOf(result);
+    return status === "completed" ? { agentAsked: endsWithQuestion(reply) } : this.paused(`the turn ${summary}`);
   }
 
   private conclude({ key, check }: BuildState, verification: Verification | undefined): string | Refusal {

@@ -6,7 +6,6 @@ import { type Outcome, tell } from "../shared/outcome.ts";
 import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
 import type { BuildCommand, StartFresh } from "./build-command.ts";
 import type { PlanContext } from "./plan-context.ts";
-import type { PlanFiles } from "./plan-files.ts";
 import type { PlanMode } from "./plan-mode.ts";
 import type { PlanWriter } from "./plan-writer.ts";
 import type { SavedPlans } from "./saved-plans.ts";
@@ -16,7 +15,6 @@ export class PlanCommands {
   constructor(
     private readonly planMode: PlanMode,
     private readonly context: PlanContext,
-    private readonly files: PlanFiles,
     private readonly saved: SavedPlans,
     private readonly writer: PlanWriter,
     private readonly builds: BuildCommand,
@@ -83,11 +81,9 @@ export class PlanCommands {
   }
 
   private async leave(putsAway: boolean): Promise<Outcome> {
-    const { path, build } = this.planMode.state;
+    const { path } = this.planMode.state;
+    if (putsAway) return tell(this.ui, await this.saved.putAway());
     this.planMode.leave();
-    if (putsAway && build) this.builds.cancelOpenSteps(build);
-    const hasFile = path !== undefined && (await this.files.read(path).catch(() => "")) !== undefined;
-    const file = hasFile && (putsAway ? await this.saved.deleteIfConfirmed(path) : `The plan stays at ${path}`);
-    return tell(this.ui, ["Plan mode is off.", file].filter(Boolean).join(" "));
+    return tell(this.ui, `Plan mode is off.${path ? ` The plan stays at ${path}` : ""}`);
   }
 }

@@ -5,6 +5,7 @@ import type { Ui } from "../../ports/ui.ts";
 import type { Briefing } from "../shared/briefing.ts";
 import type { ModelSwitch } from "../shared/model-switch.ts";
 import { inBackground } from "../shared/outcome.ts";
+import type { Run } from "../shared/turn.ts";
 import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
 import type { PlanFiles } from "./plan-files.ts";
 import type { PlanMode } from "./plan-mode.ts";
@@ -12,6 +13,7 @@ import type { PlanSettings } from "./plan-settings.ts";
 
 /** What a run gets from the phase: its model, its instructions, and the plan as it is on disk. */
 export class PlanContext {
+  private briefedRun: Run | undefined;
   private missingPath: string | undefined;
 
   constructor(
@@ -57,8 +59,11 @@ export class PlanContext {
 
   private async planWhilePlanning(known: Knowledge): Promise<News | undefined> {
     const { path } = this.planMode.state;
-    // The request to write the plan holds it already.
-    if (!this.planMode.isPlanning || !path || this.turns.currentRun?.by === "plan write") return undefined;
+    // The request to write the plan holds it, until a compaction brings a second briefing in the same run.
+    const run = this.turns.currentRun;
+    const isInPrompt = run?.by === "plan write" && run !== this.briefedRun;
+    this.briefedRun = run;
+    if (!this.planMode.isPlanning || !path || isInPrompt) return undefined;
     const text = await this.planText();
     const copy = this.planMode.savedCopy(path);
     const wroteItself = copy?.isInContext && copy.text === text && known.version === undefined;

@@ -62,8 +62,9 @@ export class PlanMode {
       this.set(state.phase === "idle" ? { phase: "planning" } : { ...state, phase: "planning" });
   }
 
+  /** The build is remembered, with its check, in case the same plan is resumed. */
   leave(): void {
-    this.set({ phase: "idle", path: this.state.path });
+    this.set({ ...this.state, phase: "idle" });
   }
 
   updateBuild(changes: Partial<BuildState>): void {

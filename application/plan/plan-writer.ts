@@ -58,7 +58,11 @@ export class PlanWriter {
         const base = existing ?? (path && this.planMode.savedCopy(path)?.text);
         return writePrompt(await this.settings.template("writing.md"), { ...request, existing: base });
       };
-      const draft = planFrom(await turn.send(prepare, { readOnly: true }));
+      let userSpoke = false;
+      const stopListening = this.turns.userSpoke.on(({ by }) => {
+        userSpoke ||= by === "plan write";
+      });
+      const draft = planFrom(await turn.send(prepare, { readOnly: true }).finally(stopListening), userSpoke);
       if (isRefusal(draft)) return draft;
       try {
         const saved = path ? await this.replace(path, existing, draft) : await this.create(draft, request.title);
@@ -105,13 +109,15 @@ export class PlanWriter {
   }
 }
 
-function planFrom(result: TurnResult): string | Refusal {
+function planFrom(result: TurnResult, userSpoke: boolean): string | Refusal {
   const nothingSaved = (why: string): Refusal =>
     refuse(`Nothing was saved: ${why}. Run /planit:write again when ready.`);
   if (isRefusal(result)) return result;
   if (result.kind !== "completed") return nothingSaved(`the run ${verdictOf(result).summary.replace(/\.$/, "")}`);
-  // Later answers are to messages that the user queued meanwhile.
-  const { prose } = splitFollowUps(answersOf(result)[0] ?? "");
+  // Once the user has joined in, an answer may be to them. Only its heading marks the plan.
+  const answer = userSpoke ? answersOf(result).findLast((text) => /^#{1,3} /m.test(text)) : answersOf(result)[0];
+  if (answer === undefined && userSpoke) return nothingSaved("the agent answered your message instead");
+  const { prose } = splitFollowUps(answer ?? "");
   if (prose.trim() === "") return nothingSaved("the reply was empty");
   return isOnlyQuestion(prose) ? nothingSaved("the agent has only asked you a question") : prose;
 }

@@ -3,6 +3,7 @@ import { didYouMean } from "../../domain/text/nearest.ts";
 import { fold } from "../../domain/text/plain-text.ts";
 import type { Ui } from "../../ports/ui.ts";
 import { type Outcome, tell } from "../shared/outcome.ts";
+import type { Todos } from "../todos/todos.ts";
 import type { PlanFiles, SavedPlan } from "./plan-files.ts";
 import type { PlanMode } from "./plan-mode.ts";
 
@@ -13,6 +14,7 @@ export class SavedPlans {
   constructor(
     private readonly planMode: PlanMode,
     private readonly files: PlanFiles,
+    private readonly todos: Todos,
     private readonly ui: Ui,
   ) {}
 
@@ -31,15 +33,27 @@ export class SavedPlans {
     return tell(this.ui, this.ui.dialogs ? ending : refuse(ending));
   }
 
+  /** Ends plan mode, drops the open steps, and offers to delete the file. */
+  async putAway(): Promise<string> {
+    const { path, build } = this.planMode.state;
+    this.planMode.set({ phase: "idle", path });
+    this.todos.dropSteps(build);
+    const hasFile = path !== undefined && (await this.files.read(path).catch(() => "")) !== undefined;
+    return `Plan mode is off.${hasFile ? ` ${await this.deleteIfConfirmed(path)}` : ""}`;
+  }
+
   /** Returns a sentence on what became of the file. */
-  async deleteIfConfirmed(path: string): Promise<string> {
+  private async deleteIfConfirmed(path: string): Promise<string> {
     if (!this.ui.dialogs) return `Kept ${path}, as there is no one to confirm its deletion in this mode.`;
     const { title } = await this.files.describe(path);
     if (!(await this.ui.dialogs.confirm(`Delete the plan "${title}" and its backups?`, { format: "text", text: path })))
       return `Kept ${path}`;
     await this.files.remove(path);
     const { state } = this.planMode;
-    if (state.path === path) this.planMode.set({ phase: state.phase === "planning" ? "planning" : "idle" });
+    if (state.path === path) {
+      this.planMode.set({ phase: state.phase === "planning" ? "planning" : "idle" });
+      this.todos.dropSteps(state.build);
+    }
     return `Deleted ${path}`;
   }
 

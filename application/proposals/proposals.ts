@@ -1,5 +1,6 @@
 import { type ProposalReading, readProposal } from "../../domain/proposals/parse-proposal.ts";
 import {
+  asksToContinue,
   evolveProposals,
   type Offered,
   type ProposalEvent,
@@ -18,12 +19,12 @@ import type { Ui } from "../../ports/ui.ts";
 import type { PlanMode } from "../plan/plan-mode.ts";
 import { inBackground, type Outcome, tell } from "../shared/outcome.ts";
 import { Stream } from "../shared/stream.ts";
-import type { RunOptions, Turn } from "../shared/turn.ts";
+import type { Run, RunOptions, Turn } from "../shared/turn.ts";
 import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
 import type { TaskConfig } from "../tasks/task-config.ts";
 import type { Todos } from "../todos/todos.ts";
 
-type Finding = (Offered & { readonly lost?: string }) | { readonly problem: string };
+type Finding = Offered | { readonly problem: string };
 
 const noBlock: Finding = { problem: "The reply has no plan block." };
 
@@ -32,6 +33,8 @@ export class Proposals {
   private readonly stored: Stream<ProposalState, ProposalEvent>;
   /** What the latest run has offered, until the user has seen it. */
   private finding: Finding = noBlock;
+  /** What the Plan task itself offered. A repair for its check may run before the questionnaire. */
+  private taskOffer: Offered | undefined;
   private readsReplies = false;
   private skipsNextRun = false;
 
@@ -47,26 +50,21 @@ export class Proposals {
       events.reduce(evolveProposals, state);
     this.stored = new Stream({ name: "cadence-proposal", schema: proposalEventSchema, initial: {}, fold }, session, ui);
     turns.runStarted.on(({ by }) => {
-      if ("proposal" in this.finding && itemCount(this.finding.proposal) > 0)
+      if (this.finding !== this.taskOffer && "proposal" in this.finding && itemCount(this.finding.proposal) > 0)
         ui.notify("A proposal is waiting: /do-always replan", "info");
-      const isOrdinary = ["typed", "other", "user", "follow-up"].includes(by) && turns.nextOwner !== "chain";
+      const isOrdinary = !["chain", "plan write", "build"].includes(by) && turns.nextOwner !== "chain";
       [this.finding, this.readsReplies, this.skipsNextRun] = [noBlock, isOrdinary && !this.skipsNextRun, false];
     });
-    turns.onFreeRun("proposal", ({ result }) => {
-      if (result.kind !== "completed") return false;
-      this.stopExpecting();
-      const { finding } = this;
-      if ("problem" in finding || finding.proposal.tiers.length === 0) return false;
-      inBackground(
-        ui,
-        turns.claim("proposal", (turn) => this.present(turn, finding)),
-      );
-      return true;
+    turns.onFreeRun("proposal", (run) => {
+      const work = run.result.kind === "completed" && this.afterOrdinaryRun(run);
+      if (work) inBackground(ui, turns.claim("proposal", work));
+      return Boolean(work);
     });
   }
 
   /** A task is about to be sent, with the request for a block or without. */
   beforeTask(task: Task, { hidePlan }: Catalog, asksForPlan: boolean): void {
+    this.taskOffer = undefined;
     this.skipsNextRun = task.questionnaire === false && !asksForPlan;
     if (asksForPlan) this.stored.record({ kind: "asked", task: task.name, hidesBlock: task.hidePlan ?? hidePlan });
     else this.stopExpecting();
@@ -82,10 +80,12 @@ export class Proposals {
       if ("problem" in this.finding) this.finding = reading;
       return reply;
     }
-    if (!asked && !endsReply(reply, reading.block)) return reply;
+    // Unasked, a `json` block of the same shape may be the very answer that the user wanted.
+    if (!asked && !(reading.block.tag === "plan" && endsReply(reply, reading.block))) return reply;
     const { proposal, lost, block } = reading;
     this.finding = { task: asked?.task, proposal, lost };
-    this.stored.record({ kind: "offered", task: asked?.task, proposal });
+    if (asked) this.taskOffer = this.finding;
+    this.stored.record({ kind: "offered", ...this.finding });
     const hides = this.ui.terminal && !lost && (asked?.hidesBlock ?? catalog.hidePlan);
     return hides
       ? withoutBlock(reply, block).trimEnd() || `(Proposed ${counted(itemCount(proposal), "item")}.)`
@@ -94,19 +94,28 @@ export class Proposals {
 
   /** After a Plan task has completed: the questionnaire, if need be after one nudge, or else the summary and why. */
   async conclude(turn: Turn, summary: string, options: RunOptions): Promise<Outcome> {
-    const first = this.finding;
+    const first = this.taskOffer ?? this.finding;
     if ("problem" in first && this.ui.terminal && this.config.latest.planNudge) {
       const nudge = verdictOf(await turn.send(async () => nudgePrompt(first.problem), options));
       if (nudge.status !== "completed")
         return tell(this.ui, refuse(`${summary}, but the request for its plan block ${nudge.summary}`));
     }
     this.stopExpecting();
-    const { finding } = this;
+    const finding = this.taskOffer ?? this.finding;
     if ("problem" in finding) return tell(this.ui, `${summary}. There is no questionnaire. ${finding.problem}`);
     if (finding.proposal.tiers.length === 0)
       return tell(this.ui, `${summary}. ${finding.proposal.summary || "Nothing to do."}`);
     this.ui.notify(summary, "info");
     return this.present(turn, finding);
+  }
+
+  /** For a Plan task that broke off, perhaps in the middle of its block. */
+  hintAtPartial(): string {
+    const offer = this.taskOffer;
+    this.taskOffer = undefined;
+    return offer && itemCount(offer.proposal) > 0
+      ? '\nSay "continue" for the rest, or see what it has proposed so far with /do-always replan.'
+      : "";
   }
 
   async reopen(): Promise<Outcome> {
@@ -115,11 +124,25 @@ export class Proposals {
     return this.turns.claim("proposal", (turn) => this.present(turn, last));
   }
 
+  /** What to do after a run that was no Plan task's own, though it may have finished one. */
+  private afterOrdinaryRun({ prompt }: Run): ((turn: Turn) => Promise<Outcome>) | undefined {
+    const { finding } = this;
+    const { asked } = this.stored.state;
+    if (asked && asksToContinue(prompt))
+      return (turn) => this.conclude(turn, `${asked.task} completed`, { readOnly: true });
+    this.stopExpecting();
+    if ("proposal" in finding)
+      return itemCount(finding.proposal) > 0 ? (turn) => this.present(turn, finding) : undefined;
+    if (asked)
+      this.ui.notify(`"${asked.task}" did not finish, so it has no questionnaire. Run it again for one.`, "info");
+    return undefined;
+  }
+
   private stopExpecting(): void {
     if (this.stored.state.asked) this.stored.record({ kind: "unanswered" });
   }
 
-  private async present(turn: Turn, offered: Offered & { readonly lost?: string }): Promise<Outcome> {
+  private async present(turn: Turn, offered: Offered): Promise<Outcome> {
     this.finding = noBlock;
     if (offered.lost) this.ui.notify(offered.lost, "warning");
     if (!this.ui.terminal) return tell(this.ui, listProposal(offered));

@@ -10,8 +10,8 @@ interface Claim {
   readonly owner: TurnOwner;
   readonly withdrawal: Signal;
   isWithdrawn: boolean;
-  /** While the prompt sits in the user's editor, the claim holds no one else up. */
-  awaitsUser: boolean;
+  /** Set while the prompt sits in the user's editor. Meanwhile the claim holds no one else up. */
+  takeUserMessage?: (run: Run, divert?: () => string) => void;
   lastRun?: Run;
   passesOn?: boolean;
 }
@@ -58,7 +58,7 @@ export class TurnCoordinator {
   /** Claims the turn for as long as `work` lasts. */
   async claim<Result>(owner: TurnOwner, work: (turn: Turn) => Promise<Result>): Promise<Result> {
     this.withdrawFollowUps();
-    const claim: Claim = { owner, withdrawal: new Signal(), isWithdrawn: this.isClosed, awaitsUser: false };
+    const claim: Claim = { owner, withdrawal: new Signal(), isWithdrawn: this.isClosed };
     this.claims = [...this.claims, claim].sort((a, b) => turnOwners.indexOf(a.owner) - turnOwners.indexOf(b.owner));
     try {
       return await work(this.turnFor(claim));
@@ -77,7 +77,9 @@ export class TurnCoordinator {
   /** Calls off all that is lined up. A run that is under way goes on. */
   stop(): void {
     // A task that waits in the editor keeps its terms, such as being read-only, for as long as it is there.
-    this.withdraw(this.claims.filter(({ owner, awaitsUser }) => this.isClosed || !(awaitsUser && owner === "user")));
+    this.withdraw(
+      this.claims.filter(({ owner, takeUserMessage }) => this.isClosed || !(takeUserMessage && owner === "user")),
+    );
   }
 
   withdrawFollowUps(): void {
@@ -142,23 +144,34 @@ export class TurnCoordinator {
     offer: (decline: () => void) => Cancel,
     options: RunOptions,
   ): Promise<TurnResult> {
-    let run: Run | undefined;
-    let setUp: Promise<() => Promise<void>> | undefined;
+    let taken: Promise<TurnResult> | undefined;
     const stopOffering = offer(() => this.withdraw([claim]));
-    const stopListening = this.userSpoke.on((spokenIn) => {
-      if (claim.isWithdrawn || run) return;
-      run = spokenIn;
-      run.readOnly ||= options.readOnly === true;
-      claim.awaitsUser = false;
-      claim.lastRun = run;
-      setUp = options.setUp?.().catch(() => async () => undefined);
-    });
-    claim.awaitsUser = true;
+    claim.takeUserMessage = (run, divert) => {
+      claim.takeUserMessage = undefined;
+      // A run that is under way has other terms, so the message waits for a turn of its own.
+      const prompt = divert?.();
+      taken =
+        prompt === undefined ? this.adopt(run, claim, options) : this.turnFor(claim).send(async () => prompt, options);
+    };
     this.changed.emit();
-    await this.until(() => claim.isWithdrawn || run !== undefined);
-    stopListening();
+    await this.until(() => claim.isWithdrawn || taken !== undefined);
+    claim.takeUserMessage = undefined;
     stopOffering();
-    return run ? this.resultOf(run).finally(async () => (await setUp)?.()) : { kind: "withdrawn" };
+    return taken ?? { kind: "withdrawn" };
+  }
+
+  private async adopt(run: Run, claim: Claim, { readOnly = false, setUp }: RunOptions): Promise<TurnResult> {
+    claim.lastRun = run;
+    run.readOnly ||= readOnly;
+    const tearDown = await setUp?.();
+    return this.resultOf(run).finally(tearDown);
+  }
+
+  private hearUser(run: Run, divert?: () => string): void {
+    this.claims
+      .find(({ takeUserMessage, isWithdrawn }) => takeUserMessage && !isWithdrawn)
+      ?.takeUserMessage?.(run, divert);
+    this.userSpoke.emit(run);
   }
 
   private async resultOf(run: Run): Promise<TurnResult> {
@@ -170,11 +183,11 @@ export class TurnCoordinator {
     const run = this.currentRun;
     if (event.kind === "started") {
       this.withdrawFollowUps();
-      this.begin(event.by === "user" ? "typed" : "other", false);
+      this.begin(event.by === "user" ? "typed" : "other", false, event.prompt);
     } else if (event.kind === "interrupted" || event.kind === "closed") {
       this.isClosed ||= event.kind === "closed";
       this.stop();
-    } else if (run && event.kind === "joined") this.userSpoke.emit(run);
+    } else if (run && event.kind === "joined") this.hearUser(run, event.divert);
     else if (run && event.kind === "settled") this.end(run, event.outcome);
     else if (run && event.kind === "replied") {
       run.usage = addUsage(run.usage, event.usage);
@@ -183,10 +196,10 @@ export class TurnCoordinator {
     this.changed.emit();
   }
 
-  private begin(by: Run["by"], readOnly: boolean): Run {
-    const run = { by, readOnly, startedAt: this.clock.now(), usage: noUsage };
+  private begin(by: Run["by"], readOnly: boolean, prompt?: string): Run {
+    const run = { by, readOnly, prompt, startedAt: this.clock.now(), usage: noUsage };
     this.latestRun = run;
-    if (by === "typed") this.userSpoke.emit(run);
+    if (by === "typed") this.hearUser(run);
     this.runStarted.emit(run);
     return run;
   }
@@ -207,7 +220,7 @@ export class TurnCoordinator {
   }
 
   private activeClaim(): Claim | undefined {
-    return this.claims.find(({ awaitsUser, isWithdrawn }) => !awaitsUser && !isWithdrawn);
+    return this.claims.find(({ takeUserMessage, isWithdrawn }) => !takeUserMessage && !isWithdrawn);
   }
 
   private hasTurn(claim: Claim): boolean {

@@ -33,6 +33,8 @@ export interface Turn {
 export interface Run {
   /** "typed" by the user, begun by something "other" than us, or sent for an owner. */
   readonly by: "typed" | "other" | TurnOwner;
+  /** Of a run that we did not send. */
+  readonly prompt?: string;
   readonly startedAt: number;
   readOnly: boolean;
   usage: Usage;

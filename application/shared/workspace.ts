@@ -7,6 +7,8 @@ import type { GitHistory, GitWorkingTree } from "../../ports/git.ts";
 import type { Project } from "../../ports/project.ts";
 import type { Ui } from "../../ports/ui.ts";
 
+const slowMs = 1000;
+
 /** Reads facts about the project: fresh each time, and only those that are needed. What git cannot give is unknown. */
 export class Workspace {
   private lastRootProblem: string | undefined;
@@ -21,6 +23,18 @@ export class Workspace {
   ) {}
 
   async read(needs: readonly Need[]): Promise<Facts> {
+    let isSlow = false;
+    const cancel = this.clock.after(slowMs, () => {
+      isSlow = true;
+      this.ui.setStatus("cadence-git", "waiting for git");
+    });
+    return this.gather(needs).finally(() => {
+      cancel();
+      if (isSlow) this.ui.setStatus("cadence-git", undefined);
+    });
+  }
+
+  private async gather(needs: readonly Need[]): Promise<Facts> {
     const root = needs.length > 0 ? await this.root() : undefined;
     const problems = new Set<string>();
     const fact = async <Value>(need: Need, source: () => Promise<Value>): Promise<Value | undefined> => {
@@ -78,7 +92,8 @@ export class Workspace {
     try {
       return await this.tree.root();
     } catch (error) {
-      if (messageOf(error) !== this.lastRootProblem) this.ui.notify(messageOf(error), "warning");
+      if (messageOf(error) !== this.lastRootProblem)
+        this.ui.notify(`${messageOf(error)} Tasks treat this folder as no repository.`, "warning");
       this.lastRootProblem = messageOf(error);
       return undefined;
     }

@@ -1,6 +1,6 @@
 import { hasStopped, isComplete, type Progress, progressLines, summarize } from "../../domain/chains/progress.ts";
 import { chainEventSchema, type UnfinishedChain } from "../../domain/chains/state.ts";
-import { notStarted, stepsNamed } from "../../domain/chains/steps.ts";
+import { notStarted, storedSteps } from "../../domain/chains/steps.ts";
 import { isRefusal, type Refusal, refuse } from "../../domain/refusal.ts";
 import type { Catalog } from "../../domain/tasks/catalog.ts";
 import { checkGuards, guardNeeds } from "../../domain/tasks/guards.ts";
@@ -8,6 +8,7 @@ import type { Menu } from "../../domain/tasks/menu.ts";
 import { type Inputs, promptNeeds, renderPrompt } from "../../domain/tasks/placeholders.ts";
 import { runsAtOnce, type Task } from "../../domain/tasks/task.ts";
 import type { Markers } from "../../domain/text/markers.ts";
+import { isSettled } from "../../domain/turns/run.ts";
 import type { Verdict } from "../../domain/turns/verdict.ts";
 import type { Facts } from "../../domain/workspace/facts.ts";
 import type { SessionStore } from "../../ports/session-store.ts";
@@ -27,6 +28,7 @@ const completedEarlier: Verdict = { status: "completed", summary: "completed ear
 /** Runs tasks one after another, each as its own turn. */
 export class Chains {
   private state: "idle" | "running" | "stopped" = "idle";
+  private branchMoves = 0;
   private readonly stored: Stream<{ unfinished: UnfinishedChain | null }, { unfinished: UnfinishedChain | null }>;
 
   constructor(
@@ -39,6 +41,7 @@ export class Chains {
     private readonly ui: Ui,
   ) {
     this.stored = new Stream(latestOf("cadence-chain", chainEventSchema, { unfinished: null }), session, ui);
+    session.onBranchChange(() => this.branchMoves++);
     // A stopped chain's widget stays as a trace until the next prompt.
     turns.runStarted.on(() => this.state === "stopped" && this.clear());
   }
@@ -60,7 +63,7 @@ export class Chains {
   async resume(menu: Menu): Promise<Outcome> {
     const chain = this.stored.state.unfinished;
     if (!chain) return tell(this.ui, refuse("There is no stopped chain to resume on this branch."));
-    const steps = stepsNamed(menu, chain.steps.slice(chain.completed));
+    const steps = storedSteps(menu, chain.steps.slice(chain.completed));
     return isRefusal(steps) ? tell(this.ui, steps) : this.start(steps, chain, menu.catalog);
   }
 
@@ -90,7 +93,12 @@ export class Chains {
     const report = await this.reports.begin(chain, catalog.report);
     let progress: Progress = { steps: chain.steps, verdicts: Array(chain.completed).fill(completedEarlier) };
     let atStart: Facts;
+    const movesAtStart = this.branchMoves;
+    // A chain that never left the editor, or whose branch the user has left, is not this branch's to resume.
+    let hasBegun = false;
+    const isOnRecord = (): boolean => hasBegun && this.branchMoves === movesAtStart;
     const remember = (): void => {
+      if (!isOnRecord()) return;
       const completed = progress.verdicts.filter(({ status }) => status === "completed").length;
       const unfinished = isComplete(progress) ? null : { ...chain, completed, reportPath: report.path };
       if (JSON.stringify(unfinished) !== JSON.stringify(this.stored.state.unfinished))
@@ -109,6 +117,7 @@ export class Chains {
           : guarded.map((task) => checkGuards(task, facts)).find(isRefusal);
         if (blocked) return blocked;
         if (isFirst) atStart = facts;
+        hasBegun ||= !viaEditor;
         remember();
         this.show(progress, markers);
         if (viaEditor) this.ui.notify("Step 1 is in the editor. Enter starts the chain; Esc cancels it.", "info");
@@ -116,6 +125,7 @@ export class Chains {
       };
       const { result, verdict } = await this.runner.run(turn, step, prepare, viaEditor);
       if (isFirst && isRefusal(result)) return tell(this.ui, notStarted(result));
+      hasBegun ||= isSettled(result);
       progress = { ...progress, verdicts: [...progress.verdicts, verdict] };
       await report.save(progress);
       if (hasStopped(progress)) break;
@@ -131,7 +141,7 @@ export class Chains {
     }
     this.state = "stopped";
     this.show(progress, markers);
-    return tell(this.ui, refuse(`${message}\n/do-always resume goes on from that step.`));
+    return tell(this.ui, refuse(isOnRecord() ? `${message}\n/do-always resume goes on from that step.` : message));
   }
 
   private show(progress: Progress, markers: Markers): void {

@@ -67,7 +67,8 @@ export class CommitLog implements CommitPages {
       entry = this.loaded[++search.scanned]
     ) {
       const { commit } = entry;
-      if (words.length > 0) entry.searchText ??= fold(`${commit.subject} ${commit.author}`);
+      // Without spaces, as Space selects and cannot be typed.
+      if (words.length > 0) entry.searchText ??= fold(`${commit.subject} ${commit.author}`).replaceAll(" ", "");
       if (words.every((word) => entry.searchText?.includes(word) || commit.hash.startsWith(word)))
         search.matches.push(commit);
     }

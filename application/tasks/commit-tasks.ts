@@ -1,5 +1,5 @@
 import { describeCommits } from "../../domain/commits.ts";
-import { isRefusal, refuse } from "../../domain/refusal.ts";
+import { isRefusal, messageOf, refuse } from "../../domain/refusal.ts";
 import { type Menu, tasksForCommits } from "../../domain/tasks/menu.ts";
 import { type Inputs, takesCommits } from "../../domain/tasks/placeholders.ts";
 import type { Task } from "../../domain/tasks/task.ts";
@@ -24,7 +24,10 @@ export class CommitTasks {
     const blocked = await this.singles.prompt({ ...task, prompt: "" }, {});
     if (isRefusal(blocked)) return tell(this.ui, blocked);
     const log = new CommitLog(this.history, this.clock);
-    const latest = await log.latest();
+    const latest = await log
+      .latest()
+      .catch((error: unknown) => refuse(`The commits cannot be read: ${messageOf(error)}`));
+    if (isRefusal(latest)) return tell(this.ui, latest);
     if (!latest) return tell(this.ui, refuse("There are no commits here yet. Make one in a git repository first."));
     const { terminal } = this.ui;
     const commits = terminal ? await terminal.pickCommits(log, menu.catalog.markers) : [latest];

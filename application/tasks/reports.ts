@@ -20,7 +20,7 @@ export interface Report {
 
 type Exposure = "no-repository" | "ignored" | "visible";
 
-/** Writes reports into the project folder, where git will not pick them up. */
+/** Writes reports into the project folder, unless a later step could commit them there. */
 export class Reports {
   constructor(
     private readonly project: Project,
@@ -45,7 +45,7 @@ export class Reports {
       const { path, text } = report;
       // A step may have deleted the file, with `git clean -x` say.
       if (path && (await this.files.exists(path))) await this.files.append(path, text.slice(saved.length));
-      else report.path = await this.create(at, text);
+      else report.path = await this.create(at, text, await exposure);
       [saved, isUnsaved] = [text, false];
     };
     const report: Report = {
@@ -56,8 +56,8 @@ export class Reports {
         isUnsaved = writesFile && isWorthKeeping(progress);
         // Any step may create the repository.
         if ((await exposure) === "no-repository") exposure = this.hideFromGit(at);
-        // A report that git can see waits for the chain's end, so that no step commits it. So does a failed write.
-        if ((await exposure) !== "visible") await flush().catch(() => undefined);
+        // A failed write is tried again with the next step, and told at the end.
+        await flush().catch(() => undefined);
       },
       finish: async () => {
         await flush().catch((error: unknown) => {
@@ -67,16 +67,21 @@ export class Reports {
           );
         });
         if (report.path && (await exposure) === "visible") {
-          this.ui.notify(`Git does not ignore the report. Add ${reportPattern} to .gitignore.`, "warning");
+          this.ui.notify(
+            `Git would not ignore the report, so it is kept outside the project. To change that, add ${reportPattern} to .gitignore.`,
+            "warning",
+          );
         }
       },
     };
     return report;
   }
 
-  private async create(at: LocalTime, text: string): Promise<string> {
+  private async create(at: LocalTime, text: string, exposure: Exposure | undefined): Promise<string> {
+    const { cwd, agentDir } = this.project;
+    const folder = exposure === "visible" ? this.files.join(agentDir, "pi-cadence", "reports") : cwd;
     for (let attempt = 1; ; attempt++) {
-      const path = this.files.join(this.project.cwd, reportName(at, attempt));
+      const path = this.files.join(folder, reportName(at, attempt));
       if (await this.files.create(path, text)) return path;
     }
   }

@@ -41,9 +41,14 @@ export class SingleTasks {
     return this.turns.claim("user", async (turn) => {
       const { result, verdict } = await this.runner.run(turn, task, prepare, viaEditor);
       if (isRefusal(result)) return tell(this.ui, result);
-      if (viaEditor && result.kind === "withdrawn") return "done";
+      if (viaEditor && result.kind === "withdrawn") {
+        return tell(
+          this.ui,
+          `"${task.name}" has left the editor, so its readOnly, check and model do not apply to what you send.`,
+        );
+      }
       const message = `${catalog.markers[verdict.status]} ${task.name} ${verdict.summary}`;
-      if (verdict.status !== "completed") return tell(this.ui, refuse(message));
+      if (verdict.status !== "completed") return tell(this.ui, refuse(message + this.proposals.hintAtPartial()));
       if (wantsPlan) return this.proposals.conclude(turn, message, this.runner.optionsFor(task));
       turn.passOn();
       return tell(this.ui, message);

@@ -10,6 +10,8 @@ import { ConfigFile } from "../shared/config-file.ts";
 export class TaskConfig {
   /** As of the last `load`, for callers that cannot wait. */
   latest: Catalog = buildCatalog(emptyTaskFile, emptyTaskFile);
+  /** Whether `latest` has the built-in tasks only because a file could not be read. */
+  usesStandIns = false;
   private readonly userFile: ConfigFile<TaskFile>;
   private readonly projectFile: ConfigFile<TaskFile>;
 
@@ -35,6 +37,8 @@ export class TaskConfig {
     const usable = (file: TaskFile | Refusal | undefined): TaskFile =>
       !file || isRefusal(file) ? emptyTaskFile : file;
     this.latest = buildCatalog(usable(user), usable(project));
+    const isBroken = isRefusal(user) || (isRefusal(project) && this.project.isTrusted());
+    this.usesStandIns = isBroken && this.latest.tasks[0]?.origin === "built-in";
     return {
       catalog: this.latest,
       notices: [user, project].filter(isRefusal).map(({ reason }) => `${reason} It is ignored until that changes.`),

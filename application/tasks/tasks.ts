@@ -1,6 +1,6 @@
 import { resolveSteps } from "../../domain/chains/steps.ts";
 import { planBlockNote } from "../../domain/proposals/wording.ts";
-import { isRefusal } from "../../domain/refusal.ts";
+import { isRefusal, refuse } from "../../domain/refusal.ts";
 import type { Catalog } from "../../domain/tasks/catalog.ts";
 import { complete } from "../../domain/tasks/completion.ts";
 import { conditionNeeds } from "../../domain/tasks/conditions.ts";
@@ -21,6 +21,8 @@ import type { TaskConfig } from "./task-config.ts";
 
 /** The /do-always command. */
 export class Tasks {
+  private loadingMenus = 0;
+
   constructor(
     private readonly config: TaskConfig,
     private readonly workspace: Workspace,
@@ -35,7 +37,19 @@ export class Tasks {
   async command(typed: string): Promise<Outcome> {
     const request = parseRequest(typed);
     const inputs = { args: request.args };
-    const menu = await this.menuOf(await this.catalog());
+    // The shortcut, pressed again while git is slow.
+    if (request.kind === "select" && this.loadingMenus > 0) return "done";
+    this.loadingMenus++;
+    const menu = await this.catalog()
+      .then((catalog) => this.menuOf(catalog))
+      .finally(() => this.loadingMenus--);
+    const runsSomething = ["task", "chain", "resume"].includes(request.kind);
+    if (runsSomething && !this.ui.dialogs && this.config.usesStandIns) {
+      return tell(
+        this.ui,
+        refuse("Nothing was run, as a built-in task would stand in for yours. Fix that file first."),
+      );
+    }
     switch (request.kind) {
       case "select":
         return this.select(menu, inputs);

@@ -1,4 +1,6 @@
 import type { Knowledge, News } from "../../domain/briefing/briefing.ts";
+import { stepsOf } from "../../domain/plans/build.ts";
+import type { BuildState } from "../../domain/plans/state.ts";
 import { isRefusal, type Refusal, refuse } from "../../domain/refusal.ts";
 import type { Signal } from "../../domain/signal.ts";
 import { type Choice, type Completion, completeFrom } from "../../domain/text/completion.ts";
@@ -119,6 +121,12 @@ export class Todos {
 
   close(todo: Todo, kind: "completed" | "cancelled", by: Author): TodoEvent | Refusal {
     return this.record(change(todo, { kind, id: todo.id, by }));
+  }
+
+  /** The plan is put away. */
+  dropSteps(build: BuildState | undefined): void {
+    for (const step of build ? withStatus(stepsOf(build, this.list), "open") : [])
+      this.close(step, "cancelled", "plan");
   }
 
   /** Takes over todos from another session, with their ids. */

@@ -38,5 +38,15 @@ export const hostModule = new ContainerModule(({ bind }) => {
     Port.history,
     Port.ui,
   ]);
-  service(bind, Conversation, [PlanContext, TaskConfig, Briefing, Gate, FollowUps, Proposals, Dashboard, Port.ui]);
+  service(bind, Conversation, [
+    PlanContext,
+    TaskConfig,
+    Briefing,
+    Gate,
+    FollowUps,
+    Proposals,
+    Chains,
+    Dashboard,
+    Port.ui,
+  ]);
 });

@@ -14,6 +14,7 @@ import { Briefing } from "../../application/shared/briefing.ts";
 import { Checks } from "../../application/shared/checks.ts";
 import { ModelSwitch } from "../../application/shared/model-switch.ts";
 import { TurnCoordinator } from "../../application/shared/turn-coordinator.ts";
+import { Workspace } from "../../application/shared/workspace.ts";
 import { Todos } from "../../application/todos/todos.ts";
 import { service } from "../service.ts";
 import { Port } from "../tokens.ts";
@@ -25,8 +26,18 @@ export const planModule = new ContainerModule(({ bind }) => {
   service(bind, PlanContext, [PlanMode, PlanFiles, PlanSettings, ModelSwitch, TurnCoordinator, Briefing, Port.ui]);
   service(bind, Gate, [PlanMode, PlanSettings, TurnCoordinator]);
   service(bind, PlanWriter, [PlanMode, PlanFiles, PlanSettings, TurnCoordinator, Port.ui]);
-  service(bind, SavedPlans, [PlanMode, PlanFiles, Port.ui]);
-  service(bind, Builder, [PlanMode, PlanSettings, Todos, AutoTurns, Checks, ModelSwitch, TurnCoordinator, Port.ui]);
+  service(bind, SavedPlans, [PlanMode, PlanFiles, Todos, Port.ui]);
+  service(bind, Builder, [
+    PlanMode,
+    Workspace,
+    PlanSettings,
+    Todos,
+    AutoTurns,
+    Checks,
+    ModelSwitch,
+    TurnCoordinator,
+    Port.ui,
+  ]);
   service(bind, BuildCommand, [
     PlanMode,
     PlanFiles,
@@ -39,14 +50,5 @@ export const planModule = new ContainerModule(({ bind }) => {
     Port.clock,
     Port.ui,
   ]);
-  service(bind, PlanCommands, [
-    PlanMode,
-    PlanContext,
-    PlanFiles,
-    SavedPlans,
-    PlanWriter,
-    BuildCommand,
-    TurnCoordinator,
-    Port.ui,
-  ]);
+  service(bind, PlanCommands, [PlanMode, PlanContext, SavedPlans, PlanWriter, BuildCommand, TurnCoordinator, Port.ui]);
 });

@@ -15,13 +15,22 @@ export function resolveSteps(menu: Menu, typed: string): readonly Task[] | Refus
     const known = [...menu.catalog.chains.values(), ...menu.listed].map(({ name }) => name);
     return refuse(`There is no saved chain "${typed}".${didYouMean(typed, known)} See /do-always chain.`);
   }
-  return stepsNamed(menu, names);
+  return chainOf(names.map((name) => findTask(menu, name)));
 }
 
-export function stepsNamed(menu: Menu, names: readonly string[]): readonly Task[] | Refusal {
+/** By their exact names, which no alias or number may stand in for. */
+export function storedSteps({ catalog, unavailable }: Menu, names: readonly string[]): readonly Task[] | Refusal {
+  const available = catalog.tasks.filter((task) => !unavailable.has(task));
+  return chainOf(
+    names.map(
+      (name) => available.find((task) => task.name === name) ?? refuse(`Its step "${name}" is no longer a task here.`),
+    ),
+  );
+}
+
+function chainOf(tasks: readonly (Task | Refusal)[]): readonly Task[] | Refusal {
   let steps: readonly Task[] = [];
-  for (const name of names) {
-    const task = findTask(menu, name);
+  for (const task of tasks) {
     const longer = isRefusal(task) ? task : addStep(steps, task);
     if (isRefusal(longer)) return notStarted(longer);
     steps = longer;

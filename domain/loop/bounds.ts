@@ -4,6 +4,7 @@ import { formatCost, formatSpending } from "../turns/usage.ts";
 
 export const loopEventSchema = v.variant("kind", [
   v.object({ kind: v.literal("user spoke") }),
+  v.object({ kind: v.literal("opening turn"), tokens: v.number(), cost: v.number() }),
   v.object({
     kind: v.literal("automatic turn"),
     tokens: v.number(),
@@ -34,12 +35,13 @@ const maxTurnsWithoutProgress = 3;
 
 export function evolveSpent(spent: Spent, event: LoopEvent): Spent {
   if (event.kind === "user spoke") return nothingSpent;
+  const paid = { ...spent, tokens: spent.tokens + event.tokens, cost: spent.cost + event.cost };
+  if (event.kind === "opening turn") return paid;
   return {
+    ...paid,
     turns: spent.turns + 1,
     countedTurns: spent.countedTurns + (event.isFree ? 0 : 1),
     turnsWithoutProgress: event.madeProgress ? 0 : spent.turnsWithoutProgress + 1,
-    tokens: spent.tokens + event.tokens,
-    cost: spent.cost + event.cost,
   };
 }
 

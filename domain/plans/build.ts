@@ -45,14 +45,13 @@ export function isDropped({ status, closedBy }: Todo): boolean {
 const closing =
   'As you finish each step, call todo with action "complete" and its id. If one turns out not to be needed, cancel it and say why.';
 
-export function buildPrompt(open: readonly Todo[], isFirst: boolean): string {
-  if (open.length === 0) {
-    return `Build the plan. First create a todo for each of its steps, then work through them in order. ${closing}`;
-  }
-  const opening = isFirst
-    ? "Build the plan. Work through its open steps in order:"
-    : "Go on with the plan, from the first of these open steps:";
-  return `${opening}\n${briefList(open)}\n\n${closing}`;
+export function buildPrompt(open: readonly Todo[], stage: "make todos" | "start" | "go on"): string {
+  const openings = {
+    "make todos": `Build the plan. First create a todo for each of its steps that is still to do, then work through them in order.${open.length > 0 ? " These exist already; cancel any that the plan no longer has:" : ""}`,
+    start: "Build the plan. Work through its open steps in order:",
+    "go on": "Go on with the plan, from the first of these open steps:",
+  };
+  return `${openings[stage]}\n${briefList(open)}`.trimEnd().concat(`\n\n${closing}`);
 }
 
 export function progressOf(steps: readonly Todo[]): string {

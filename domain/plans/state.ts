@@ -7,6 +7,10 @@ const buildSchema = v.object({
   driver: v.picklist(["auto", "manual"]),
   /** The ids of the plan's own steps, in its order. Todos that are added during the build are not among them. */
   steps: v.array(v.string()),
+  /** The fingerprint of the plan's text. */
+  version: v.optional(v.string()),
+  /** The steps of this version are unclear, and the model has yet to make todos of them. */
+  awaitsTodos: v.optional(v.boolean()),
   check: v.optional(checkSchema),
   /** The command given with --check, which outranks the config's when the build is taken up again. */
   givenCheck: v.optional(v.string()),

@@ -1,22 +1,32 @@
-import { Lexer, type Token, type Tokens } from "marked";
+import type { Tokens } from "marked";
+import { type Heading, type Listing, outlineOf, type Placed } from "./outline.ts";
 
 /** A longer text is no plan that a person will approve, and would take long to parse. */
 const maxPlanCharacters = 1_000_000;
 
-const stepHeading = /^[^\p{L}\p{N}]*step\s+\d+(?:\.\d+)*[a-z]?\b[\s*_:.)\]—–-]*/iu;
+const stepNumber = /^[^\p{L}\p{N}]*step\s+\d+(?:\.\d+)*[a-z]?\b[\s*_:.)\]—–-]*/iu;
 const ticked = /^[\s*_]*(?:\[x\]|✅|✓|✔|☑|~~)|(?:✅|✓|✔|\((?:done|completed?)\)|\[(?:x|done)\])(?:[\s*_]|\uFE0F)*$/iu;
-const notSteps =
-  /\b(?:questions?|alternatives?|options?|approaches|risks?|assumptions?|decisions?|trade-?offs?|considerations?|non-goals?|out of scope|not in scope|future|later|rejected|references?|criteria|requirements?|constraints?|background|findings|context|problems?|goals?|notes?|rollback|reproduce|either|choose|pick)\b/i;
-const namesSteps =
-  /\b(?:steps?|tasks?|to-?dos?|implementation|plan|checklist|work|changes|approach|milestones?|phases?|actions?)\b/i;
 
-interface Listing {
-  readonly items: readonly Tokens.ListItem[];
-  readonly isOrdered: boolean;
-  /** The heading or lead-in that it stands under. Empty under the document's title. */
-  readonly label: string;
-  readonly isAside: boolean;
+/** Matches a whole heading, so that "CLI options" or "Rollback support" is still work to do. */
+function titled(topics: string): RegExp {
+  const before = "(?:open|remaining|other|key|known|possible|potential|design|manual|final) ";
+  const after =
+    " (?:steps|tasks|plan|work|ideas|list|checklist|considered|approaches|improvements|enhancements|strategy|procedure|(?:and|for|to) .*)";
+  return new RegExp(`^(?:${before})*(?:${topics})(?:${after})?$`);
 }
+
+const notWork = titled(
+  "questions|alternatives?|options|option \\w\\b.*|approaches|rejected.*|future|later|follow ups?|out of scope|not in scope|non goals|nice to haves?|rollback|(?:steps|how) to reproduce|repro(?:duction)?|risks",
+);
+/** Work, but beside the steps if the plan has any. */
+const besideWork = titled(
+  "testing|tests|test|verification|validation|qa|prerequisites|acceptance criteria|success criteria|definition of done|next",
+);
+const choiceLeadIn = /\b(?:questions?|alternatives?|options|approaches|either|choose|pick|reproduce)\b/i;
+const namesSteps =
+  /\b(?:steps?|tasks?|to-?dos?|implementation|plan|work|changes|approach|fix|milestones?|phases?|actions?)\b/i;
+const namesOther =
+  /\b(?:decisions?|assumptions?|goals?|requirements?|constraints?|findings|notes?|context|background)\b/i;
 
 /**
  * The steps of a free-form plan, from one source only: "Step N" headings, else checklists, else the one numbered
@@ -24,78 +34,55 @@ interface Listing {
  */
 export function findSteps(plan: string): string[] | undefined {
   if (plan.length > maxPlanCharacters) return undefined;
-  const { headings, listings } = outline(blocksOf(plan));
-  const topDepth = Math.min(...headings.map(({ depth }) => depth));
-  if (headings.length > 0)
-    return unfinished(headings.filter(({ depth }) => depth === topDepth).map(({ text }) => text));
+  const { headings, listings } = outlineOf(plan);
+  const stepHeadings = headings.filter((heading) => stepNumber.test(heading.text) && isWork(heading));
+  const outermost = stepHeadings.filter(({ sections }) => !sections.some((section) => stepNumber.test(section)));
+  if (outermost.length > 0) return unfinished(outermost.map(headingText));
 
-  const usable = listings.filter(({ isAside, items }) => !isAside && !items.every(({ text }) => isQuestion(text)));
-  const boxes = usable.flatMap(({ items }) => checkboxes(items));
+  const work = listings.filter((listing) => isWork(listing) && !listing.items.every(({ text }) => isQuestion(text)));
+  const main = work.filter((listing) => !isUnder(besideWork, listing));
+  const numbered = main.filter(({ start }) => start !== undefined);
+  const labelled = numbered.filter(
+    (listing) => namesSteps.test(labelOf(listing)) && !namesOther.test(labelOf(listing)),
+  );
+  // A checklist of tests joins the plan's own checklists, but does not stand in for steps that are written otherwise.
+  const hasOtherSteps = numbered.length > 0 && !main.some(({ items }) => checkboxes(items).length > 0);
+  const boxes = hasOtherSteps ? [] : work.flatMap(({ items }) => checkboxes(items));
   if (boxes.length > 0)
     return unfinished(boxes.filter(({ checked, text }) => !checked && !isQuestion(text)).map(ownText));
 
-  const numbered = usable.filter(({ isOrdered }) => isOrdered);
-  const labelled = numbered.filter(({ label }) => namesSteps.test(label));
-  const [list, ...others] = labelled.length > 0 ? labelled : numbered.filter(({ label }) => label === "");
-  return list && others.length === 0 && (labelled.length > 0 || numbered.length === 1)
-    ? unfinished(list.items.map(ownText))
-    : undefined;
+  const isLone = numbered.length === 1 && numbered.every((listing) => labelOf(listing) === "");
+  const [list, ...rivals] = isLone ? numbered : labelled;
+  return list && rivals.length === 0 ? unfinished(list.items.map(ownText)) : undefined;
 }
 
 /** What a step is known by from one version of the plan to the next: its words, without its number. */
 export function stepIdentity(step: string): string {
-  return (
-    step
-      .replace(stepHeading, "")
-      .toLowerCase()
-      .replace(/[^\p{L}\p{N}]+/gu, " ")
-      .trim() || step
-  );
+  return wordsOf(step.replace(stepNumber, "")) || step;
 }
 
-/** Only blocks are lexed: inline markup is not needed, and is the slow part. */
-function blocksOf(markdown: string): Token[] {
-  const blocks = new Lexer().blockTokens(markdown.replace(/\r\n?/g, "\n"), []).filter(({ type }) => type !== "space");
-  const [only] = blocks;
-  const isWrapped = blocks.length === 1 && only?.type === "code" && /^(markdown|md)$/i.test(only.lang ?? "");
-  return isWrapped ? new Lexer().blockTokens(only.text, []) : blocks;
+function wordsOf(text: string): string {
+  return text
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, " ")
+    .trim();
 }
 
-function outline(blocks: readonly Token[]): { headings: Tokens.Heading[]; listings: Listing[] } {
-  const headings: Tokens.Heading[] = [];
-  const listings: Listing[] = [];
-  let sections: Tokens.Heading[] = [];
-  let leadIn = "";
-  for (const block of blocks as Tokens.Generic[]) {
-    const isAside = (): boolean =>
-      [...sections.map(({ text }) => text), leadIn].some(
-        (text) => notSteps.test(text) && !/\b(?:steps|tasks)\b/i.test(text),
-      ) || isQuestion(leadIn);
-    if (block.type === "heading") {
-      const heading = block as Tokens.Heading;
-      [sections, leadIn] = [sections.filter(({ depth }) => depth < heading.depth), ""];
-      if (stepHeading.test(heading.text)) {
-        if (!isAside()) headings.push(heading);
-      } else if (heading.depth > 1 || block !== blocks.find(({ type }) => type === "heading")) sections.push(heading);
-    } else if (block.type === "list") {
-      const { items, ordered } = block as Tokens.List;
-      listings.push({
-        items,
-        isOrdered: ordered,
-        isAside: isAside(),
-        label: `${sections.at(-1)?.text ?? ""} ${leadIn}`.trim(),
-      });
-      leadIn = "";
-    } else if (block.type === "paragraph") {
-      const lastSentence =
-        block.text
-          .slice(-200)
-          .split(/[.\n]\s*(?=\S)/)
-          .at(-1) ?? "";
-      leadIn = /[:?：？]\**$|^\*\*.*\*\*$/.test(lastSentence) ? lastSentence : "";
-    }
-  }
-  return { headings, listings };
+function isUnder(topic: RegExp, { sections }: Placed): boolean {
+  return sections.some((section) => topic.test(wordsOf(section.replace(/^[\s\d.]+|\(.*\)/g, ""))));
+}
+
+function isWork(place: Placed): boolean {
+  return !isUnder(notWork, place) && !choiceLeadIn.test(place.leadIn) && !isQuestion(place.leadIn);
+}
+
+function labelOf({ sections, leadIn }: Listing): string {
+  return [...sections, leadIn].join(" ").trim();
+}
+
+function headingText({ text, firstLine }: Heading): string {
+  const isBare = wordsOf(text.replace(stepNumber, "")) === "";
+  return isBare && firstLine ? `${text.replace(/[\s:.]+$/, "")}: ${firstLine}` : text;
 }
 
 /** The outermost items that have a box. */
@@ -115,6 +102,6 @@ function isQuestion(text: string): boolean {
 }
 
 function unfinished(steps: readonly string[]): string[] {
-  const isTicked = (step: string): boolean => ticked.test(step) || ticked.test(step.replace(stepHeading, ""));
+  const isTicked = (step: string): boolean => ticked.test(step) || ticked.test(step.replace(stepNumber, ""));
   return steps.map((step) => step.replace(/\s+/g, " ").trim()).filter((step) => step !== "" && !isTicked(step));
 }

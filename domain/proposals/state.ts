@@ -14,7 +14,12 @@ const proposalSchema = v.object({
 
 export const proposalEventSchema = v.variant("kind", [
   v.object({ kind: v.literal("asked"), task: v.string(), hidesBlock: v.boolean() }),
-  v.object({ kind: v.literal("offered"), task: v.optional(v.string()), proposal: proposalSchema }),
+  v.object({
+    kind: v.literal("offered"),
+    task: v.optional(v.string()),
+    proposal: proposalSchema,
+    lost: v.optional(v.string()),
+  }),
   v.object({ kind: v.literal("unanswered") }),
 ]);
 export type ProposalEvent =
@@ -23,6 +28,8 @@ export type ProposalEvent =
 export interface Offered {
   readonly task?: string;
   readonly proposal: Proposal;
+  /** A sentence on what could not be read. */
+  readonly lost?: string;
 }
 
 export interface ProposalState {
@@ -34,5 +41,14 @@ export interface ProposalState {
 
 export function evolveProposals(state: ProposalState, event: ProposalEvent): ProposalState {
   if (event.kind === "asked") return { ...state, asked: event };
-  return { last: event.kind === "offered" && event.proposal.tiers.length > 0 ? event : state.last };
+  // The rest of a block that was cut off may still come.
+  const asked = event.kind === "offered" && event.lost ? state.asked : undefined;
+  return { asked, last: event.kind === "offered" && event.proposal.tiers.length > 0 ? event : state.last };
+}
+
+export function asksToContinue(prompt = ""): boolean {
+  return (
+    prompt.length < 60 &&
+    /\b(?:continue|go on|go ahead|carry on|keep going|proceed|resume|retry|try again|finish)\b/i.test(prompt)
+  );
 }

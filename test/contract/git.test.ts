@@ -133,7 +133,7 @@ function truthAbout(cwd: string) {
     history: {
       branch: ask("branch", "--show-current"),
       commits,
-      fromOldest: commits.slice(-1),
+      fromOldest: commits.filter(({ parents }) => parents.length === 0),
       remoteUrl: ask("remote", "get-url", "origin") ?? ask("remote", "get-url", "backup"),
     },
     tree: {
@@ -155,7 +155,9 @@ const askHistory = async (history) => ({
   commits: await history.commits({ count: 50 }),
   fromOldest: await history
     .commits({ count: 50 })
-    .then((all) => (all.length > 0 ? history.commits({ from: [all.at(-1).hash], count: 2 }) : [])),
+    .then((all) =>
+      all.length > 0 ? history.commits({ from: [all.find(({ parents }) => parents.length === 0).hash], count: 2 }) : [],
+    ),
   remoteUrl: await history.remoteUrl(),
 });
 const commandHistory = (cwd: string, runner = processRunner) => new CommandHistory(gitIn(cwd, runner));

@@ -97,6 +97,19 @@ describe.each(hosts)("$name, building", (host) => {
     },
   );
 
+  test("in print mode, an ordinary prompt that closes the last step waits for the check", async () => {
+    const script = (request) =>
+      request.prompt === "finish" && request.toolResults.length === 0
+        ? {
+            tools: [...request.briefing.matchAll(/^- (\w{8})/gm)].map(([, id]) => ["todo", { action: "complete", id }]),
+          }
+        : planStory(request);
+    const world = await createWorld(host, { script });
+    expect(
+      await world.run("-p", ...planned, '/planit:build manual --check "sleep 0.5; false"', "finish"),
+    ).toMatchObject({ code: 1, stderr: expect.stringContaining("The build failed") });
+  });
+
   test("killed during the check, it leaves no process behind", async () => {
     const world = await createWorld(host, { script: planStory, planConfig: { check: hangs } });
     const { child } = world.start("-p", ...planned, "/planit:build");
@@ -203,6 +216,10 @@ describe.each(hosts)("$name, building", (host) => {
     await terminal.see(/Building · 2\/2 · .*\$0\.0\d+ · Greeting/);
     await terminal.see("Running the check (Esc stops it)");
     const childEnded = await childOfCheck(world);
+    await terminal.press(..."/to");
+    await terminal.see("Show the todos");
+    await terminal.press(keys.escape, keys.ctrlU);
+    expect(terminal.screen()).toContain("Running the check");
     await terminal.press(keys.escape);
     await terminal.see("Build paused · 2/2");
     await childEnded();

@@ -49,7 +49,7 @@ describe.each(hosts)("$name, follow-ups", (host) => {
     ]);
   });
 
-  test("in RPC they are off until switched on, and end with the session", async () => {
+  test("in RPC they are off until switched on, and a countdown, but not that switch, ends with the session", async () => {
     const world = await open(host, { timeoutSeconds: 2 });
     const rpc = startRpc(world);
     await rpc.turn("go");
@@ -58,6 +58,8 @@ describe.each(hosts)("$name, follow-ups", (host) => {
     expect(world.requests.map(({ briefing }) => briefing.includes("followups"))).toEqual([false, true]);
     await eventually(() => world.requests.length === 3 && rpc.uiCalls("select").length === 2);
     await rpc.send({ type: "new_session" });
+    await rpc.prompt("/autoprompt status");
+    expect(rpc.notices().at(-1)).toContain("Follow-ups: on");
     await sleep(2500);
     expect([world.prompts(), (await rpc.send({ type: "get_state" })).success]).toEqual([
       ["go", "go again", "First thing"],

@@ -1,42 +1,21 @@
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
 import { spyOnGit } from "../support/git-spy.ts";
 import { hasNodegit } from "../support/nodegit.ts";
+import { cloneInto, npm, npmEnvironment, pack } from "../support/npm.ts";
 import { createWorld, hosts, oldPi, packageRoot, type World } from "../support/pi.ts";
-import { cleanUp, commit, git, initRepository, onCleanUp, scratchFolder } from "../support/scratch.ts";
+import { planStory } from "../support/plan-story.ts";
+import { cleanUp, git, onCleanUp, scratchFolder } from "../support/scratch.ts";
 
 const timeoutMs = 600_000;
 const sources = { tarball: "", "git URL": "", "local path": "" };
 
-// The developer's own npm settings, but no compiler: nodegit fails to build, as it does for many users.
-const npmEnvironment = {
-  ...Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => /proxy|^npm_config_registry$|^NODE_EXTRA_CA/i.test(name)),
-  ),
-  ...Object.fromEntries(
-    ["userconfig", "globalconfig", "cache"].map((key) => [
-      `npm_config_${key}`,
-      execFileSync("npm", ["config", "get", key], { encoding: "utf8" }).trim(),
-    ]),
-  ),
-  npm_config_prefer_offline: "true",
-  npm_config_build_from_source: "true",
-  CC: "false",
-  CXX: "false",
-};
-
 beforeAll(async () => {
   const folder = scratchFolder();
-  const clone = initRepository(join(folder, "pi-cadence"));
-  for (const file of git(packageRoot, "ls-files", "--cached", "--others", "--exclude-standard").split("\n")) {
-    if (existsSync(join(packageRoot, file))) cpSync(join(packageRoot, file), join(clone, file));
-  }
-  commit(clone, "The working tree");
-
+  const clone = cloneInto(folder);
   git(folder, "clone", "--bare", clone, "owner/pi-cadence.git");
   git(join(folder, "owner/pi-cadence.git"), "update-server-info");
   const server = createServer(({ url }, response) => {
@@ -47,16 +26,9 @@ beforeAll(async () => {
   await once(server.listen(0, "127.0.0.1"), "listening");
   onCleanUp(() => server.close());
 
-  const npm = (...args: string[]) =>
-    execFileSync("npm", args, {
-      cwd: clone,
-      env: { PATH: process.env.PATH, ...npmEnvironment },
-      encoding: "utf8",
-      stdio: "pipe",
-    });
-  npm("install", "--omit=dev");
+  npm(clone, "install", "--omit=dev");
   sources["local path"] = clone;
-  sources.tarball = join(clone, npm("pack", "--silent").trim());
+  sources.tarball = pack(scratchFolder());
   sources["git URL"] = `http://127.0.0.1:${server.address().port}/owner/pi-cadence.git`;
 }, timeoutMs);
 
@@ -66,15 +38,18 @@ afterAll(cleanUp, timeoutMs);
 async function useIt(world: World) {
   const gitCalls = spyOnGit(world);
   expect(await world.run("-p", "/do-always last")).toMatchObject({ code: 0, stdout: "Reply to: First commit\n" });
+  // The gate is one of the parts that load on demand.
+  await world.run("-p", "/planit look");
+  expect(world.requests.at(-1).toolResults.at(-1)).toBe("# Sample\n");
   return gitCalls();
 }
 
 /** Pi 0.73 takes `file:` for a version that is never the installed one, so there npm unpacks the tarball. */
 function tarballSource({ host, env }: World) {
   if (host !== oldPi) return `npm:pi-cadence@file:${sources.tarball}`;
-  const npm = (...args: string[]) => execFileSync("npm", args, { env, encoding: "utf8", stdio: "pipe" }).trim();
-  npm("install", "--global", sources.tarball);
-  return join(npm("root", "--global"), "pi-cadence");
+  const prefix = `--prefix=${env.npm_config_prefix}`;
+  npm(env.HOME, "install", "--global", prefix, sources.tarball);
+  return join(npm(env.HOME, "root", "--global", prefix), "pi-cadence");
 }
 
 describe.each(hosts)("$name installs", (host) => {
@@ -84,6 +59,7 @@ describe.each(hosts)("$name installs", (host) => {
       const world = await createWorld(host, {
         config: [{ name: "last", prompt: "{{last_commit}}" }],
         settings: { packages: [] },
+        script: (request) => (request.prompt === "look" ? planStory(request) : `Reply to: ${request.prompt}`),
       });
       Object.assign(world.env, npmEnvironment, { npm_config_prefix: join(world.home, "npm") });
       expect(await world.run("install", kind === "tarball" ? tarballSource(world) : sources[kind])).toMatchObject({

@@ -45,6 +45,47 @@ describe.each(hosts)("$name, plan mode", (host) => {
     expect([world.prompts(), isClean(world)]).toEqual([["look", "look", "work", "work"], false]);
   });
 
+  test("a fork at the first message is still planning", async () => {
+    const world = await createWorld(host, { script: planStory });
+    const rpc = startRpc(world);
+    await rpc.turn("/planit look");
+    const [{ entryId }] = (await rpc.send({ type: "get_fork_messages" })).data.messages;
+    await rpc.send({ type: "fork", entryId });
+    await rpc.turn("again");
+    expect([world.requests.length, isClean(world)]).toEqual([4, true]);
+  });
+
+  test("a damaged line in the session file leaves planning on and the todos whole, with a message", async () => {
+    const world = await createWorld(host, { script: planStory });
+    const session = join(world.home, "session.jsonl");
+    await world.run("--session", session, "-p", "/todos add keep me", "/planit look");
+    writeFileSync(session, readFileSync(session, "utf8").replace(/("customType":"planit").*/, "$1"));
+    const { stderr } = await world.run("--session", session, "-p", "/todos", "again");
+    expect([stderr, isClean(world), world.requests.length]).toEqual([
+      expect.stringMatching(/damaged[\s\S]*keep me/),
+      true,
+      4,
+    ]);
+  });
+
+  test("piped input and the text after --planit go as one message", async () => {
+    const world = await createWorld(host);
+    const { child, exited } = world.start("-p", "--planit", "explain it");
+    child.stdin.end("a log");
+    await exited;
+    expect(world.prompts()).toEqual(["a log\n\nexplain it"]);
+  });
+
+  test("ctrl+c in the external editor ends only the editor", async () => {
+    const world = await createWorld(host, { files: { ".pi/plans/plan.md": planText } });
+    world.env.EDITOR = "echo waiting; sleep 60; :";
+    const terminal = await startTerminal(world, { args: ["/planit:resume 1"] });
+    await terminal.submit("/planit:review");
+    await terminal.see("waiting");
+    await terminal.press(keys.ctrlC);
+    await terminal.see("ended with");
+  });
+
   test("entering plan mode during a run blocks its next call, a late tool's too", async () => {
     const held = heldAnswer();
     const world = await createWorld(host, { script: inOrder(held.answer, "Done.") });
@@ -120,7 +161,8 @@ describe.each(hosts)("$name, plan mode", (host) => {
 
   test("in the terminal: the widget, the editor, the diff, the picker and deletion", async () => {
     const long = `# Second\n${Array.from({ length: 80 }, (_, n) => `line ${n}`).join("\n")}`;
-    const world = await createWorld(host, { script: inOrder(planText, long) });
+    const second = heldAnswer();
+    const world = await createWorld(host, { script: inOrder(planText, second.answer) });
     const editor = join(world.home, "my editor");
     writeFileSync(editor, '#!/bin/sh\nprintf "editing> "; read line; echo "$line" >> "$2"\n', { mode: 0o755 });
     world.env.VISUAL = `'${editor}' --wait`;
@@ -134,6 +176,11 @@ describe.each(hosts)("$name, plan mode", (host) => {
     await terminal.see("Plan updated");
 
     await terminal.submit("/planit:write");
+    await terminal.press("t");
+    second.give(long);
+    await terminal.press(..."yping on, and on, and on, and on");
+    expect(terminal.screen()).toContain("typing on, and on, and on, and on");
+    await terminal.press(keys.ctrlC);
     await terminal.see(/Save these changes[\s\S]*-by hand[\s\S]*► Yes +No/);
     await terminal.press(keys.end);
     await terminal.see(/\+line 79\n ► Yes/);

@@ -42,6 +42,14 @@ describe.each(hosts)("$name", (host) => {
     expect(allText(world.requests[4])).not.toContain("Three things");
   });
 
+  test("a reply that hits the output limit keeps its whole items, with a warning", async () => {
+    const world = await createWorld(host, {
+      script: inOrder({ text: findings.slice(0, findings.indexOf("the flag")), finish: "length" }),
+    });
+    const { stderr } = await world.run("-p", "/do-always security", "/do-always replan");
+    expect(stderr).toMatch(/cut off[\s\S]*may be missing[\s\S]*2\. Check the length\nReply with/);
+  });
+
   test("in print mode the block stays, and the items are listed", async () => {
     const world = await createWorld(host, { script: inOrder(findings) });
     expect(await world.run("-p", "/do-always security")).toEqual({

@@ -2,7 +2,7 @@ import { afterEach, describe, expect, test } from "@jest/globals";
 import { keys } from "../support/keys.ts";
 import { createWorld, hosts, newPi } from "../support/pi.ts";
 import { cleanUp, commit, eventually, sleep } from "../support/scratch.ts";
-import { inOrder, never } from "../support/scripted-model.ts";
+import { heldAnswer, inOrder, never, summarizing } from "../support/scripted-model.ts";
 import { startTerminal } from "../support/terminal.ts";
 
 afterEach(cleanUp);
@@ -109,6 +109,52 @@ describe.each(hosts)("$name, terminal", (host) => {
     await terminal.press(keys.escape);
     await terminal.see(/⊘ look\n ○ ship/);
     expect(world.requests).toHaveLength(1);
+  });
+
+  test("/compact during a step aborts it, and the next message is not taken for the step", async () => {
+    const script = summarizing(inOrder("Hello.", never, "Noon."));
+    const { world, terminal } = await open(host, { script, settings: { compaction: { keepRecentTokens: 1 } } });
+    await terminal.submit("hello");
+    await terminal.see("Hello.");
+    await terminal.submit("/do-always chain look, ship");
+    await eventually(() => world.requests.length === 2);
+    await terminal.submit("/compact");
+    await terminal.see("⊘ look");
+    await terminal.submit("what time is it");
+    await terminal.see("Noon.");
+    await sleep(600);
+    expect(world.prompts()).not.toContain("Ship it");
+  });
+
+  test("a task in the editor keeps its terms through a cut and paste, and when it is sent during another run", async () => {
+    const held = heldAnswer();
+    const tasks = [config[0], { name: "mend", prompt: "Mend it", readOnly: true, model: "cheap" }];
+    const { world, terminal, select } = await open(host, {
+      config: tasks,
+      script: inOrder(held.answer, { tools: [["write", { path: "x", content: "" }]] }, "Done."),
+    });
+    await select("2");
+    await terminal.see("Mend it");
+    await terminal.press(keys.ctrlU, "\x19");
+    await select("1");
+    await eventually(() => world.requests.length === 1);
+    await terminal.press(keys.enter);
+    held.give("Looked.");
+    await terminal.see("✓ mend completed");
+    expect([world.requests[1].body.model, world.requests[2].toolResults]).toEqual([
+      "cheap",
+      [expect.stringContaining("read-only")],
+    ]);
+  });
+
+  test("on a short terminal a chain's widget leaves the selector its room", async () => {
+    const tasks = [..."abcdefgh"].map((name) => ({ name, prompt: name, autoRun: true }));
+    const { terminal, select } = await open(host, { config: tasks, script: inOrder() });
+    await terminal.submit("/do-always chain a b c d e f g h");
+    await terminal.see("✗ a");
+    await terminal.resize(20, 12);
+    await select();
+    expect(terminal.screen()).toMatch(/► 1\. a[\s\S]*Run the chain/);
   });
 
   test("the shortcut can be changed, and survives /reload", async () => {

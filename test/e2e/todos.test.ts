@@ -89,6 +89,8 @@ describe.each(hosts)("$name, todos", (host) => {
     const terminal = await startTerminal(world, { columns: 60, rows: 24 });
     await terminal.submit("go");
     await terminal.see(/ todo create ␛\]0;title␇界面.*\n\s*\n[\s\S]*Done\.[\s\S]*Todos: 1 open.*\n ○ \w{8} ␛/);
+    await terminal.submit("/reload");
+    await terminal.see(/ todo create ␛[\s\S]*Reloaded/);
     await terminal.submit("/todos");
     await terminal.see(/1 open todo[\s\S]*second line[\s\S]*esc close/);
     await terminal.resize(20, 12);

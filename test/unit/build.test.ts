@@ -44,6 +44,22 @@ describe("finding the steps", () => {
     ],
     ["a lone list", "# T\r\n\r\n1. a\r\n2. b\r\n", ["a", "b"]],
     ["a wrapped plan", "```markdown\n# T\n### Step 1: A\n```", ["Step 1: A"]],
+    [
+      "headings that only mention a topic",
+      "# T\n## Decisions\n### Step 1: A\n## Auth context\n### Step 2: B\n## Notes (2026-01-01)\n### Step 3: C\n## Rollback steps\n### Step 1: Drop",
+      ["Step 1: A", "Step 2: B", "Step 3: C"],
+    ],
+    [
+      "checklists in every part",
+      "# T\n## CLI options\n- [ ] a\n## Tests\n- [ ] b\n## Future tasks (not now)\n- [ ] c",
+      ["a", "b"],
+    ],
+    [
+      "steps beside a test checklist",
+      "# T\n## Steps to reproduce\n1. x\n## Fix\n1. a\n```\ncode\n```\n2. b\n## Manual QA\n- [ ] y",
+      ["a", "b"],
+    ],
+    ["bare headings", "## Step 1\nAdd it.\n## Step 2:\n- Test it", ["Step 1: Add it.", "Step 2: Test it"]],
     ["code", "# T\n```\n### Step 1: no\n- [ ] no\n1. no\n```", undefined],
     ["questions", "# T\n1. Which?\n2. When?", undefined],
     ["alternatives", "# T\nThere are two options:\n1. a\n2. b", undefined],
@@ -132,7 +148,7 @@ describe("an automatic build", () => {
     const endless = await ready(planOf("a"), { settings, act });
     expect([await endless.planit("build"), endless.agent.prompts.length]).toEqual(["failed", 3]);
     expect(endless.lastSaid()).toMatch(
-      /paused at 3\/4: the limit of 2 automatic turns.*2 automatic turns, 200 tokens, \$1\.00/,
+      /paused at 3\/4: the limit of 2 automatic turns.*2 automatic turns, 300 tokens, \$1\.50/,
     );
   });
 
@@ -200,6 +216,43 @@ describe("an automatic build", () => {
     };
     const app = await ready("Just do it.", { act, settings: { piAutoprompt: { maxTurns: 1 } } });
     expect([await app.planit("build"), app.agent.prompts.length]).toEqual(["done", 3]);
+  });
+
+  test.each([
+    ["Which database?", "asked you"],
+    ["I would rather not.", "made no todos"],
+  ])("is not done when the model meets an unclear plan with %j", async (reply, reason) => {
+    const app = await ready("Just do it.", { act: () => reply });
+    expect([await app.planit("build"), app.lastSaid()]).toEqual(["failed", expect.stringContaining(reason)]);
+  });
+
+  test("a replan whose steps are unclear has the model make todos again", async () => {
+    const app = await ready(planOf("a"));
+    await app.planit("build");
+    await app.planit("replan");
+    await app.files.write(planPath, "Now also do b.");
+    await app.planit("build");
+    expect(app.agent.prompts[1]).toContain("First create a todo");
+  });
+
+  test("the first turn's cost counts toward maxCost", async () => {
+    const app = await ready(undefined, { settings: { piAutoprompt: { maxCost: 0.4 } } });
+    expect([await app.planit("build"), app.agent.prompts.length, app.lastSaid()]).toEqual([
+      "failed",
+      1,
+      expect.stringContaining("$0.50"),
+    ]);
+  });
+
+  test("exit and resume keep the check, and deleting the plan drops its steps", async () => {
+    const app = await ready(undefined, { mode: "rpc", act: () => "Which?" });
+    await app.planit("build", '--check "mine"');
+    await app.planit("exit");
+    await app.planit("resume", "1");
+    await app.planit("build");
+    expect(app.ui.dialogs.asked.at(-1)).toContain("Check: mine");
+    await app.planit("delete", "1");
+    expect(app.openTodos()).toEqual([]);
   });
 
   test.each([

@@ -174,15 +174,23 @@ describe("the report file", () => {
     expect(app.reports()).toHaveLength(count);
   });
 
-  test("waits for the end if git cannot be made to ignore it", async () => {
+  test("is kept outside the project if git cannot be made to ignore it", async () => {
     const app = withManualRuns();
     app.git.exclude = () => Promise.reject(new Error("read-only"));
     app.run("chain a, b");
     await app.end("First");
-    expect(app.reports()).toEqual([]);
+    expect(app.reports()).toEqual([[expect.stringMatching(/^\/agent\//), expect.stringContaining("First")]]);
     await app.end();
-    expect(app.reports()[0][1]).toContain("First");
-    expect(app.said("warning")).toContain("Add do-always-report-tasks-* to .gitignore");
+    expect(app.said("warning")).toContain("add do-always-report-tasks-* to .gitignore");
+  });
+
+  test("is written again, whole, if a step deletes it", async () => {
+    const app = withManualRuns();
+    app.run("chain a, b");
+    await app.end("First");
+    await app.files.remove(reportPath);
+    await app.end("Second");
+    expect(app.files.texts.get(reportPath)).toMatch(/First[\s\S]*Second/);
   });
 
   test("a failing write is a warning, and the chain goes on", async () => {
@@ -191,5 +199,33 @@ describe("the report file", () => {
     expect(await app.run("chain a, b")).toBe("done");
     expect(app.said("warning")).toContain("The report could not be saved: disk full");
     expect(app.lastSaid()).toBe("Chain completed: 2/2 steps.");
+  });
+});
+
+describe("resuming", () => {
+  const failsOnB = (prompt) => (prompt === "b" ? { kind: "failed", reply: "", reason: "x" } : "Done.");
+
+  test("runs the stored step, though an alias now has its name, and outlasts a chain that was never sent", async () => {
+    const app = headless({ user, script: failsOnB, mode: "terminal" });
+    await app.run("chain a, b");
+    app.run("chain two words, c");
+    await drain()
+      .then(() => app.agent.interrupt())
+      .then(drain);
+    const later = app.restart({ project: { aliases: { b: "i" } } });
+    await later.conversation.opened();
+    expect(later.lastSaid()).toContain("stopped at step 2/2, b");
+    await later.run("resume");
+    expect(later.agent.prompts).toEqual(["b"]);
+  });
+
+  test("is not possible on a branch that the user moved to meanwhile", async () => {
+    const app = withManualRuns();
+    const toStart = app.session.bookmark();
+    app.run("chain a, b");
+    await app.end();
+    toStart();
+    await app.end({ kind: "aborted", reply: "" });
+    expect([await app.run("resume"), app.agent.prompts]).toEqual(["failed", ["a", "b"]]);
   });
 });

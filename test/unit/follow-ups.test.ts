@@ -108,6 +108,13 @@ describe("the offer", () => {
     ]);
   });
 
+  test("a draft that is begun while git is slow still prevents it", async () => {
+    const app = await started();
+    app.git.changes = async () => [app.ui.terminal.fillEditor("wait")].slice(1);
+    await app.wait();
+    expect(app.agent.prompts).toEqual(["go"]);
+  });
+
   test.each(["rpc", "print"])("is not made in %s mode, and the request gets nothing", async (mode) => {
     const app = await started({ mode });
     await app.wait();

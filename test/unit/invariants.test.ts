@@ -119,3 +119,10 @@ test("under any mix of commands and accidents: one send at a time, no write whil
     { seed: 1, numRuns: 400 },
   );
 });
+
+test("two instances share nothing", async () => {
+  const [one, other] = [headless(), headless()];
+  await one.plan.command("");
+  await one.todos.command("add mine");
+  expect([other.planMode.state.phase, other.openTodos(), other.ui.notices]).toEqual(["idle", [], []]);
+});

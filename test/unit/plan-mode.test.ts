@@ -209,6 +209,23 @@ describe("writing", () => {
     expect(app.ui.dialogs.asked).toEqual([]);
   });
 
+  test("an answer to a message that the user sent meanwhile is not saved as the plan", async () => {
+    const app = await withPlan([() => app.agent.userJoins() ?? "We use Node 20."]);
+    expect([await app.planit("write"), app.planText()]).toEqual(["failed", draft]);
+  });
+
+  test("a compaction during the write brings the saved plan back", async () => {
+    let briefing: string;
+    const compacting = async () => {
+      app.session.compact();
+      briefing = (await app.conversation.briefing()).text;
+      return draft;
+    };
+    const app = await withPlan([compacting]);
+    await app.planit("write");
+    expect(briefing).toContain(draft);
+  });
+
   test("a failing write says so, and the file stays", async () => {
     const app = await withPlan(["# New"]);
     app.files.write = () => Promise.reject(new Error("disk full"));
@@ -350,6 +367,10 @@ test.each([
   ["どちらにしますか？", true, true],
   ["# Plan\n\n1. Add it\n\n**Shall I start?**", true, false],
   ["# Plan\n\nAdd a cache.\n\n## Open questions\n- How large?", true, false],
+  ["Should I run this?\n\n```sh\nrm -rf build\n```", true, true],
+  ["Do you want A or B?\n\n**Option A:** drop it.\n\nI'd recommend A.\n\n---", true, true],
+  ["A few things:\n1. **Database**: which one? It affects the migration.", true, true],
+  ["The pattern is now `colou?r?`", false, false],
   ["Why did it fail? The path was wrong.\n\nIt is fixed now.", false, false],
   ["Done. Let me know if you need more.", false, false],
 ])("%j ends with a question: %s; is only one: %s", (reply, ends, isOnly) => {

@@ -83,6 +83,31 @@ describe("a Plan task", () => {
   });
 
   test.each([
+    ["continue", 3, 1, "Nothing was sent"],
+    ["what time is it", 2, 0, "has no questionnaire"],
+  ])("that was aborted, then answered without a block after %j", async (typed, prompts, offers, said) => {
+    const app = withReplies([{ kind: "aborted", reply: "" }, "Prose.", reply]);
+    await app.run("cleanup");
+    await app.agent.userSends(typed);
+    await drain();
+    expect([app.agent.prompts.length, app.offers.length, app.lastSaid()]).toEqual([
+      prompts,
+      offers,
+      expect.stringContaining(said),
+    ]);
+  });
+
+  test("keeps its proposal through the repair of its check", async () => {
+    const results = [1, 0];
+    const app = withReplies([reply], {
+      user: [{ name: "a", prompt: "a", category: "Plan", check: "x" }],
+      shell: () => ({ code: results.shift(), output: "" }),
+    });
+    await app.run("a");
+    expect([app.agent.prompts.length, app.offers.length]).toEqual([2, 1]);
+  });
+
+  test.each([
     [true, "idle", 2],
     [false, "planning", 1],
   ])("while planning asks to leave plan mode (%s)", async (leaves, phase, prompts) => {
@@ -99,6 +124,7 @@ test.each([
   [{}, reply, "Findings.", 1],
   [{}, `${reply}\n\n\`\`\`followups\n- more\n\`\`\``, "Findings.", 1],
   [{}, planBlock, "(Proposed 3 items.)", 1],
+  [{}, reply.replace("```plan", "```json"), reply.replace("```plan", "```json"), 0],
   [{ hidePlan: false }, reply, reply, 1],
   [{ anyPlan: false }, reply, reply, 0],
   [{}, `${reply}\n\nThat was an example.`, `${reply}\n\nThat was an example.`, 0],

@@ -147,6 +147,11 @@ describe("files as people write them", () => {
     expect(app.files.texts.get(userFile)).toBe(user);
   });
 
+  test("with no one watching, a built-in task does not stand in for one in an unreadable file", async () => {
+    const app = headless({ user: '[{"name": "build" "prompt": "mine"}]' });
+    expect([await app.run("build"), app.agent.prompts]).toEqual(["failed", []]);
+  });
+
   test("any JSON in any field leaves the rest of the task standing", () => {
     const field = fc.constantFrom(
       "aliases",

@@ -93,6 +93,19 @@ describe("picking a task", () => {
     expect(app.agent.prompts).toEqual(["hello", "on later"]);
   });
 
+  test("while git is slow, that shows, and a second press of the shortcut opens no second selector", async () => {
+    const app = headless({ mode: "terminal" });
+    const slow = manualRuns();
+    let opened = 0;
+    app.git.root = slow.script;
+    app.ui.terminal.pickTasks = async () => void opened++;
+    for (let press = 0; press < 2; press++) await Promise.race([app.run(""), drain()]);
+    app.clock.advance(1000);
+    expect(app.ui.statuses.get("cadence-git")).toBe("waiting for git");
+    await slow.end("/project");
+    expect([opened, app.ui.statuses.get("cadence-git")]).toEqual([1, undefined]);
+  });
+
   test("aborting the current run also calls off the waiting task", async () => {
     const runs = manualRuns();
     const app = headless({ script: runs.script });

@@ -185,6 +185,8 @@ test("a long diff scrolls, with its buttons on screen", () => {
   view.text(80, 20);
   view.view.onKey(keys.end);
   expect(view.text(80, 20)).toMatch(/Save\?[\s\S]*\+Change 99\n ► Yes +No/);
+  view.press(..."typed for the editor", keys.enter);
+  expect(view.isOpen()).toBe(true);
   view.press(keys.right, keys.enter);
   expect(view.result()).toBe(false);
 });

@@ -1,4 +1,4 @@
-import { matchesKey } from "@mariozechner/pi-tui";
+import { decodeKittyPrintable, matchesKey } from "@mariozechner/pi-tui";
 import type { Document } from "../../../ports/ui.ts";
 import { TextPane, textPane } from "./text-pane.ts";
 import { framed, hintLine, isCancel, type Screen, type View } from "./view.ts";
@@ -10,6 +10,7 @@ export class DocumentView implements View {
   private readonly pane: TextPane;
   private readonly question: TextPane | undefined;
   private answer = true;
+  private isTyping = false;
   private buttonRow: number | undefined;
 
   constructor(
@@ -44,6 +45,10 @@ export class DocumentView implements View {
   onKey(key: string): void {
     const { viewport } = this.pane;
     const isVertical = matchesKey(key, "up") || matchesKey(key, "down");
+    // An Enter that follows words was meant for the editor.
+    const wasTyping = this.isTyping;
+    this.isTyping = /^[^\p{Cc}]/u.test(key) || decodeKittyPrintable(key) !== undefined;
+    if (wasTyping && matchesKey(key, "enter")) return;
     if (isCancel(key)) this.screen.close();
     else if (matchesKey(key, "enter") && this.question) this.screen.close(this.answer);
     else if (matchesKey(key, "left") || matchesKey(key, "right")) this.answer = matchesKey(key, "left");

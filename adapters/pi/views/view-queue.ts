@@ -1,9 +1,9 @@
-import { type Component, truncateToWidth, visibleWidth } from "@mariozechner/pi-tui";
+import { type Component, truncateToWidth } from "@mariozechner/pi-tui";
 import { messageOf } from "../../../domain/refusal.ts";
 import type { Markers } from "../../../domain/text/markers.ts";
 import { oneLine } from "../../../domain/text/plain-text.ts";
 import type { Host } from "../host.ts";
-import type { Screen, View } from "./view.ts";
+import { isWider, type Screen, type View } from "./view.ts";
 
 /** Pi's footer and the space around the editor. */
 const rowsOfPi = 4;
@@ -87,7 +87,7 @@ function asComponent(
   return {
     render: (width) =>
       (safely(() => view.render(width, height())) ?? []).map((line) =>
-        visibleWidth(line) > width ? truncateToWidth(line, width, "") : line,
+        isWider(line, width) ? truncateToWidth(line, width, "") : line,
       ),
     handleInput: (key) => safely(() => view.onKey(key)),
     handleMouse({ type, button, x, y, wheelDelta = 0 }: MouseEvent): { handled: true } | undefined {

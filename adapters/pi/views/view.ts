@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import type { Theme } from "@mariozechner/pi-coding-agent";
 import { matchesKey, truncateToWidth, visibleWidth } from "@mariozechner/pi-tui";
 import type { Markers } from "../../../domain/text/markers.ts";
@@ -24,8 +25,14 @@ export interface View {
   dispose?(): void;
 }
 
+/** Measuring is slow, so a line that fits even if all that is not ASCII is wide goes unmeasured. */
+export function isWider(line: string, width: number): boolean {
+  const plain = stripVTControlCharacters(line);
+  return plain.length + plain.replace(/[ -~]+/g, "").length > width && visibleWidth(line) > width;
+}
+
 export function cut(text: string, width: number, { ellipsis }: Markers): string {
-  return visibleWidth(text) > width ? truncateToWidth(text, width, ellipsis) : text;
+  return isWider(text, width) ? truncateToWidth(text, width, ellipsis) : text;
 }
 
 /** Cuts or pads to exactly this many cells. */
