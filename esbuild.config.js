@@ -9,8 +9,7 @@ const forPi = {
   mainFields: ["module", "main"],
   external: ["@mariozechner/*", "nodegit"],
   supported: { "dynamic-import": false },
-  minifyWhitespace: true,
-  minifySyntax: true,
+  minify: true,
 };
 
 /** What the source loads with import() gets a file of its own, which Pi's launch never reads. */

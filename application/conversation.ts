@@ -26,7 +26,7 @@ export class Conversation {
     private readonly ui: Ui,
   ) {}
 
-  /** Once, when the session has been loaded. It sends nothing. */
+  /** When a session or another branch has been loaded. It sends nothing. */
   async opened(): Promise<void> {
     this.dashboard.refresh();
     const chain = this.ui.dialogs && this.chains.describe();

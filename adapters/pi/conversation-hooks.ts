@@ -11,10 +11,12 @@ function asMessage({ text, stream, note }: BriefingMessage): {
 }
 
 /** Makes the calls into `Conversation` that a host owes, the gate aside. */
-export function hookConversation({ host, agent, ui, features: { conversation } }: PiSession): void {
+export function hookConversation(session: PiSession): void {
+  const { host, agent, ui } = session;
   const { pi } = host;
 
   pi.on("input", async (input) => {
+    const { conversation } = session.features;
     const refusal = await agent.onInput(input, () => conversation.beforeRun());
     if (!refusal || refusal === "diverted") return { action: refusal ? "handled" : "continue" };
     ui.notify(`Nothing was sent. ${refusal.reason}`, "warning");
@@ -24,13 +26,13 @@ export function hookConversation({ host, agent, ui, features: { conversation } }
   });
 
   pi.on("before_agent_start", async () => {
-    const briefing = await conversation.briefing();
+    const briefing = await session.features.conversation.briefing();
     return briefing && { message: asMessage(briefing) };
   });
 
   // After a run's last reply a message would cost a request, and hide that reply from print mode. The next run gets it.
   pi.on("session_compact", async () => {
-    const briefing = agent.willContinue() && (await conversation.briefing());
+    const briefing = agent.willContinue() && (await session.features.conversation.briefing());
     if (briefing) pi.sendMessage(asMessage(briefing));
   });
 
@@ -38,7 +40,7 @@ export function hookConversation({ host, agent, ui, features: { conversation } }
   pi.on("message_end", ({ message }) => {
     if (message.role !== "assistant" || !["stop", "length"].includes(message.stopReason)) return undefined;
     const part = message.content.findLast((candidate) => candidate.type === "text");
-    const text = part && conversation.afterReply(part.text);
+    const text = part && session.features.conversation.afterReply(part.text);
     if (text === undefined || text === part?.text) return undefined;
     return {
       message: { ...message, content: message.content.map((other) => (other === part ? { ...other, text } : other)) },

@@ -39,8 +39,12 @@ export function registerExtension(pi: ExtensionAPI, build: Build): void {
       // Not at load, where a second tool of this name would stop Pi from starting.
       if (!pi.getAllTools().some(({ name }) => name === todoTool.name)) pi.registerTool(defineTodoTool(session));
       takeOverBranch(session);
-      pi.on("session_tree", () => takeOverBranch(session));
-      await Promise.all([session.features.conversation.opened(), registerShortcut(session)]);
+      pi.on("session_tree", async () => {
+        takeOverBranch(session);
+        await session.features.conversation.opened();
+      });
+      if (session.store.branch().hasState) await session.features.conversation.opened();
+      await registerShortcut(session);
     }),
   );
 

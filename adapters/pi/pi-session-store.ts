@@ -1,19 +1,18 @@
 import type { SessionEntry } from "@mariozechner/pi-coding-agent";
+import { Signal } from "../../domain/signal.ts";
 import type { SessionStore } from "../../ports/session-store.ts";
+import { BranchIndex } from "./branch-index.ts";
 import type { Host } from "./host.ts";
 
 /** A stream is the custom entries of that type, and the details of its custom messages. */
 export class PiSessionStore implements SessionStore {
   readonly id: string;
-  /** Whether a line of the session file was found damaged. */
-  hasGap = false;
-  private cached: { readonly leaf: string | null; readonly branch: readonly SessionEntry[] } = {
-    leaf: null,
-    branch: [],
-  };
+  private readonly moved = new Signal();
+  private index = new BranchIndex();
 
   constructor(private readonly host: Host) {
     this.id = host.context.sessionManager.getSessionId();
+    host.pi.on("session_tree", () => this.moved.emit());
   }
 
   append(stream: string, event: object): void {
@@ -22,60 +21,44 @@ export class PiSessionStore implements SessionStore {
   }
 
   read(stream: string): readonly unknown[] {
-    return eventsIn(this.branch(), stream);
+    return (
+      this.branch()
+        .streams.get(stream)
+        ?.map(({ event }) => event) ?? []
+    );
   }
 
   compaction(stream: string): { count: number; summarized: number } {
-    const branch = this.branch();
-    const compactions = branch.filter((entry) => entry.type === "compaction");
-    const last = compactions.at(-1);
-    const firstKept = last ? branch.findIndex(({ id }) => id === last.firstKeptEntryId || id === last.id) : 0;
-    return { count: compactions.length, summarized: eventsIn(branch.slice(0, firstKept), stream).length };
+    const { streams, compactions, firstKept } = this.branch();
+    return {
+      count: compactions,
+      summarized: streams.get(stream)?.filter(({ place }) => place < firstKept).length ?? 0,
+    };
   }
 
   onBranchChange(listener: () => void): void {
-    this.host.pi.on("session_tree", listener);
+    this.moved.on(listener);
   }
 
-  /** Pi 0.73's `getBranch` takes quadratic time, so only what is new since the last call is walked. */
-  branch(): readonly SessionEntry[] {
-    if (!this.host.isOpen) return this.cached.branch;
+  /** Walks only the entries that are new since the last call, unless the branch has changed. */
+  branch(): BranchIndex {
+    if (!this.host.isOpen) return this.index;
     const { sessionManager } = this.host.context;
-    const leaf = sessionManager.getLeafId();
-    if (leaf === this.cached.leaf) return this.cached.branch;
-    const added: SessionEntry[] = [];
-    let id = leaf;
-    while (id !== null && id !== this.cached.leaf) {
+    const added: (SessionEntry | "gap")[] = [];
+    let id = sessionManager.getLeafId();
+    let child: SessionEntry | undefined;
+    while (id !== null && id !== this.index.leaf) {
       const entry = sessionManager.getEntry(id);
-      if (entry) added.push(entry);
-      id = entry ? entry.parentId : this.bridgeGap(added);
+      added.push(entry ?? "gap");
+      if (entry) [id, child] = [entry.parentId, entry];
+      else {
+        // Pi drops a damaged line, and with it everything before. We go on from the line above it instead.
+        const entries = sessionManager.getEntries();
+        id = entries[entries.findIndex((candidate) => candidate.id === child?.id) - 1]?.id ?? null;
+      }
     }
-    this.cached = { leaf, branch: (id === null ? [] : this.cached.branch).concat(added.reverse()) };
-    return this.cached.branch;
+    if (id !== this.index.leaf) this.index = new BranchIndex();
+    for (const entry of added.reverse()) this.index.add(entry);
+    return this.index;
   }
-
-  /**
-   * Pi drops a damaged line, and with it everything before. We go on from the line above it instead. What was lost
-   * may have switched plan mode on, so it counts as an unreadable record of that; the model has forgotten the rest.
-   */
-  private bridgeGap(added: SessionEntry[]): string | null {
-    const entries = this.host.context.sessionManager.getEntries();
-    const above = entries[entries.findIndex(({ id }) => id === added.at(-1)?.id) - 1];
-    const gap = { id: `gap-${added.length}`, parentId: null, timestamp: "" };
-    added.push(
-      { ...gap, type: "custom", customType: "planit" },
-      { ...gap, type: "compaction", summary: "", firstKeptEntryId: "", tokensBefore: 0 },
-    );
-    this.hasGap = true;
-    return above?.id ?? null;
-  }
-}
-
-function eventsIn(entries: readonly SessionEntry[], stream: string): unknown[] {
-  const events: unknown[] = [];
-  for (const entry of entries) {
-    if (entry.type === "custom" && entry.customType === stream) events.push(entry.data);
-    else if (entry.type === "custom_message" && entry.customType === stream) events.push(entry.details);
-  }
-  return events;
 }

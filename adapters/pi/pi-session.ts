@@ -25,7 +25,8 @@ export class PiSession {
   readonly ui: PiUi;
   readonly store: PiSessionStore;
   readonly models: PiModels;
-  readonly features: Features;
+  private readonly buildFeatures: () => Features;
+  private built: Features | undefined;
   private commandsRunning = 0;
 
   constructor(pi: ExtensionAPI, context: ExtensionContext, build: Build) {
@@ -33,21 +34,28 @@ export class PiSession {
     const files = new NodeFileSystem();
     this.models = new PiModels(host, piSettings(host.agentDir, files));
     [this.host, this.agent, this.ui, this.store] = [host, new PiAgent(host), new PiUi(host), new PiSessionStore(host)];
-    this.features = build({
-      project: host,
-      agent: this.agent,
-      ui: this.ui,
-      session: this.store,
-      clock: host.clock,
-      files,
-      models: this.models,
-    });
+    this.buildFeatures = () =>
+      build({
+        project: host,
+        agent: this.agent,
+        ui: this.ui,
+        session: this.store,
+        clock: host.clock,
+        files,
+        models: this.models,
+      });
     this.ui.terminal?.onEscape(() => this.agent.interrupt());
     pi.on("session_shutdown", async () => {
       if (host.mode === "batch" && this.commandsRunning === 0 && context.isIdle()) await this.awaitCheck();
       host.close();
-      await this.features.finished();
+      await this.built?.finished();
     });
+  }
+
+  /** Built on first use, so that launching into an empty session does not wait for them. */
+  get features(): Features {
+    this.built ??= this.buildFeatures();
+    return this.built;
   }
 
   /** Runs a command of ours, and resolves when Pi's handler should return in this mode. */
@@ -65,7 +73,7 @@ export class PiSession {
   /** Print mode ends with the last reply. If that closed a build's last step, the check is still to come. */
   private async awaitCheck(): Promise<void> {
     this.agent.settleNow();
-    if (!this.features.planMode.unfinishedBuild || !this.features.builder.isRunning) return;
+    if (!this.built?.builder.isRunning) return;
     await this.features.finished();
     if (this.features.planMode.unfinishedBuild) process.exitCode = 1;
   }

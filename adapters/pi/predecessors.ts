@@ -1,6 +1,5 @@
 import { todoTool } from "../../domain/todos/tool.ts";
 import type { PiSession } from "./pi-session.ts";
-import { isOurTodoResult } from "./todo-tool.ts";
 
 const ownerOfCommand = new Map([
   ["do-always", "pi-do-always"],
@@ -34,9 +33,15 @@ export function warnOfRivals({ host: { pi }, ui }: PiSession): void {
 }
 
 /** What earlier extensions left on the branch that has just become active. */
-export function takeOverBranch({ host: { pi }, store, features, ui }: PiSession): void {
-  const taken = features.planMode.toolsTakenByPlanit();
-  if (store.hasGap)
+export function takeOverBranch(session: PiSession): void {
+  const {
+    host: { pi },
+    store,
+    ui,
+  } = session;
+  const { hasState, hasGap, hasForeignTodos } = store.branch();
+  const taken = hasState ? session.features.planMode.toolsTakenByPlanit() : [];
+  if (hasGap)
     ui.notify(
       "A line of this session's file is damaged. The model has lost what came before it, but the plan and todos are recovered.",
       "warning",
@@ -45,15 +50,6 @@ export function takeOverBranch({ host: { pi }, store, features, ui }: PiSession)
   const missing = taken.filter((tool) => !active.includes(tool));
   if (missing.length > 0) pi.setActiveTools([...active, ...missing]);
 
-  const hasForeignTodos = store.branch().some((entry) => {
-    const message = entry.type === "message" ? entry.message : undefined;
-    return (
-      message?.role === "toolResult" &&
-      message.toolName === todoTool.name &&
-      !message.isError &&
-      !isOurTodoResult(message.details)
-    );
-  });
   if (!hasForeignTodos || store.read(noticeStream).length > 0) return;
   store.append(noticeStream, { v: 1 });
   ui.notify(

@@ -1,4 +1,5 @@
 import type { SessionEntry } from "@mariozechner/pi-coding-agent";
+import { isOurStream } from "./branch-index.ts";
 import type { PiSession } from "./pi-session.ts";
 
 type Heir = (session: PiSession) => void;
@@ -36,9 +37,8 @@ export function succeed(session: PiSession): void {
 
 /** On Pi 0.73, a fork from before the first reply comes up empty, which would end plan mode unasked. */
 function restoreFork({ store }: PiSession, entries: readonly SessionEntry[]): void {
-  if (store.branch().some(({ type }) => type === "custom")) return;
+  if (store.branch().hasState) return;
   for (const entry of entries) {
-    if (entry.type === "custom" && /^(planit$|cadence-)/.test(entry.customType))
-      store.append(entry.customType, entry.data as object);
+    if (entry.type === "custom" && isOurStream(entry.customType)) store.append(entry.customType, entry.data as object);
   }
 }

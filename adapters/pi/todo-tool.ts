@@ -4,15 +4,11 @@ import { isObject } from "../../domain/config/fields.ts";
 import { isRefusal } from "../../domain/refusal.ts";
 import { excerpt } from "../../domain/text/plain-text.ts";
 import { todoTool } from "../../domain/todos/tool.ts";
+import { todoResultMark } from "./branch-index.ts";
 import type { PiSession } from "./pi-session.ts";
 import { textPane } from "./views/text-pane.ts";
 
 const maxExpandedLines = 500;
-
-/** Marks a result as ours. The event is there for rendering: the branch has it as an entry of its own. */
-export function isOurTodoResult(details: unknown): boolean {
-  return isObject(details) && details.by === "pi-cadence";
-}
 
 export function defineTodoTool(session: PiSession): ToolDefinition {
   return {
@@ -22,7 +18,7 @@ export function defineTodoTool(session: PiSession): ToolDefinition {
     async execute(_id, input) {
       const result = session.features.todos.tool(input);
       if (isRefusal(result)) throw new Error(result.reason);
-      return { content: [{ type: "text", text: result.text }], details: { by: "pi-cadence", event: result.event } };
+      return { content: [{ type: "text", text: result.text }], details: { ...todoResultMark, event: result.event } };
     },
   };
 }

@@ -37,6 +37,8 @@ export async function chainGap() {
 
 const heapProbe = `import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
+// Otherwise V8 frees unused code as it goes, which hides growth.
+setFlagsFromString("--no-flush-bytecode");
 export default (pi) => pi.registerCommand("heap", { handler: async (_text, { ui }) => {
   setFlagsFromString("--expose-gc");
   for (let n = 0; n < 3; n++) runInNewContext("gc")();

@@ -25,10 +25,10 @@ export interface View {
   dispose?(): void;
 }
 
-/** Measuring is slow, so a line that fits even if all that is not ASCII is wide goes unmeasured. */
+/** Measuring is slow, so a line that fits even if all but ASCII and our own symbols is wide goes unmeasured. */
 export function isWider(line: string, width: number): boolean {
   const plain = stripVTControlCharacters(line);
-  return plain.length + plain.replace(/[ -~]+/g, "").length > width && visibleWidth(line) > width;
+  return plain.length + plain.replace(/[ -~·►✓•─←→↑↓⏎]+/g, "").length > width && visibleWidth(line) > width;
 }
 
 export function cut(text: string, width: number, { ellipsis }: Markers): string {
