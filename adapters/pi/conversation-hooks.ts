@@ -14,10 +14,12 @@ function asMessage({ text, stream, note }: BriefingMessage): {
 export function hookConversation(session: PiSession): void {
   const { host, agent, ui } = session;
   const { pi } = host;
+  const nextBriefing = async (): Promise<BriefingMessage | undefined> =>
+    session.isDormant ? undefined : session.features.conversation.briefing();
 
   pi.on("input", async (input) => {
-    const { conversation } = session.features;
-    const refusal = await agent.onInput(input, () => conversation.beforeRun());
+    const conversation = session.isDormant ? undefined : session.features.conversation;
+    const refusal = await agent.onInput(input, async () => conversation?.beforeRun());
     if (!refusal || refusal === "diverted") return { action: refusal ? "handled" : "continue" };
     ui.notify(`Nothing was sent. ${refusal.reason}`, "warning");
     if (input.source !== "extension") ui.terminal?.fillEditor(input.text);
@@ -26,20 +28,28 @@ export function hookConversation(session: PiSession): void {
   });
 
   pi.on("before_agent_start", async () => {
-    const briefing = await session.features.conversation.briefing();
+    const briefing = await nextBriefing();
     return briefing && { message: asMessage(briefing) };
   });
 
   // After a run's last reply a message would cost a request, and hide that reply from print mode. The next run gets it.
   pi.on("session_compact", async () => {
-    const briefing = agent.willContinue() && (await session.features.conversation.briefing());
+    const briefing = agent.willContinue() && (await nextBriefing());
     if (briefing) pi.sendMessage(asMessage(briefing));
   });
+
+  /** A block may be a proposal. Print mode hides none, so it can wait for the features and their config. */
+  const readLate = async (text: string): Promise<undefined> => {
+    await session.features.conversation.beforeRun();
+    session.features.conversation.afterReply(text);
+    return undefined;
+  };
 
   // Synchronous, or Pi 0.73 passes the original on before the replacement arrives.
   pi.on("message_end", ({ message }) => {
     if (message.role !== "assistant" || !["stop", "length"].includes(message.stopReason)) return undefined;
     const part = message.content.findLast((candidate) => candidate.type === "text");
+    if (session.isDormant) return part && /```|~~~/.test(part.text) ? readLate(part.text) : undefined;
     const text = part && session.features.conversation.afterReply(part.text);
     if (text === undefined || text === part?.text) return undefined;
     return {

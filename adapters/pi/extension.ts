@@ -1,4 +1,5 @@
 import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
+import { inBackground } from "../../application/shared/outcome.ts";
 import { todoTool } from "../../domain/todos/tool.ts";
 import { registerCommands, registerShortcut } from "./commands.ts";
 import { hookConversation } from "./conversation-hooks.ts";
@@ -8,6 +9,8 @@ import { applyPlanitFlag, registerPlanitFlag } from "./planit-flag.ts";
 import { takeOverBranch, warnOfRivals } from "./predecessors.ts";
 import { succeed } from "./succession.ts";
 import { defineTodoTool, todoRenderers } from "./todo-tool.ts";
+
+const afterLaunchMs = 120;
 
 /** Everything that the package registers with Pi. */
 export function registerExtension(pi: ExtensionAPI, build: Build): void {
@@ -26,7 +29,9 @@ export function registerExtension(pi: ExtensionAPI, build: Build): void {
 
   // Registered at load, and a throw blocks the call: no failure in starting the session can leave planning writable.
   pi.on("tool_call", async ({ toolName, input }, context) => {
-    const refusal = await sessionOf(context).features.conversation.beforeToolCall({ tool: toolName, input });
+    const session = sessionOf(context);
+    if (session.isDormant) return undefined;
+    const refusal = await session.features.conversation.beforeToolCall({ tool: toolName, input });
     return refusal && { block: true, reason: refusal.reason };
   });
 
@@ -43,7 +48,10 @@ export function registerExtension(pi: ExtensionAPI, build: Build): void {
         takeOverBranch(session);
         await session.features.conversation.opened();
       });
-      if (session.store.branch().hasState) await session.features.conversation.opened();
+      // Only widgets and notices wait for this. A prompt or a tool call reads the state for itself.
+      if (session.host.mode !== "batch" && session.store.branch().hasState) {
+        session.host.clock.after(afterLaunchMs, () => inBackground(session.ui, session.features.conversation.opened()));
+      }
       await registerShortcut(session);
     }),
   );

@@ -89,6 +89,11 @@ export class PiAgent implements Agent {
     return refusal;
   }
 
+  /** For listeners that have subscribed in the middle of a run. */
+  announceRun(): void {
+    if (this.run) this.events.emit({ kind: "started", by: "other" });
+  }
+
   /** Pi is done with the run, whatever it might have gone on to do. */
   settleNow(): void {
     this.signals.settleNow();

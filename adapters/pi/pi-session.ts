@@ -33,7 +33,10 @@ export class PiSession {
     const host = new Host(pi, context, systemClock);
     const files = new NodeFileSystem();
     this.models = new PiModels(host, piSettings(host.agentDir, files));
-    [this.host, this.agent, this.ui, this.store] = [host, new PiAgent(host), new PiUi(host), new PiSessionStore(host)];
+    this.host = host;
+    this.agent = new PiAgent(host);
+    this.ui = new PiUi(host);
+    this.store = new PiSessionStore(host);
     this.buildFeatures = () =>
       build({
         project: host,
@@ -54,8 +57,16 @@ export class PiSession {
 
   /** Built on first use, so that launching into an empty session does not wait for them. */
   get features(): Features {
-    this.built ??= this.buildFeatures();
+    if (!this.built) {
+      this.built = this.buildFeatures();
+      this.agent.announceRun();
+    }
     return this.built;
+  }
+
+  /** In print mode, until a command or stored state is there, nothing needs briefing, gating or a switch of model. */
+  get isDormant(): boolean {
+    return this.host.mode === "batch" && !this.built && !this.store.branch().hasState;
   }
 
   /** Runs a command of ours, and resolves when Pi's handler should return in this mode. */
@@ -72,6 +83,8 @@ export class PiSession {
 
   /** Print mode ends with the last reply. If that closed a build's last step, the check is still to come. */
   private async awaitCheck(): Promise<void> {
+    // Pi 0.73 shuts down while the run's last events are still on their way to us.
+    await new Promise(setImmediate);
     this.agent.settleNow();
     if (!this.built?.builder.isRunning) return;
     await this.features.finished();

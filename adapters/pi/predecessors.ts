@@ -39,8 +39,8 @@ export function takeOverBranch(session: PiSession): void {
     store,
     ui,
   } = session;
-  const { hasState, hasGap, hasForeignTodos } = store.branch();
-  const taken = hasState ? session.features.planMode.toolsTakenByPlanit() : [];
+  const { streams, hasGap, hasForeignTodos } = store.branch();
+  const taken = streams.has("planit") ? session.features.planMode.toolsTakenByPlanit() : [];
   if (hasGap)
     ui.notify(
       "A line of this session's file is damaged. The model has lost what came before it, but the plan and todos are recovered.",

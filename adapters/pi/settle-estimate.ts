@@ -38,7 +38,9 @@ export function estimateSettling(
       settleAfter(quietMs);
       return;
     }
-    [hasEnded, runSignal, errorsInRun] = [false, undefined, 0];
+    hasEnded = false;
+    runSignal = undefined;
+    errorsInRun = 0;
     onSettled(aborted);
   };
   const settleAfter = (milliseconds: number): void => {

@@ -1,3 +1,4 @@
+import type { Verification } from "../../domain/checks/check.ts";
 import { buildPrompt, buildSummary, progressOf, stepsOf } from "../../domain/plans/build.ts";
 import type { BuildState } from "../../domain/plans/state.ts";
 import { isRefusal, type Refusal, refuse } from "../../domain/refusal.ts";
@@ -9,7 +10,7 @@ import { totalTokens, type Usage } from "../../domain/turns/usage.ts";
 import { verdictOf } from "../../domain/turns/verdict.ts";
 import type { Ui } from "../../ports/ui.ts";
 import type { AutoTurns } from "../follow-ups/auto-turns.ts";
-import type { Checks, Verification } from "../shared/checks.ts";
+import type { Checks } from "../shared/checks.ts";
 import type { ModelSwitch } from "../shared/model-switch.ts";
 import { inBackground, type Outcome, tell } from "../shared/outcome.ts";
 import type { Turn } from "../shared/turn.ts";
@@ -65,19 +66,20 @@ export class Builder {
       const giveBack = await this.models.borrow("build", wish);
       try {
         this.autoTurns.reset();
-        let first = await this.firstTurn(turn, build);
-        for (; ; first = { agentAsked: false }) {
-          const stop = isRefusal(first) ? first : await this.advance(turn, build, first.agentAsked);
-          if (stop) return stop;
-          const verification = build.check && (await this.checks.verify(turn, build.check));
-          // A repair may have added steps.
-          if (verification?.status !== "passed" || this.openSteps().length === 0)
-            return this.conclude(build, verification);
-        }
+        const first = await this.firstTurn(turn, build);
+        return isRefusal(first) ? first : await this.finish(turn, build, first.agentAsked);
       } finally {
         await giveBack();
       }
     });
+  }
+
+  private async finish(turn: Turn, build: BuildState, agentAsked: boolean): Promise<string | Refusal> {
+    const stop = await this.advance(turn, build, agentAsked);
+    if (stop) return stop;
+    const verification = build.check && (await this.checks.verify(turn, build.check));
+    const repairAddedSteps = verification?.status === "passed" && this.openSteps().length > 0;
+    return repairAddedSteps ? this.finish(turn, build, false) : this.conclude(build, verification);
   }
 
   /** Without a repair: in a manual or paused build nothing is sent unasked. */
@@ -148,32 +150,14 @@ export class Builder {
     return status === "completed" ? { agentAsked: endsWithQuestion(reply) } : this.paused(`the turn ${summary}`);
   }
 
-  private conclude({ key, check }: BuildState, verification: Verification | undefined): string | Refusal {
+  private conclude({ key }: BuildState, verification: Verification | undefined): string | Refusal {
     const build = this.planMode.unfinishedBuild;
     if (build?.key !== key) return left;
     if (verification?.status === "stopped") return this.paused(`the check ${verification.summary}`);
-    const attempts = verification?.history.filter((entry) => "output" in entry) ?? [];
-    const log = check
-      ? [`Check: ${check.command}`, ...attempts.map(({ summary }) => `  ${summary}`)]
-      : ["Check: none was set."];
-    const hasFailed = verification?.status === "failed";
-    this.planMode.updateBuild({ result: hasFailed ? "failed" : "done" });
-    if (!hasFailed)
-      return `${buildSummary("The build is done.", this.steps(), log, build.spent)}\nPut the plan away with /planit:finish.`;
-    const output =
-      attempts
-        .at(-1)
-        ?.output.trimEnd()
-        .split("\n")
-        .slice(-15)
-        .map((line) => `  | ${line}`) ?? [];
-    const summary = buildSummary(
-      `The build failed: its check ${verification.summary}.`,
-      this.steps(),
-      [...log, ...output],
-      build.spent,
-    );
-    return refuse(`${summary}\n/planit:build auto runs the check again and has the agent repair it.`);
+    const result = verification?.status === "failed" ? "failed" : "done";
+    this.planMode.updateBuild({ result });
+    const summary = buildSummary({ ...build, result }, this.steps(), verification);
+    return result === "done" ? summary : refuse(summary);
   }
 
   private paused(reason: string): Refusal {

@@ -1,4 +1,4 @@
-import { type ProposalReading, readProposal } from "../../domain/proposals/parse-proposal.ts";
+import { readProposal } from "../../domain/proposals/parse-proposal.ts";
 import {
   asksToContinue,
   evolveProposals,
@@ -50,10 +50,13 @@ export class Proposals {
       events.reduce(evolveProposals, state);
     this.stored = new Stream({ name: "cadence-proposal", schema: proposalEventSchema, initial: {}, fold }, session, ui);
     turns.runStarted.on(({ by }) => {
-      if (this.finding !== this.taskOffer && "proposal" in this.finding && itemCount(this.finding.proposal) > 0)
-        ui.notify("A proposal is waiting: /do-always replan", "info");
+      const isUnseen =
+        this.finding !== this.taskOffer && "proposal" in this.finding && itemCount(this.finding.proposal) > 0;
+      if (isUnseen) ui.notify("A proposal is waiting: /do-always replan", "info");
       const isOrdinary = !["chain", "plan write", "build"].includes(by) && turns.nextOwner !== "chain";
-      [this.finding, this.readsReplies, this.skipsNextRun] = [noBlock, isOrdinary && !this.skipsNextRun, false];
+      this.finding = noBlock;
+      this.readsReplies = isOrdinary && !this.skipsNextRun;
+      this.skipsNextRun = false;
     });
     turns.onFreeRun("proposal", (run) => {
       const work = run.result.kind === "completed" && this.afterOrdinaryRun(run);
@@ -75,7 +78,7 @@ export class Proposals {
     const { asked } = this.stored.state;
     const catalog = this.config.latest;
     if (!this.readsReplies || !(asked || (catalog.anyPlan && catalog.questionnaire))) return reply;
-    const reading: ProposalReading = readProposal(reply);
+    const reading = readProposal(reply);
     if ("problem" in reading) {
       if ("problem" in this.finding) this.finding = reading;
       return reply;
@@ -145,7 +148,7 @@ export class Proposals {
   private async present(turn: Turn, offered: Offered): Promise<Outcome> {
     this.finding = noBlock;
     if (offered.lost) this.ui.notify(offered.lost, "warning");
-    if (!this.ui.terminal) return tell(this.ui, listProposal(offered));
+    if (!this.ui.terminal) return tell(this.ui, listProposal(offered, this.config.latest.markers));
     const withdrawn = "Nothing was sent. /do-always replan opens the proposal again.";
     const chosen = await this.ui.terminal.pickItems(offered, this.config.latest.markers);
     if (!chosen) return tell(this.ui, withdrawn);

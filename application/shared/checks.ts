@@ -1,4 +1,4 @@
-import { type Attempt, type Check, repairPrompt } from "../../domain/checks/check.ts";
+import { type Attempt, type Check, repairPrompt, type Verification } from "../../domain/checks/check.ts";
 import { type Refusal, refuse } from "../../domain/refusal.ts";
 import { excerpt } from "../../domain/text/plain-text.ts";
 import { formatDuration } from "../../domain/text/time.ts";
@@ -9,15 +9,6 @@ import type { Project } from "../../ports/project.ts";
 import type { Ui } from "../../ports/ui.ts";
 import type { PlanMode } from "../plan/plan-mode.ts";
 import type { RunOptions, Turn } from "./turn.ts";
-
-export interface Verification {
-  /** "stopped" covers all that kept the check from a verdict: Esc, plan mode, or a repair that did not complete. */
-  readonly status: Attempt["status"];
-  /** Such as "passed in 4.0s". */
-  readonly summary: string;
-  /** Each run of the check, and each repair, in order. */
-  readonly history: readonly (Attempt | Verdict)[];
-}
 
 const whilePlanning: Attempt = { status: "stopped", summary: "was not run, because plan mode is on", output: "" };
 

@@ -46,7 +46,8 @@ export class Reports {
       // A step may have deleted the file, with `git clean -x` say.
       if (path && (await this.files.exists(path))) await this.files.append(path, text.slice(saved.length));
       else report.path = await this.create(at, text, await exposure);
-      [saved, isUnsaved] = [text, false];
+      saved = text;
+      isUnsaved = false;
     };
     const report: Report = {
       text: "",

@@ -6,6 +6,7 @@ import { ModelSwitch } from "../../application/shared/model-switch.ts";
 import { TurnCoordinator } from "../../application/shared/turn-coordinator.ts";
 import { Workspace } from "../../application/shared/workspace.ts";
 import { Approvals } from "../../application/tasks/approvals.ts";
+import { ChainRecord } from "../../application/tasks/chain-record.ts";
 import { Chains } from "../../application/tasks/chains.ts";
 import { CommitTasks } from "../../application/tasks/commit-tasks.ts";
 import { Reports } from "../../application/tasks/reports.ts";
@@ -24,7 +25,8 @@ export const taskModule = new ContainerModule(({ bind }) => {
   service(bind, TaskRunner, [ModelSwitch, Checks, Approvals, PlanMode, Port.ui]);
   service(bind, SingleTasks, [TaskRunner, Workspace, TurnCoordinator, Proposals, Port.ui]);
   service(bind, CommitTasks, [SingleTasks, Port.history, Port.clock, Port.ui]);
-  service(bind, Chains, [TaskRunner, Workspace, TurnCoordinator, Reports, PlanMode, Port.session, Port.ui]);
+  service(bind, ChainRecord, [Port.session, Port.ui]);
+  service(bind, Chains, [TaskRunner, Workspace, TurnCoordinator, Reports, PlanMode, ChainRecord, Port.ui]);
   service(bind, Proposals, [TaskConfig, TurnCoordinator, PlanMode, Todos, Port.session, Port.ui]);
   service(bind, Tasks, [TaskConfig, Workspace, SingleTasks, CommitTasks, Chains, Proposals, Port.ui]);
 });

@@ -37,6 +37,15 @@ export interface Attempt {
   readonly output: string;
 }
 
+export interface Verification {
+  /** "stopped" covers all that kept the check from a verdict: Esc, plan mode, or a repair that did not complete. */
+  readonly status: Attempt["status"];
+  /** Such as "passed in 4.0s". */
+  readonly summary: string;
+  /** Each run of the check, and each repair, in order. */
+  readonly history: readonly (Attempt | Verdict)[];
+}
+
 /** A fence that nothing in the text can close. */
 function fenced(text: string): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);

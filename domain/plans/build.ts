@@ -1,3 +1,4 @@
+import type { Verification } from "../checks/check.ts";
 import { type Refusal, refuse } from "../refusal.ts";
 import type { Line } from "../text/line.ts";
 import { excerpt } from "../text/plain-text.ts";
@@ -6,6 +7,8 @@ import { type Todo, type TodoList, withStatus } from "../todos/todos.ts";
 import { briefList } from "../todos/wording.ts";
 import { formatCost, formatSpending } from "../turns/usage.ts";
 import type { BuildState } from "./state.ts";
+
+const outputLinesShown = 15;
 
 export interface BuildRequest {
   readonly how?: "auto" | "manual" | "fresh";
@@ -76,20 +79,30 @@ export function buildWidget(
   return current ? [heading, { text: `▶ ${excerpt(current.text, 200)}`, tone: "muted" }] : [heading];
 }
 
+/** What the user sees when a build has ended, as done or as failed. */
 export function buildSummary(
-  headline: string,
+  { result, check, spent }: BuildState,
   steps: readonly Todo[],
-  checkLog: readonly string[],
-  spent: BuildState["spent"],
+  verification?: Verification,
 ): string {
-  const section = (heading: string, todos: readonly Todo[]): string[] =>
-    todos.length > 0 ? [`${heading} (${todos.length}):`, ...todos.map(({ text }) => `  ${excerpt(text, 100)}`)] : [];
+  const section = (heading: string, status: Todo["status"]): string[] => {
+    const todos = withStatus(steps, status).map(({ text }) => `  ${excerpt(text, 100)}`);
+    return todos.length > 0 ? [`${heading} (${todos.length}):`, ...todos] : [];
+  };
+  const isDone = result === "done";
+  const attempts = verification?.history.filter((entry) => "output" in entry) ?? [];
+  const output = isDone ? "" : (attempts.at(-1)?.output.trimEnd() ?? "");
   return [
-    headline,
-    ...section("Done", withStatus(steps, "completed")),
-    ...section("Cancelled", withStatus(steps, "cancelled")),
-    ...section("Open", withStatus(steps, "open")),
-    ...checkLog,
+    isDone ? "The build is done." : `The build failed: its check ${verification?.summary}.`,
+    ...section("Done", "completed"),
+    ...section("Cancelled", "cancelled"),
+    ...section("Open", "open"),
+    `Check: ${check?.command ?? "none was set."}`,
+    ...attempts.map(({ summary }) => `  ${summary}`),
+    ...(output === "" ? [] : output.split("\n").slice(-outputLinesShown)).map((line) => `  | ${line}`),
     `Spent: ${formatDuration(spent.milliseconds)}, ${formatSpending(spent)}.`,
+    isDone
+      ? "Put the plan away with /planit:finish."
+      : "/planit:build auto runs the check again and has the agent repair it.",
   ].join("\n");
 }

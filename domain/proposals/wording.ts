@@ -1,3 +1,4 @@
+import type { Markers } from "../text/markers.ts";
 import { oneLine } from "../text/plain-text.ts";
 import type { Item, Proposal, Tier } from "./proposal.ts";
 import type { Offered } from "./state.ts";
@@ -21,26 +22,26 @@ export function nudgePrompt(problem: string): string {
   return `${problem} Reply now with only the block, for the findings that you have just given:\n${blockFormat}`;
 }
 
-export function proposalTitle({ task }: Offered): string {
-  return task ? `Plan proposal: ${task}` : "Plan proposal";
+export function proposalTitle({ task }: Offered, { dash }: Markers): string {
+  return task ? `Plan proposal ${dash} ${task}` : "Plan proposal";
 }
 
-export function tierName({ id, label }: Tier): string {
-  return id === label ? id : `${id} ${label}`;
+export function tierName({ id, label }: Tier, { dash }: Markers): string {
+  return id === label ? id : `${id} ${dash} ${label}`;
 }
 
 export function itemCount({ tiers }: Proposal): number {
   return tiers.reduce((count, { items }) => count + items.length, 0);
 }
 
-export function listProposal(offered: Offered): string {
+export function listProposal(offered: Offered, markers: Markers): string {
   let number = 0;
   const tiers = offered.proposal.tiers.flatMap((tier) => [
-    tierName(tier),
+    tierName(tier, markers),
     ...tier.items.map(({ title }) => `  ${++number}. ${title}`),
   ]);
   const lines = [
-    proposalTitle(offered),
+    proposalTitle(offered, markers),
     offered.proposal.summary,
     ...tiers,
     "Reply with the numbers of the items to carry out.",

@@ -46,7 +46,7 @@ export function evolveTodos(list: TodoList, events: readonly TodoEvent[]): TodoL
 }
 
 function evolve(todo: Todo | undefined, event: TodoEvent, changedAt: number): Todo | undefined {
-  const stamps = { changedAt, changedByOthersAt: event.by === "model" ? (todo?.changedByOthersAt ?? 0) : changedAt };
+  const changedByOthersAt = event.by === "model" ? (todo?.changedByOthersAt ?? 0) : changedAt;
   if (event.kind === "created") {
     return (
       todo ?? {
@@ -56,13 +56,14 @@ function evolve(todo: Todo | undefined, event: TodoEvent, changedAt: number): To
         createdBy: event.by,
         status: "open",
         notes: [],
-        ...stamps,
+        changedAt,
+        changedByOthersAt,
       }
     );
   }
   if (todo?.status !== "open") return todo;
-  if (event.kind === "noted") return { ...todo, ...stamps, notes: [...todo.notes, event.text] };
-  return { ...todo, ...stamps, status: event.kind, closedBy: event.by };
+  if (event.kind === "noted") return { ...todo, changedAt, changedByOthersAt, notes: [...todo.notes, event.text] };
+  return { ...todo, changedAt, changedByOthersAt, status: event.kind, closedBy: event.by };
 }
 
 export function withStatus(todos: Iterable<Todo>, status: Todo["status"]): Todo[] {

@@ -152,8 +152,8 @@ describe.each(hosts)("$name, plan mode", (host) => {
     });
     await world.run("-p", "/old", "first");
     await world.run("--continue", "-p", "second");
-    const { body, briefing } = world.requests.at(-1);
-    expect([body.tools.map((tool) => tool.function.name).sort(), briefing]).toEqual([
+    const last = world.requests.at(-1);
+    expect([last.body.tools.map((tool) => tool.function.name).sort(), allText(last)]).toEqual([
       ["bash", "edit", "read", "todo", "write"],
       expect.stringContaining("Plan mode is on"),
     ]);

@@ -101,6 +101,12 @@ describe.each(hosts)("$name, print and JSON modes", (host) => {
     expect(stderr).toContain("failed to start: There is no API key for openai");
   });
 
+  test("with no model at all, a task fails with the cause", async () => {
+    const world = await createWorld(host, { config });
+    writeFiles(world.agentDir, { "models.json": { providers: {} } });
+    expect(await world.run("-p", "/do-always one")).toMatchObject({ code: 1, stderr: expect.stringMatching(/model/i) });
+  });
+
   test("the report is neither committed by a later step nor counted as a change", async () => {
     const script = ({ prompt, toolResults }) =>
       prompt === "two" && toolResults.length === 0

@@ -25,7 +25,7 @@ describe.each(hosts)("$name", (host) => {
     const world = await createWorld(host, { script: inOrder(writes, "Only prose.", findings, writes, "Fixed.") });
     const terminal = await startTerminal(world);
     await terminal.submit("/do-always cleanup");
-    await terminal.see(/Findings here[\s\S]*► \[·\] P0 Critical/);
+    await terminal.see(/Findings here[\s\S]*► \[·\] P0 — Critical/);
     expect([terminal.screen().includes('"Three things"'), git(world.cwd, "status", "--short")]).toEqual([false, ""]);
     await terminal.press(keys.escape);
     await terminal.submit("/do-always replan");
@@ -59,6 +59,11 @@ describe.each(hosts)("$name", (host) => {
     });
   });
 
+  test("in print mode a block that ends an ordinary reply is listed too", async () => {
+    const world = await createWorld(host, { script: inOrder(findings) });
+    expect((await world.run("-p", "look")).stderr).toContain("3. Drop the flag");
+  });
+
   test("the commit browser pages, filters and runs a task, from 20 columns", async () => {
     const { world, terminal } = await withHistory(host);
     await terminal.press(" ", keys.right);
@@ -84,7 +89,7 @@ test("Pi 1.11 delivers the mouse to the questionnaire", async () => {
   const terminal = await startTerminal(world);
   await terminal.submit("/do-always cleanup");
   await terminal.see("Confirm (0/3)");
-  for (const row of ["P0 Critical", "Fix the null", "Confirm (1/3)"])
+  for (const row of ["P0 — Critical", "Fix the null", "Confirm (1/3)"])
     await terminal.see(row).then(() => terminal.click(row));
   await terminal.see("Fixed.");
   expect(world.prompts()[1].match(/^\d\. .*/gm)).toEqual([expect.stringContaining("Check the length")]);

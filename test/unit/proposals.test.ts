@@ -45,7 +45,7 @@ describe("a Plan task", () => {
     const later = app.restart({ mode: "print" });
     await later.run("replan");
     expect(later.lastSaid()).toMatch(
-      /^Plan proposal: Cleanup\nThree things\nP0 Critical\n {2}1\. Fix the null[\s\S]*3\. Drop the flag\nReply with/,
+      /^Plan proposal — Cleanup\nThree things\nP0 — Critical\n {2}1\. Fix the null[\s\S]*3\. Drop the flag\nReply with/,
     );
   });
 

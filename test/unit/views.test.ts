@@ -104,12 +104,12 @@ describe("the questionnaire", () => {
   test("starts on the first row with nothing chosen, and toggles items and tiers", () => {
     const view = open();
     expect(view.text()).toMatch(
-      /Plan proposal: Review\n Three things\n► \[·\] P0 Critical \(0\/2\)\n {4}· Fix the null/,
+      /Plan proposal — Review\n Three things\n► \[·\] P0 — Critical \(0\/2\)\n {4}· Fix the null/,
     );
     view.press(keys.down, " ");
-    expect(view.text()).toContain("[◐] P0 Critical (1/2)");
+    expect(view.text()).toContain("[◐] P0 — Critical (1/2)");
     view.press(keys.up, keys.enter);
-    expect(view.text()).toMatch(/\[✓\] P0 Critical \(2\/2\)[\s\S]*Confirm \(2\/3\)/);
+    expect(view.text()).toMatch(/\[✓\] P0 — Critical \(2\/2\)[\s\S]*Confirm \(2\/3\)/);
     view.press(keys.ctrlU, ...confirm);
     expect([view.isOpen(), view.text()]).toEqual([true, expect.stringContaining("Choose at least one")]);
     view.press("a", keys.enter);

@@ -78,7 +78,9 @@ export class CommitBrowser extends ListView<Commit, readonly Commit[]> {
     let isUpdate = false;
     this.stopWatching = this.pages.watch(this.filter.text, index, ({ commits, hasMore, isSearching, problem }) => {
       const { current } = this.list;
-      [this.hasMore, this.isLoading, this.problem] = [hasMore, isSearching, problem];
+      this.hasMore = hasMore;
+      this.isLoading = isSearching;
+      this.problem = problem;
       this.list.setItems(commits, isUpdate && current ? commits.indexOf(current) : 0);
       if (isUpdate) this.screen.repaint();
     });

@@ -57,7 +57,7 @@ export class Questionnaire extends ListView<Row, readonly ChosenItem[]> {
     ];
     return {
       header: [
-        this.title(proposalTitle(this.offered)),
+        this.title(proposalTitle(this.offered, markers)),
         ...(summary ? [theme.fg("muted", ` ${oneLine(summary)}`)] : []),
       ],
       row: (row, isCurrent) => this.row(row, isCurrent, width - 2),
@@ -125,7 +125,7 @@ export class Questionnaire extends ListView<Row, readonly ChosenItem[]> {
     const tail = item ? (note ? ` ${markers.note} ${oneLine(note)}` : "") : ` (${count}/${items.length})`;
     // A long title gives way to the count, or to the start of the note.
     const name = cut(
-      oneLine(item?.title ?? tierName(tier)),
+      oneLine(item?.title ?? tierName(tier, markers)),
       width - 4 - Math.min(visibleWidth(tail), Math.floor(width / 2)),
       markers,
     );
