@@ -10,7 +10,7 @@ import { takeOverBranch, warnOfRivals } from "./predecessors.ts";
 import { succeed } from "./succession.ts";
 import { defineTodoTool, todoRenderers } from "./todo-tool.ts";
 
-const afterLaunchMs = 120;
+const afterLaunchMs = 150;
 
 /** Everything that the package registers with Pi. */
 export function registerExtension(pi: ExtensionAPI, build: Build): void {
@@ -43,15 +43,7 @@ export function registerExtension(pi: ExtensionAPI, build: Build): void {
       hookConversation(session);
       // Not at load, where a second tool of this name would stop Pi from starting.
       if (!pi.getAllTools().some(({ name }) => name === todoTool.name)) pi.registerTool(defineTodoTool(session));
-      takeOverBranch(session);
-      pi.on("session_tree", async () => {
-        takeOverBranch(session);
-        await session.features.conversation.opened();
-      });
-      // Only widgets and notices wait for this. A prompt or a tool call reads the state for itself.
-      if (session.host.mode !== "batch" && session.store.branch().hasState) {
-        session.host.clock.after(afterLaunchMs, () => inBackground(session.ui, session.features.conversation.opened()));
-      }
+      followBranch(session);
       await registerShortcut(session);
     }),
   );
@@ -64,6 +56,26 @@ export function registerExtension(pi: ExtensionAPI, build: Build): void {
       await applyPlanitFlag(sessionOf(context));
     }),
   );
+}
+
+/** Reads the branch just after launch, or for a prompt that comes sooner, and again after each move. */
+function followBranch(session: PiSession): void {
+  const { host, store, ui } = session;
+  let isRead = false;
+  const read = (): undefined => {
+    if (isRead) return;
+    isRead = true;
+    takeOverBranch(session);
+    if (ui.dialogs && store.branch().hasState) inBackground(ui, session.features.conversation.opened());
+  };
+  if (host.mode === "batch") read();
+  else host.clock.after(afterLaunchMs, () => inBackground(ui, Promise.resolve().then(read)));
+  host.pi.on("input", read);
+  store.onBranchChange(() => {
+    isRead = false;
+    // After the features have dropped what they knew of the old branch.
+    inBackground(ui, Promise.resolve().then(read));
+  });
 }
 
 /** Pi 0.73 starts an RPC session twice. */

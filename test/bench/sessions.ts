@@ -54,7 +54,7 @@ export async function sessions() {
         const copy = sessionOf(world, entries, entries / 10);
         return () => launchers[mode](world, "--session", copy());
       });
-      const times = await sideBySide(entries > 10_000 ? 5 : 15, ours, baseline);
+      const times = await sideBySide(entries > 10_000 ? 5 : 21, ours, baseline);
       rows.push({
         what: `Opening ${entries} entries with ${entries / 10} todos, ${host.name}, ${mode}`,
         ...times,

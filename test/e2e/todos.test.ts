@@ -32,6 +32,7 @@ describe.each(hosts)("$name, todos", (host) => {
     const rpc = startRpc(world, "--continue");
     const count = () => rpc.prompt("/todos").then(() => rpc.notices().at(-1).split("\n")[0]);
     expect(await count()).toBe("3 open todos");
+    await eventually(() => rpc.widget("todos"));
     const [first, second] = (await rpc.send({ type: "get_fork_messages" })).data.messages;
     await rpc.send({ type: "fork", entryId: second.entryId });
     expect(await count()).toBe("2 open todos");
