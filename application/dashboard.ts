@@ -63,7 +63,11 @@ export class Dashboard {
     const steps = new Set(this.builder.steps());
     const others = withStatus(this.todos.list.byId.values(), "open").filter((todo) => !steps.has(todo));
     const todos = todoWidget(others)?.slice(0, phase === "building" ? 1 : undefined);
-    const status = { idle: undefined, planning: "plan mode", building: "building" }[phase];
+    const status = {
+      idle: undefined,
+      planning: "plan mode",
+      building: this.planMode.unfinishedBuild ? "building" : "built",
+    }[phase];
     if (this.differs("status", status)) this.ui.setStatus("planit", status);
     if (this.differs("planit", plan)) this.ui.setWidget("planit", plan);
     if (this.differs("todos", todos)) this.ui.setWidget("todos", todos);

@@ -50,6 +50,7 @@ export class PiSession {
     this.ui.terminal?.onEscape(() => this.agent.interrupt());
     pi.on("session_shutdown", async () => {
       if (host.mode === "batch" && this.commandsRunning === 0 && context.isIdle()) await this.awaitCheck();
+      this.ui.clear();
       host.close();
       await this.built?.finished();
     });

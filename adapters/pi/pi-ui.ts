@@ -10,6 +10,7 @@ export class PiUi implements Ui {
   readonly terminal: PiTerminal | undefined;
   readonly dialogs: Dialogs | undefined;
   private readonly widgets: Widgets;
+  private readonly statuses = new Set<string>();
 
   constructor(private readonly host: Host) {
     this.widgets = new Widgets(host);
@@ -29,5 +30,12 @@ export class PiUi implements Ui {
 
   setStatus(name: string, text: string | undefined): void {
     if (this.host.isOpen) this.host.context.ui.setStatus(name, text && oneLine(text));
+    this.statuses.add(name);
+  }
+
+  /** An RPC client would otherwise go on showing this session's lines in the next. */
+  clear(): void {
+    this.widgets.clear();
+    for (const name of this.statuses) this.setStatus(name, undefined);
   }
 }

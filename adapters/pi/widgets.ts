@@ -48,6 +48,10 @@ export class Widgets {
     );
   }
 
+  clear(): void {
+    for (const [name, lines] of this.contents) if (lines.length > 0) this.set(name, undefined);
+  }
+
   /** A short terminal gets the heading and the line that stands out, so that views keep their room. */
   private shown(lines: readonly Line[]): readonly Line[] {
     if (lines.length <= 2 || (this.knownTui?.terminal.rows ?? shortBelow) >= shortBelow) return lines;

@@ -116,6 +116,7 @@ describe("an automatic build", () => {
     );
     expect(app.agent.briefings.slice(1)).toEqual([undefined, undefined, undefined]);
     await drain();
+    expect(app.ui.statuses.get("planit")).toBe("built");
     expect(app.ui.widgets.get("planit")).toEqual(["Build done · 3/3 · 0.0s · $2.00 · Shop"]);
   });
 
