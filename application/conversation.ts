@@ -1,9 +1,9 @@
 import { splitFollowUps } from "../domain/follow-ups/candidates.ts";
 import type { ToolCall } from "../domain/plans/gate.ts";
 import type { Refusal } from "../domain/refusal.ts";
+import { counted } from "../domain/text/plain-text.ts";
 import type { Ui } from "../ports/ui.ts";
 import type { Dashboard } from "./dashboard.ts";
-import type { FollowUps } from "./follow-ups/follow-ups.ts";
 import type { Gate } from "./plan/gate.ts";
 import type { PlanContext } from "./plan/plan-context.ts";
 import type { Proposals } from "./proposals/proposals.ts";
@@ -19,7 +19,6 @@ export class Conversation {
     private readonly taskConfig: TaskConfig,
     private readonly briefings: Briefing,
     private readonly gate: Gate,
-    private readonly followUps: FollowUps,
     private readonly proposals: Proposals,
     private readonly chains: Chains,
     private readonly dashboard: Dashboard,
@@ -53,9 +52,11 @@ export class Conversation {
   /** For each reply that calls no tool. Returns the text to show and to keep in the history. */
   afterReply(text: string): string {
     try {
-      const { prose } = splitFollowUps(text);
+      const { prose, candidates } = splitFollowUps(text);
       const kept = this.proposals.read(prose);
-      return kept === prose ? this.followUps.hideBlock(text) : kept;
+      if (kept !== prose) return kept;
+      if (!this.ui.terminal || prose === text) return text;
+      return prose.trimEnd() || `(Offered ${counted(candidates.length, "follow-up")}.)`;
     } catch (error) {
       reportFailure(this.ui, error);
       return text;

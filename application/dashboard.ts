@@ -1,6 +1,5 @@
 import { buildWidget } from "../domain/plans/build.ts";
 import type { Line } from "../domain/text/line.ts";
-import { withStatus } from "../domain/todos/todos.ts";
 import { todoWidget } from "../domain/todos/wording.ts";
 import type { Clock } from "../ports/clock.ts";
 import type { Ui } from "../ports/ui.ts";
@@ -61,7 +60,7 @@ export class Dashboard {
     const plan = await this.planLines();
     const { phase } = this.planMode.state;
     const steps = new Set(this.builder.steps());
-    const others = withStatus(this.todos.list.byId.values(), "open").filter((todo) => !steps.has(todo));
+    const others = this.todos.open.filter((todo) => !steps.has(todo));
     const todos = todoWidget(others)?.slice(0, phase === "building" ? 1 : undefined);
     const status = {
       idle: undefined,

@@ -1,7 +1,6 @@
 import { refuse } from "../domain/refusal.ts";
 import { type Completion, completeFrom } from "../domain/text/completion.ts";
 import { splitCommand } from "../domain/text/plain-text.ts";
-import { withStatus } from "../domain/todos/todos.ts";
 import type { GitHistory } from "../ports/git.ts";
 import type { Ui } from "../ports/ui.ts";
 import type { Dashboard } from "./dashboard.ts";
@@ -75,7 +74,7 @@ export class Overview {
       `Next turn: ${this.turns.nextOwner ?? "user"}`,
       `Chain: ${this.chains.describe() ?? "none"}`,
       `Plan: ${(await this.dashboard.planLines())?.[0]?.text ?? "off"}`,
-      `Todos: ${withStatus(this.todos.list.byId.values(), "open").length} open`,
+      `Todos: ${this.todos.open.length} open`,
       `Follow-ups: ${followUps}`,
       `Git history: ${await this.history.describe()}`,
       "Config:",

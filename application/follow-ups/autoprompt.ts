@@ -12,7 +12,7 @@ import { type Outcome, tell } from "../shared/outcome.ts";
 import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
 import type { AutoTurns } from "./auto-turns.ts";
 import type { FollowUpSettingsFile } from "./follow-up-settings.ts";
-import type { FollowUps } from "./follow-ups.ts";
+import { type FollowUps, noOneToAsk } from "./follow-ups.ts";
 
 const subcommands: readonly Choice[] = [
   ["on", "Offer follow-ups, and loop"],
@@ -113,7 +113,7 @@ export class Autoprompt {
 
   private async turn(request: "on" | "off" | "loop on" | "loop off"): Promise<string | Refusal> {
     const isOn = request.endsWith("on");
-    if (isOn && !this.ui.dialogs) return refuse("Follow-ups do not run in print or JSON mode.");
+    if (isOn && !this.ui.dialogs) return noOneToAsk;
     if (request !== "off") this.followUps.loops = isOn;
     if (request !== "loop off") this.followUps.isOn = isOn;
     if (!isOn) this.turns.withdrawFollowUps();

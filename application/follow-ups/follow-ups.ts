@@ -10,7 +10,7 @@ import {
 import { followUpInstructions, followUpsEnded } from "../../domain/follow-ups/instructions.ts";
 import { withHistoryEntry } from "../../domain/follow-ups/settings.ts";
 import { messageOf, type Refusal, refuse } from "../../domain/refusal.ts";
-import { counted } from "../../domain/text/plain-text.ts";
+import { counted, withoutFullStop } from "../../domain/text/plain-text.ts";
 import { endsWithQuestion } from "../../domain/turns/question.ts";
 import { answersOf, isSettled } from "../../domain/turns/run.ts";
 import { verdictOf } from "../../domain/turns/verdict.ts";
@@ -63,12 +63,6 @@ export class FollowUps {
     });
   }
 
-  /** Takes in a final reply, and returns it as it is to be shown and kept. */
-  hideBlock(reply: string): string {
-    const { prose, candidates } = this.ui.terminal ? splitFollowUps(reply) : { prose: reply, candidates: [] };
-    return prose === reply ? reply : prose.trimEnd() || `(Offered ${counted(candidates.length, "follow-up")}.)`;
-  }
-
   /** Offers the last reply's candidates, and resolves when the chosen one has run. */
   async offer(): Promise<Outcome> {
     const { dialogs } = this.ui;
@@ -85,8 +79,9 @@ export class FollowUps {
   obstacle(): Refusal | undefined {
     if (!this.ui.dialogs) return noOneToAsk;
     if (this.planMode.isPlanning) return refuse("Follow-ups rest while planning.");
-    const isManual = this.planMode.state.phase === "building" && this.planMode.state.build.driver === "manual";
-    return isManual || this.planMode.unfinishedBuild ? refuse("Follow-ups rest during a build.") : undefined;
+    return this.planMode.isManualBuild || this.planMode.unfinishedBuild
+      ? refuse("Follow-ups rest during a build.")
+      : undefined;
   }
 
   private async choose(
@@ -139,7 +134,7 @@ export class FollowUps {
       .update(({ history }) => ({ history: withHistoryEntry(history, { at: `${date} ${time}`, text }) }))
       .catch((error: unknown) => this.ui.notify(`The follow-up history is not kept. ${messageOf(error)}`, "warning"));
     if (result.kind !== "completed") {
-      this.tellPause(`the turn ${verdictOf(result).summary.replace(/\.$/, "")}`);
+      this.tellPause(`the turn ${withoutFullStop(verdictOf(result).summary)}`);
       return "failed";
     }
     const warning = cacheWarning(result.usage);
@@ -167,4 +162,4 @@ export class FollowUps {
   }
 }
 
-const noOneToAsk = refuse("Follow-ups do not run in print or JSON mode.");
+export const noOneToAsk = refuse("Follow-ups do not run in print or JSON mode.");

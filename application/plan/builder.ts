@@ -3,6 +3,7 @@ import { buildPrompt, buildSummary, progressOf, stepsOf } from "../../domain/pla
 import type { BuildState } from "../../domain/plans/state.ts";
 import { isRefusal, type Refusal, refuse } from "../../domain/refusal.ts";
 import { Signal } from "../../domain/signal.ts";
+import { withoutFullStop } from "../../domain/text/plain-text.ts";
 import { type Todo, withStatus } from "../../domain/todos/todos.ts";
 import { endsWithQuestion } from "../../domain/turns/question.ts";
 import { isSettled, type TurnResult } from "../../domain/turns/run.ts";
@@ -164,7 +165,7 @@ export class Builder {
     if (!this.planMode.unfinishedBuild) return left;
     const spent = this.autoTurns.describeSpent();
     return refuse(
-      `The build is paused at ${progressOf(this.steps())}: ${reason.replace(/\.$/, "")}. Spent: ${spent}. /planit:build goes on.`,
+      `The build is paused at ${progressOf(this.steps())}: ${withoutFullStop(reason)}. Spent: ${spent}. /planit:build goes on.`,
     );
   }
 

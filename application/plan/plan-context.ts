@@ -32,8 +32,7 @@ export class PlanContext {
 
   /** Planning and a manual build keep their model throughout. An automatic build borrows its own while it runs. */
   async selectModel(): Promise<Refusal | undefined> {
-    const isManual = this.planMode.state.phase === "building" && this.planMode.state.build.driver === "manual";
-    const key = this.planMode.isPlanning ? "planModel" : isManual ? "buildModel" : undefined;
+    const key = this.planMode.isPlanning ? "planModel" : this.planMode.isManualBuild ? "buildModel" : undefined;
     const wish = key && this.models.resolve({ model: (await this.settings.read())[key] });
     if (isRefusal(wish)) return refuse(`"${key}" in ${this.settings.file.path} cannot be used. ${wish.reason}`);
     try {

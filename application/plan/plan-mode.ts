@@ -43,6 +43,10 @@ export class PlanMode {
     return this.state.phase === "planning";
   }
 
+  get isManualBuild(): boolean {
+    return this.state.phase === "building" && this.state.build.driver === "manual";
+  }
+
   get unfinishedBuild(): BuildState | undefined {
     const { phase, build } = this.state;
     return phase === "building" && build.result !== "done" ? build : undefined;

@@ -1,6 +1,7 @@
 import { splitFollowUps } from "../../domain/follow-ups/candidates.ts";
 import { writePrompt } from "../../domain/plans/templates.ts";
 import { isRefusal, messageOf, type Refusal, refuse } from "../../domain/refusal.ts";
+import { withoutFullStop } from "../../domain/text/plain-text.ts";
 import { isOnlyQuestion } from "../../domain/turns/question.ts";
 import { answersOf, type TurnResult } from "../../domain/turns/run.ts";
 import { verdictOf } from "../../domain/turns/verdict.ts";
@@ -113,7 +114,7 @@ function planFrom(result: TurnResult, userSpoke: boolean): string | Refusal {
   const nothingSaved = (why: string): Refusal =>
     refuse(`Nothing was saved: ${why}. Run /planit:write again when ready.`);
   if (isRefusal(result)) return result;
-  if (result.kind !== "completed") return nothingSaved(`the run ${verdictOf(result).summary.replace(/\.$/, "")}`);
+  if (result.kind !== "completed") return nothingSaved(`the run ${withoutFullStop(verdictOf(result).summary)}`);
   // Once the user has joined in, an answer may be to them. Only its heading marks the plan.
   const answer = userSpoke ? answersOf(result).findLast((text) => /^#{1,3} /m.test(text)) : answersOf(result)[0];
   if (answer === undefined && userSpoke) return nothingSaved("the agent answered your message instead");

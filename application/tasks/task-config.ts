@@ -8,10 +8,9 @@ import { ConfigFile } from "../shared/config-file.ts";
 
 /** The user's and the project's do-always.json. They are only ever read. */
 export class TaskConfig {
-  /** As of the last `load`, for callers that cannot wait. */
-  latest: Catalog = buildCatalog(emptyTaskFile, emptyTaskFile);
   /** Whether `latest` has the built-in tasks only because a file could not be read. */
   usesStandIns = false;
+  private loaded: Catalog | undefined;
   private readonly userFile: ConfigFile<TaskFile>;
   private readonly projectFile: ConfigFile<TaskFile>;
 
@@ -31,12 +30,17 @@ export class TaskConfig {
     this.projectFile = open("project", project.cwd, ".pi");
   }
 
+  /** As of the last `load`, for callers that cannot wait. */
+  get latest(): Catalog {
+    return this.loaded ?? buildCatalog(emptyTaskFile, emptyTaskFile);
+  }
+
   /** The catalog, and a notice for each file that had to be left out of it. */
   async load(): Promise<{ catalog: Catalog; notices: string[] }> {
     const [user, project] = await Promise.all([this.userFile.read(), this.readProjectFile()]);
     const usable = (file: TaskFile | Refusal | undefined): TaskFile =>
       !file || isRefusal(file) ? emptyTaskFile : file;
-    this.latest = buildCatalog(usable(user), usable(project));
+    this.loaded = buildCatalog(usable(user), usable(project));
     const isBroken = isRefusal(user) || (isRefusal(project) && this.project.isTrusted());
     this.usesStandIns = isBroken && this.latest.tasks[0]?.origin === "built-in";
     return {

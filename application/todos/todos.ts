@@ -65,6 +65,10 @@ export class Todos {
     return this.stored.state;
   }
 
+  get open(): Todo[] {
+    return withStatus(this.list.byId.values(), "open");
+  }
+
   /** A call of the `todo` tool. */
   tool(input: unknown): TodoToolResult | Refusal {
     const call = readTodoCall(input);
@@ -100,7 +104,7 @@ export class Todos {
     const [lead] = /^\s*(?:done|cancel)\s+/i.exec(typed) ?? [];
     if (!lead) return completeFrom(subcommands, typed);
     return completeFrom(
-      withStatus(this.list.byId.values(), "open").map(({ id, text }) => [id, excerpt(text, 80)]),
+      this.open.map(({ id, text }) => [id, excerpt(text, 80)]),
       typed,
       lead,
     );
@@ -108,7 +112,7 @@ export class Todos {
 
   /** The id of an open todo with this text, which is created if there is none. */
   ensure(text: string): string {
-    const open = withStatus(this.list.byId.values(), "open").find((todo) => todo.text === text);
+    const open = this.open.find((todo) => todo.text === text);
     const todo = open ?? this.record(create(this.list, { text, by: "plan" }, this.clock.now()));
     if (isRefusal(todo)) throw new Error(todo.reason);
     return todo.id;

@@ -3,7 +3,6 @@ import { Conversation } from "../../application/conversation.ts";
 import { Dashboard } from "../../application/dashboard.ts";
 import { Autoprompt } from "../../application/follow-ups/autoprompt.ts";
 import { FollowUpSettingsFile } from "../../application/follow-ups/follow-up-settings.ts";
-import { FollowUps } from "../../application/follow-ups/follow-ups.ts";
 import { Overview } from "../../application/overview.ts";
 import { Builder } from "../../application/plan/builder.ts";
 import { Gate } from "../../application/plan/gate.ts";
@@ -38,15 +37,5 @@ export const hostModule = new ContainerModule(({ bind }) => {
     Port.history,
     Port.ui,
   ]);
-  service(bind, Conversation, [
-    PlanContext,
-    TaskConfig,
-    Briefing,
-    Gate,
-    FollowUps,
-    Proposals,
-    Chains,
-    Dashboard,
-    Port.ui,
-  ]);
+  service(bind, Conversation, [PlanContext, TaskConfig, Briefing, Gate, Proposals, Chains, Dashboard, Port.ui]);
 });

@@ -41,3 +41,8 @@ export function splitCommand(typed: string): [word: string, rest: string] {
   const [, word = "", rest = ""] = /^(\S*)\s*(.*)$/s.exec(typed.trim()) ?? [];
   return [word.toLowerCase(), rest];
 }
+
+/** For a reason that goes into the middle of a sentence. */
+export function withoutFullStop(text: string): string {
+  return text.replace(/\.$/, "");
+}
