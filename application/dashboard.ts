@@ -24,8 +24,9 @@ export class Dashboard {
     private readonly clock: Clock,
     private readonly ui: Ui,
   ) {
-    for (const signal of [planMode.changed, builder.changed, todos.changed, turns.replied])
+    for (const signal of [planMode.changed, builder.changed, todos.changed, turns.replied]) {
       signal.on(() => this.refresh());
+    }
   }
 
   /** Many changes in one go are drawn once. */
@@ -43,8 +44,9 @@ export class Dashboard {
     const title = path && this.planMode.state.phase !== "idle" ? (await this.files.describe(path)).title : undefined;
     const { phase, build } = this.planMode.state;
     if (phase === "idle") return undefined;
-    if (phase !== "building")
+    if (phase !== "building") {
       return [{ text: `Planning, read-only · ${title ?? "no plan saved yet (/planit:write)"}`, tone: "warning" }];
+    }
     const run = build.result === "done" ? undefined : this.turns.currentRun;
     const milliseconds = build.spent.milliseconds + (run ? this.clock.now() - run.startedAt : 0);
     const spent = { ...build.spent, milliseconds, cost: build.spent.cost + (run?.usage.cost ?? 0) };

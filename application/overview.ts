@@ -40,8 +40,9 @@ export class Overview {
       this.turns.stop();
       return tell(this.ui, owner ? "Stopped: nothing more will be sent or checked." : "Nothing was lined up.");
     }
-    if (word !== "approve" || rest === "")
+    if (word !== "approve" || rest === "") {
       return tell(this.ui, refuse("Use /cadence, /cadence stop or /cadence approve <command>."));
+    }
     await this.approvals.approve(rest);
     return tell(this.ui, `This project's tasks may now run the check: ${rest}`);
   }

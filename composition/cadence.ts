@@ -37,8 +37,9 @@ export type Adapters = Pick<Ports, "agent" | "project" | "ui"> & Partial<Ports>;
 export function createCadence(adapters: Adapters): Features {
   const ports = withDefaults(adapters);
   const container = new Container();
-  for (const name of Object.keys(Port) as (keyof Ports)[])
+  for (const name of Object.keys(Port) as (keyof Ports)[]) {
     container.bind<unknown>(Port[name]).toConstantValue(ports[name]);
+  }
   container.load(sharedModule, taskModule, planModule, todoModule, followUpModule, hostModule);
   const turns = container.get(TurnCoordinator);
   const conversation = container.get(Conversation);

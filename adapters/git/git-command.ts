@@ -21,8 +21,9 @@ export function gitIn(cwd: string, runner: Pick<CommandRunner, "run">): Git {
     if (result.kind === "unfinished") throw new Error(`git ${result.reason}.`);
     const { code, stdout, stderr } = result;
     if (code === 0) return stdout.replace(/\n$/, "");
-    if ((code === 1 && stderr === "") || /not a git repository|must be run in a work tree/i.test(stderr))
+    if ((code === 1 && stderr === "") || /not a git repository|must be run in a work tree/i.test(stderr)) {
       return undefined;
+    }
     throw new Error(`git ${args[0]} failed: ${stderr.trim()}`);
   };
 }

@@ -25,12 +25,14 @@ export class MemoryUi implements Ui {
   }
 
   setWidget(name: string, lines: readonly Line[] | undefined): void {
-    if (lines)
+    if (lines) {
       this.widgets.set(
         name,
         lines.map(({ text }) => text),
       );
-    else this.widgets.delete(name);
+    } else {
+      this.widgets.delete(name);
+    }
   }
 
   setStatus(name: string, text: string | undefined): void {

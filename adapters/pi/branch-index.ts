@@ -37,9 +37,13 @@ export class BranchIndex {
       if (message.role === "toolResult" && message.toolName === todoTool.name && !message.isError) {
         this.hasForeignTodos ||= !(isObject(message.details) && message.details.by === todoResultMark.by);
       }
-    } else if (entry.type === "custom") this.record(entry.customType, entry.data);
-    else if (entry.type === "custom_message") this.record(entry.customType, entry.details);
-    else if (entry.type === "compaction") this.compact(entry.firstKeptEntryId);
+    } else if (entry.type === "custom") {
+      this.record(entry.customType, entry.data);
+    } else if (entry.type === "custom_message") {
+      this.record(entry.customType, entry.details);
+    } else if (entry.type === "compaction") {
+      this.compact(entry.firstKeptEntryId);
+    }
     this.ids.push(entry.id);
   }
 

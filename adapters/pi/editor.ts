@@ -31,8 +31,9 @@ export class Editor {
 
   /** For a view that opens by itself, and would take the keys from a user in the middle of a sentence. */
   async untilPause(): Promise<void> {
-    while (this.host.isOpen && !this.isEmpty() && this.host.clock.now() - this.lastKeyAt < typingPauseMs)
+    while (this.host.isOpen && !this.isEmpty() && this.host.clock.now() - this.lastKeyAt < typingPauseMs) {
       await sleep(50);
+    }
   }
 
   isEmpty(): boolean {

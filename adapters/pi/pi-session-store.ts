@@ -50,8 +50,9 @@ export class PiSessionStore implements SessionStore {
     while (id !== null && id !== this.index.leaf) {
       const entry = sessionManager.getEntry(id);
       added.push(entry ?? "gap");
-      if (entry) [id, child] = [entry.parentId, entry];
-      else {
+      if (entry) {
+        [id, child] = [entry.parentId, entry];
+      } else {
         // Pi drops a damaged line, and with it everything before. We go on from the line above it instead.
         const entries = sessionManager.getEntries();
         id = entries[entries.findIndex((candidate) => candidate.id === child?.id) - 1]?.id ?? null;

@@ -15,16 +15,19 @@ export function warnOfRivals({ host: { pi }, ui }: PiSession): void {
   const ours = commands.find(({ name }) => /^cadence(:\d+)?$/.test(name))?.sourceInfo.path;
   const rivals = new Map<string, string>();
   const note = ({ path, source }: { path: string; source: string }, what: string): void => {
-    if (path !== ours && !rivals.has(path))
+    if (path !== ours && !rivals.has(path)) {
       rivals.set(path, `${/^(npm|git|https?):/.test(source) ? source : path} (${what})`);
+    }
   };
   for (const { name, source, sourceInfo } of commands) {
     const command = name.replace(/:\d+$/, "");
-    if (source === "extension" && ownerOfCommand.has(command))
+    if (source === "extension" && ownerOfCommand.has(command)) {
       note(sourceInfo, `it has /${command}, as ${ownerOfCommand.get(command)} does`);
+    }
   }
-  for (const { name, sourceInfo } of pi.getAllTools())
+  for (const { name, sourceInfo } of pi.getAllTools()) {
     if (name === todoTool.name) note(sourceInfo, "it has a todo tool");
+  }
   if (rivals.size === 0) return;
   ui.notify(
     `pi-cadence replaces these extensions, and clashes with them. Remove them with "pi remove" or delete them:\n${[...rivals.values()].join("\n")}`,
@@ -41,11 +44,12 @@ export function takeOverBranch(session: PiSession): void {
   } = session;
   const { streams, hasGap, hasForeignTodos } = store.branch();
   const taken = streams.has("planit") ? session.features.planMode.toolsTakenByPlanit() : [];
-  if (hasGap)
+  if (hasGap) {
     ui.notify(
       "A line of this session's file is damaged. The model has lost what came before it, but the plan and todos are recovered.",
       "warning",
     );
+  }
   const active = taken.length > 0 ? pi.getActiveTools() : [];
   const missing = taken.filter((tool) => !active.includes(tool));
   if (missing.length > 0) pi.setActiveTools([...active, ...missing]);

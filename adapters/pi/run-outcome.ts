@@ -25,7 +25,8 @@ export function outcomeOf(replies: readonly Reply[], aborted: boolean): RunOutco
   if (aborted || last?.stopReason === "aborted") return { kind: "aborted", reply };
   if (!last) return { kind: "failed", reply, reason: "the run ended without a reply" };
   if (last.stopReason === "error") return { kind: "failed", reply, reason: last.errorMessage ?? "the request failed" };
-  if (last.stopReason === "length")
+  if (last.stopReason === "length") {
     return { kind: "failed", reply, reason: "the reply was cut off at the output limit" };
+  }
   return { kind: "completed", reply, answers };
 }

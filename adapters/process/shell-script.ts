@@ -55,8 +55,9 @@ export function startScript({ script, cwd, timeoutMs }: ShellScript): RunningScr
 function killTree({ pid, exitCode }: ChildProcess): void {
   if (pid === undefined) return;
   if (process.platform === "win32") {
-    if (exitCode === null)
+    if (exitCode === null) {
       spawn("taskkill", ["/pid", String(pid), "/t", "/f"], { windowsHide: true }).on("error", () => undefined);
+    }
     return;
   }
   try {

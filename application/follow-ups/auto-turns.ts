@@ -55,8 +55,9 @@ export class AutoTurns {
 
   /** A build's first turn is the user's own, but its cost counts toward `maxCost`. */
   addCostOf(result: TurnResult): void {
-    if (isSettled(result))
+    if (isSettled(result)) {
       this.stored.record({ kind: "opening turn", tokens: totalTokens(result.usage), cost: result.usage.cost });
+    }
   }
 
   /** Sends one automatic turn and records what it spent and achieved. Closing one of `freeSteps` makes it free. */

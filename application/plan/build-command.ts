@@ -70,10 +70,12 @@ export class BuildCommand {
     if (how !== "fresh") return this.begin(driven);
 
     if (!startFresh) return tell(this.ui, refuse("This host cannot open a fresh session. Use /planit:build auto."));
-    if (!driven.path)
+    if (!driven.path) {
       return tell(this.ui, refuse("A fresh session gets only the plan file. Save one with /planit:write first."));
-    if (this.turns.isBusy())
+    }
+    if (this.turns.isBusy()) {
       return tell(this.ui, refuse("The agent is still working. Wait for it, or press Esc, and try again."));
+    }
     // The new session must start on the user's own model. If there is none after all, the next run takes the phase's again.
     for (const holder of ["planModel", "buildModel"]) await this.models.hold(holder, undefined);
     const outcome = await startFresh(driven);
@@ -93,15 +95,18 @@ export class BuildCommand {
 
   private async prepare(request: BuildRequest): Promise<Handover | Refusal> {
     const { phase, path, build } = this.planMode.state;
-    if (phase === "idle")
+    if (phase === "idle") {
       return refuse("There is no plan to build. Start one with /planit, or open one with /planit:resume.");
+    }
     if (this.builder.isRunning) return alreadyRunning;
     const config = await this.settings.read();
-    if (config.unfitToBuild)
+    if (config.unfitToBuild) {
       return refuse(`The build is refused until ${this.settings.file.path} is fixed. ${config.unfitToBuild}`);
+    }
     const model = this.models.resolve({ model: config.buildModel });
-    if (isRefusal(model))
+    if (isRefusal(model)) {
       return refuse(`The build is refused because of "buildModel" in ${this.settings.file.path}. ${model.reason}`);
+    }
     const text = path && (await this.files.read(path));
     if (path && text === undefined && this.planMode.savedCopy(path)) return this.saved.whyMissing(path);
 

@@ -43,8 +43,9 @@ export class PlanCommands {
         return this.writer.write(typed);
       case "build":
         // A build that is typed ahead is of the plan that is being written.
-        if ((await this.writer.pending) === "failed")
+        if ((await this.writer.pending) === "failed") {
           return tell(this.ui, refuse("The plan was not saved, so the build did not start."));
+        }
         return this.builds.command(typed, startFresh);
       case "replan":
         return this.plan(typed);
@@ -61,8 +62,9 @@ export class PlanCommands {
   async plan(message: string): Promise<Outcome> {
     const wasPlanning = this.planMode.isPlanning;
     this.planMode.enter();
-    if (!wasPlanning)
+    if (!wasPlanning) {
       this.ui.notify("Plan mode is on: the agent can read, but not write. Save the plan with /planit:write.", "info");
+    }
     const prepare = async (): Promise<string | Refusal> => {
       const noModel = await this.context.selectModel();
       return noModel ? refuse(`Plan mode is on, but nothing can be sent. ${noModel.reason}`) : message;

@@ -31,11 +31,12 @@ export class PlanMode {
     if (this.restored) return this.restored;
     const { state, isDamaged } = restore(this.session.read(stream));
     this.restored = state;
-    if (isDamaged)
+    if (isDamaged) {
       this.ui.notify(
         "Plan mode's last record in this session cannot be read, so plan mode is on. /planit:exit leaves it.",
         "warning",
       );
+    }
     return state;
   }
 
@@ -62,8 +63,9 @@ export class PlanMode {
   /** From idle a new round begins, with no file. From a build, planning goes back to the same plan. */
   enter(): void {
     const { state } = this;
-    if (state.phase !== "planning")
+    if (state.phase !== "planning") {
       this.set(state.phase === "idle" ? { phase: "planning" } : { ...state, phase: "planning" });
+    }
   }
 
   /** The build is remembered, with its check, in case the same plan is resumed. */

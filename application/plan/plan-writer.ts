@@ -73,8 +73,9 @@ export class PlanWriter {
           `The plan could not be saved: ${messageOf(error)}. It is in the conversation; fix that and write again.`,
         );
       }
-      if (merges === maxMerges)
+      if (merges === maxMerges) {
         return refuse(`Nothing was saved, because ${path} keeps changing. Write again once you are done with it.`);
+      }
       this.ui.notify("The plan file was edited meanwhile. The agent is merging those edits.", "warning");
     }
   }

@@ -46,8 +46,11 @@ export class SavedPlans {
   private async deleteIfConfirmed(path: string): Promise<string> {
     if (!this.ui.dialogs) return `Kept ${path}, as there is no one to confirm its deletion in this mode.`;
     const { title } = await this.files.describe(path);
-    if (!(await this.ui.dialogs.confirm(`Delete the plan "${title}" and its backups?`, { format: "text", text: path })))
+    if (
+      !(await this.ui.dialogs.confirm(`Delete the plan "${title}" and its backups?`, { format: "text", text: path }))
+    ) {
       return `Kept ${path}`;
+    }
     await this.files.remove(path);
     const { state } = this.planMode;
     if (state.path === path) {
@@ -91,8 +94,9 @@ export class SavedPlans {
   /** By number or name if one was typed, or else by asking. An outcome means that no plan was chosen. */
   private async choose(command: "resume" | "delete", typed: string): Promise<SavedPlan | Outcome> {
     const plans = await this.files.list();
-    if (plans.length === 0)
+    if (plans.length === 0) {
       return tell(this.ui, refuse("This project has no saved plans. Write one with /planit:write."));
+    }
     const labels = plans.map(({ title, name }) => `${title} (${name})`);
     if (typed.trim() !== "") {
       const plan = planNamed(plans, typed);

@@ -100,14 +100,16 @@ export class Proposals {
     const first = this.taskOffer ?? this.finding;
     if ("problem" in first && this.ui.terminal && this.config.latest.planNudge) {
       const nudge = verdictOf(await turn.send(async () => nudgePrompt(first.problem), options));
-      if (nudge.status !== "completed")
+      if (nudge.status !== "completed") {
         return tell(this.ui, refuse(`${summary}, but the request for its plan block ${nudge.summary}`));
+      }
     }
     this.stopExpecting();
     const finding = this.taskOffer ?? this.finding;
     if ("problem" in finding) return tell(this.ui, `${summary}. There is no questionnaire. ${finding.problem}`);
-    if (finding.proposal.tiers.length === 0)
+    if (finding.proposal.tiers.length === 0) {
       return tell(this.ui, `${summary}. ${finding.proposal.summary || "Nothing to do."}`);
+    }
     this.ui.notify(summary, "info");
     return this.present(turn, finding);
   }
@@ -131,13 +133,16 @@ export class Proposals {
   private afterOrdinaryRun({ prompt }: Run): ((turn: Turn) => Promise<Outcome>) | undefined {
     const { finding } = this;
     const { asked } = this.stored.state;
-    if (asked && asksToContinue(prompt))
+    if (asked && asksToContinue(prompt)) {
       return (turn) => this.conclude(turn, `${asked.task} completed`, { readOnly: true });
+    }
     this.stopExpecting();
-    if ("proposal" in finding)
+    if ("proposal" in finding) {
       return itemCount(finding.proposal) > 0 ? (turn) => this.present(turn, finding) : undefined;
-    if (asked)
+    }
+    if (asked) {
       this.ui.notify(`"${asked.task}" did not finish, so it has no questionnaire. Run it again for one.`, "info");
+    }
     return undefined;
   }
 
@@ -153,8 +158,9 @@ export class Proposals {
     const chosen = await this.ui.terminal.pickItems(offered, this.config.latest.markers);
     if (!chosen) return tell(this.ui, withdrawn);
     if (this.planMode.isPlanning) {
-      if (!(await this.ui.dialogs?.confirm("Leave plan mode, so that the agent can make these changes?")))
+      if (!(await this.ui.dialogs?.confirm("Leave plan mode, so that the agent can make these changes?"))) {
         return tell(this.ui, withdrawn);
+      }
       this.planMode.leave();
     }
     const result = await turn.send(async () => {

@@ -38,8 +38,9 @@ export class ConfigFile<Value> {
     this.last = { text, value: this.parse(text, (warning) => warnings.push(warning)), warnings };
     const unshown = warnings.splice(maxWarningsShown).length;
     if (unshown > 0) warnings.push(`${unshown} more warnings will show once these are fixed.`);
-    if (warnings.length > 0)
+    if (warnings.length > 0) {
       this.ui.notify(warnings.map((warning) => `${this.path}: ${warning}`).join("\n"), "warning");
+    }
     return this.last.value;
   }
 }

@@ -121,8 +121,9 @@ export class TurnCoordinator {
       if (!isStillOurs()) continue;
       if (typeof prompt !== "string") return prompt;
       const tearDown = setUp && (await setUp().catch(messageOf));
-      if (typeof tearDown === "string")
+      if (typeof tearDown === "string") {
         return { kind: "never-started", reason: tearDown, milliseconds: 0, usage: noUsage };
+      }
       try {
         if (isStillOurs()) return await deliver(prompt);
       } finally {
@@ -187,9 +188,11 @@ export class TurnCoordinator {
     } else if (event.kind === "interrupted" || event.kind === "closed") {
       this.isClosed ||= event.kind === "closed";
       this.stop();
-    } else if (run && event.kind === "joined") this.hearUser(run, event.divert);
-    else if (run && event.kind === "settled") this.end(run, event.outcome);
-    else if (run && event.kind === "replied") {
+    } else if (run && event.kind === "joined") {
+      this.hearUser(run, event.divert);
+    } else if (run && event.kind === "settled") {
+      this.end(run, event.outcome);
+    } else if (run && event.kind === "replied") {
       run.usage = addUsage(run.usage, event.usage);
       this.replied.emit(event);
     }

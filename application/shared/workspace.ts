@@ -92,8 +92,9 @@ export class Workspace {
     try {
       return await this.tree.root();
     } catch (error) {
-      if (messageOf(error) !== this.lastRootProblem)
+      if (messageOf(error) !== this.lastRootProblem) {
         this.ui.notify(`${messageOf(error)} Tasks treat this folder as no repository.`, "warning");
+      }
       this.lastRootProblem = messageOf(error);
       return undefined;
     }

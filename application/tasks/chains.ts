@@ -114,12 +114,13 @@ export class Chains {
     await report.finish();
     const canResume = this.record.save(progress, report.path);
     const message = summarize(progress) + (report.path ? ` Report: ${report.path}` : "");
-    if (!isComplete(progress))
+    if (!isComplete(progress)) {
       return this.stop(
         progress,
         markers,
         canResume ? `${message}\n/do-always resume goes on from that step.` : message,
       );
+    }
     const shown = this.ui.terminal?.showDocument({ format: "markdown", text: report.text }, markers);
     if (shown) inBackground(this.ui, shown);
     return tell(this.ui, message);

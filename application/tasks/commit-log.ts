@@ -40,12 +40,12 @@ export class CommitLog implements CommitPages {
       const canLoad = this.frontier?.size !== 0 && problem === undefined;
       const isSearching = canLoad && matches.length <= end;
       show({ commits: matches.slice(end - commitsPerPage, end), hasMore: matches.length > end, isSearching, problem });
-      if (isSearching)
+      if (isSearching) {
         this.loadMore().then(
           () => update(),
           (error: unknown) => update(messageOf(error)),
         );
-      else if (canLoad && this.loaded.length <= end + commitsPerPage) {
+      } else if (canLoad && this.loaded.length <= end + commitsPerPage) {
         // A failure here shows when that page is asked for.
         cancelReadAhead = this.clock.after(readAheadMs, () => this.loadMore().catch(() => undefined));
       }
@@ -69,8 +69,9 @@ export class CommitLog implements CommitPages {
       const { commit } = entry;
       // Without spaces, as Space selects and cannot be typed.
       if (words.length > 0) entry.searchText ??= fold(`${commit.subject} ${commit.author}`).replaceAll(" ", "");
-      if (words.every((word) => entry.searchText?.includes(word) || commit.hash.startsWith(word)))
+      if (words.every((word) => entry.searchText?.includes(word) || commit.hash.startsWith(word))) {
         search.matches.push(commit);
+      }
     }
     return search.matches;
   }

@@ -43,8 +43,9 @@ export class CommitTasks {
       return chosen ? this.singles.run(chosen, menu.catalog, inputs) : "done";
     }
     for (const candidate of candidates) {
-      if (!isRefusal(await this.singles.prompt(candidate, {})))
+      if (!isRefusal(await this.singles.prompt(candidate, {}))) {
         return this.singles.run(candidate, menu.catalog, inputs);
+      }
     }
     return tell(
       this.ui,

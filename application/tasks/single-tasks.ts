@@ -22,8 +22,9 @@ export class SingleTasks {
   ) {}
 
   async run(task: Task, catalog: Catalog, inputs: Inputs): Promise<Outcome> {
-    if (task.prompt.trim() === "" && !inputs.args)
+    if (task.prompt.trim() === "" && !inputs.args) {
       return tell(this.ui, refuse(`"${task.name}" has no "prompt" to send.`));
+    }
     const refusal = await this.runner.admit([task]);
     if (refusal) return tell(this.ui, refusal);
     const viaEditor = this.ui.terminal !== undefined && !runsAtOnce(task) && !inputs.commits;

@@ -82,8 +82,9 @@ export class Todos {
         : find(this.list, id, "model");
     if (isRefusal(todo)) return todo;
     if (action === "list") return { text: describeTodo(todo) };
-    if (action === "add")
+    if (action === "add") {
       return this.resultOf(this.record(change(todo, { kind: "noted", id: todo.id, by: "model", text })));
+    }
     return this.resultOf(this.close(todo, action === "complete" ? "completed" : "cancelled", "model"));
   }
 
@@ -129,8 +130,9 @@ export class Todos {
 
   /** The plan is put away. */
   dropSteps(build: BuildState | undefined): void {
-    for (const step of build ? withStatus(stepsOf(build, this.list), "open") : [])
+    for (const step of build ? withStatus(stepsOf(build, this.list), "open") : []) {
       this.close(step, "cancelled", "plan");
+    }
   }
 
   /** Takes over todos from another session, with their ids. */
@@ -144,8 +146,9 @@ export class Todos {
 
   private userChange(word: string, rest: string): TodoEvent | Refusal {
     if (word === "add") return this.create(rest, "user");
-    if ((word !== "done" && word !== "cancel") || rest === "")
+    if ((word !== "done" && word !== "cancel") || rest === "") {
       return refuse("Use /todos, /todos add <text>, /todos done <id> or /todos cancel <id>.");
+    }
     const todo = find(this.list, rest, "user");
     return isRefusal(todo) ? todo : this.close(todo, word === "done" ? "completed" : "cancelled", "user");
   }

@@ -30,8 +30,9 @@ function objectionTo(command: string, options: JudgeOptions | undefined): Object
   try {
     if (command.length > maxLength) return `the script is longer than ${maxLength} characters`;
     // Bash drops a NUL, and the noncharacters are the policy's own marks.
-    if (command.includes("\0") || /[\uFDD0-\uFDEF]/.test(command))
+    if (command.includes("\0") || /[\uFDD0-\uFDEF]/.test(command)) {
       return "the script holds a character that is not text";
+    }
     const prefixes = (options?.allowedCommands ?? []).map((prefix) => prefix.match(/\S+/g) ?? []);
     return new ScriptJudge(prefixes.filter(({ length }) => length > 0)).verdictOn(parse(command));
   } catch {

@@ -40,8 +40,9 @@ export function judgeRedirects(redirects: readonly Redirection[], input: string,
     }
     const texts = documentTexts(redirect, inquiry);
     const lines = texts.flatMap((text) => text.split("\n"));
-    if (number === 0)
+    if (number === 0) {
       streams = { ...streams, input: repeated(blur(lines)), document: texts.length === 1 ? texts[0] : undefined };
+    }
   }
   return streams;
 }

@@ -155,13 +155,17 @@ export class ScriptJudge implements Inquiry {
   private judgeTest(root: TestExpression): void {
     const pending = [root];
     for (const test of pending) {
-      if (test.type === "TestLogical") pending.push(...test.operands);
-      else if (test.type === "TestNot") pending.push(test.operand);
-      else if (test.type === "TestGroup") pending.push(test.expression);
-      else {
+      if (test.type === "TestLogical") {
+        pending.push(...test.operands);
+      } else if (test.type === "TestNot") {
+        pending.push(test.operand);
+      } else if (test.type === "TestGroup") {
+        pending.push(test.expression);
+      } else {
         const judgeOperand = /^-(eq|ne|lt|le|gt|ge|v)$/.test(test.operator) ? calculateWord : textsOf;
-        for (const word of test.type === "TestUnary" ? [test.operand] : [test.left, test.right])
+        for (const word of test.type === "TestUnary" ? [test.operand] : [test.left, test.right]) {
           judgeOperand(word, this);
+        }
       }
     }
   }

@@ -24,8 +24,9 @@ const ended = "ended";
 
 /** For an instruction that holds until it is replaced, or ended with `ending`. */
 export function standing(known: Knowledge, text: string | undefined, ending: string): News | undefined {
-  if (text === undefined)
+  if (text === undefined) {
     return known.version === undefined || known.version === ended ? undefined : { version: ended, text: ending };
+  }
   const version = fingerprint(text);
   return version === known.version && known.isInContext ? undefined : { version, text };
 }

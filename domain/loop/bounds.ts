@@ -48,12 +48,15 @@ export function evolveSpent(spent: Spent, event: LoopEvent): Spent {
 /** Why the next turn must not start by itself. */
 export function reasonToPause(spent: Spent, { maxTurns, maxCost }: Limits, agentAsked: boolean): string | undefined {
   if (agentAsked) return "the agent asked you something";
-  if (spent.countedTurns >= maxTurns)
+  if (spent.countedTurns >= maxTurns) {
     return `the limit of ${counted(maxTurns, "automatic turn")} (maxTurns) is reached`;
-  if (typeof maxCost === "number" && spent.cost >= maxCost)
+  }
+  if (typeof maxCost === "number" && spent.cost >= maxCost) {
     return `the limit of ${formatCost(maxCost)} (maxCost) is reached`;
-  if (spent.turnsWithoutProgress >= maxTurnsWithoutProgress)
+  }
+  if (spent.turnsWithoutProgress >= maxTurnsWithoutProgress) {
     return `${maxTurnsWithoutProgress} turns in a row made no progress`;
+  }
   return undefined;
 }
 

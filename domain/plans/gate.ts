@@ -16,8 +16,9 @@ export function objectionTo({ tool, input }: ToolCall, config: PlanConfig): stri
   const allowed = [...config.allowedTools, todoTool.name].filter(
     (name) => !among([...config.blockedTools, "powershell"], name),
   );
-  if (!among(allowed, tool))
+  if (!among(allowed, tool)) {
     return `The ${tool} tool is not allowed. You can use, where available: ${allowed.join(", ")}.`;
+  }
   if (!among(["bash"], tool)) return undefined;
   if (!isObject(input) || typeof input.command !== "string") return 'The bash tool needs a "command".';
   const verdict = judgeCommand(input.command, { allowedCommands: config.allowedCommands });

@@ -44,8 +44,9 @@ export function outlineOf(markdown: string): { headings: Heading[]; listings: Li
     }
     const heading = headings.at(-1);
     if (heading && block.type !== "code") heading.firstLine ??= firstLine;
-    if (block.type === "list")
+    if (block.type === "list") {
       addList(listings, block as Tokens.List, { sections: open.map((above) => above.text), leadIn });
+    }
     const lastSentence =
       text
         .slice(-200)

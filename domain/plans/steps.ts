@@ -48,8 +48,9 @@ export function findSteps(plan: string): string[] | undefined {
   // A checklist of tests joins the plan's own checklists, but does not stand in for steps that are written otherwise.
   const hasOtherSteps = numbered.length > 0 && !main.some(({ items }) => checkboxes(items).length > 0);
   const boxes = hasOtherSteps ? [] : work.flatMap(({ items }) => checkboxes(items));
-  if (boxes.length > 0)
+  if (boxes.length > 0) {
     return unfinished(boxes.filter(({ checked, text }) => !checked && !isQuestion(text)).map(ownText));
+  }
 
   const isLone = numbered.length === 1 && numbered.every((listing) => labelOf(listing) === "");
   const [list, ...rivals] = isLone ? numbered : labelled;

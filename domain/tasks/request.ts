@@ -11,8 +11,9 @@ export type Request =
 /** `args` is the text after `--`, exactly as typed. */
 export function parseRequest(typed: string): Request & { readonly args?: string } {
   const dashes = /(?<=^|\s)--(?:\r?\n|\s|$)/.exec(typed);
-  if (dashes)
+  if (dashes) {
     return { ...parseRequest(typed.slice(0, dashes.index)), args: typed.slice(dashes.index + dashes[0].length) };
+  }
   const [word, rest] = splitCommand(typed);
   const bare = bareSubcommands.find((subcommand) => subcommand === word && rest === "");
   if (word === "" || bare) return { kind: bare ?? "select" };

@@ -92,7 +92,8 @@ export function change(todo: Todo, event: Exclude<TodoEvent, { kind: "created" }
       todo.closedBy === "user" && event.by === "model" ? `was ${todo.status} by the user` : `is already ${todo.status}`;
     return refuse(`Todo ${todo.id} ${how}, and cannot change. If there is new work to do, create a new todo.`);
   }
-  if (event.kind === "noted" && event.text.trim() === "")
+  if (event.kind === "noted" && event.text.trim() === "") {
     return refuse('Progress needs "text" that says what happened.');
+  }
   return event;
 }

@@ -8,8 +8,9 @@ import { commands, demoScript, introduction, project } from "./story.ts";
 const isWatched = process.stdin.isTTY && process.stdout.isTTY;
 const script = (request) => {
   const answer = demoScript(request);
-  if (!isWatched && request.toolResults.length > 0)
+  if (!isWatched && request.toolResults.length > 0) {
     console.log(`  tool result: ${request.toolResults.at(-1).split("\n")[0].slice(0, 110)}`);
+  }
   return sleep(isWatched ? 700 : 0).then(() => answer);
 };
 const world = await createWorld(oldPi, { script, files: project });

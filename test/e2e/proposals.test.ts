@@ -89,8 +89,9 @@ test("Pi 1.11 delivers the mouse to the questionnaire", async () => {
   const terminal = await startTerminal(world);
   await terminal.submit("/do-always cleanup");
   await terminal.see("Confirm (0/3)");
-  for (const row of ["P0 — Critical", "Fix the null", "Confirm (1/3)"])
+  for (const row of ["P0 — Critical", "Fix the null", "Confirm (1/3)"]) {
     await terminal.see(row).then(() => terminal.click(row));
+  }
   await terminal.see("Fixed.");
   expect(world.prompts()[1].match(/^\d\. .*/gm)).toEqual([expect.stringContaining("Check the length")]);
 });

@@ -84,8 +84,9 @@ describe("finding the steps", () => {
     );
     fc.assert(
       fc.property(fc.array(line, { maxLength: 30, size: "max" }), (lines) => {
-        for (const step of findSteps(lines.join("\n")) ?? [])
+        for (const step of findSteps(lines.join("\n")) ?? []) {
           expect(lines.join(" ").replace(/\s+/g, " ")).toContain(step);
+        }
       }),
       { seed: 1, numRuns: 300 },
     );
@@ -210,9 +211,11 @@ describe("an automatic build", () => {
 
   test("where the steps are unclear, the model makes the todos", async () => {
     const act = (app, completeOne, prompt) => {
-      if (prompt.includes("First create a todo"))
+      if (prompt.includes("First create a todo")) {
         for (const text of ["x", "y"]) app.todos.tool({ action: "create", text });
-      else completeOne();
+      } else {
+        completeOne();
+      }
       return "Done.";
     };
     const app = await ready("Just do it.", { act, settings: { piAutoprompt: { maxTurns: 1 } } });

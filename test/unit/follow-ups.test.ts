@@ -15,10 +15,11 @@ async function started({ reply = () => offering("next", "other"), edits = true, 
   };
   const app = headless({ mode: "terminal", script, git: { changes: [modified("a")] }, ...options });
   const wait = async (seconds = 10, times = 1, which = app) => {
-    for (let n = 0; n < times; n++)
+    for (let n = 0; n < times; n++) {
       await drain()
         .then(() => which.clock.advance(seconds * 1000))
         .then(drain);
+    }
   };
   await app.agent.userSends("go");
   await drain();
@@ -179,8 +180,9 @@ describe("/autoprompt", () => {
     const app = await started({ reply: () => "Done." });
     await app.ask("timeout 15");
     expect(await app.ask("MODE  conservative")).toContain("mode=conservative, timeout=15s");
-    for (const typed of ["status", "status", "off", "status"])
+    for (const typed of ["status", "status", "off", "status"]) {
       await app.ask(typed).then(() => app.agent.userSends("hi"));
+    }
     expect(app.agent.briefings.map((text) => text?.match(/practical|only steps|are off/)[0])).toEqual([
       "practical",
       "only steps",

@@ -11,8 +11,9 @@ function withReplies(replies: unknown[], options = {}) {
   const offers = [];
   const app = headless({ mode: "terminal", script: () => replies.shift() ?? "Done.", ...options });
   const picks = (pick = () => undefined) => {
-    if (app.ui.terminal)
+    if (app.ui.terminal) {
       app.ui.terminal.pickItems = async (offered) => offers.push(offered) && pick(offered.proposal.tiers);
+    }
   };
   picks();
   return { ...app, offers, picks };

@@ -95,8 +95,9 @@ test("damaged records are skipped with one warning", () => {
   for (const stored of [
     { v: 1, kind: "created" },
     { v: 9, kind: "completed", id: app.ids[0], by: "model" },
-  ])
+  ]) {
     app.session.append("cadence-todo", stored);
+  }
   const later = app.restart();
   expect([later.openTodos().length, later.ui.notices.length]).toEqual([1, 1]);
 });

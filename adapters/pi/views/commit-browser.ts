@@ -54,12 +54,17 @@ export class CommitBrowser extends ListView<Commit, readonly Commit[]> {
 
   protected activate(): void {
     const commit = this.list.current;
-    if (!commit && this.chosen.size > 0) this.screen.close([...this.chosen.values()].sort((a, b) => b.at - a.at));
-    else if (!commit) this.problem = "Select at least one commit.";
-    else if (this.chosen.has(commit.hash)) this.chosen.delete(commit.hash);
-    else if (this.chosen.size === maxSelectedCommits)
+    if (!commit && this.chosen.size > 0) {
+      this.screen.close([...this.chosen.values()].sort((a, b) => b.at - a.at));
+    } else if (!commit) {
+      this.problem = "Select at least one commit.";
+    } else if (this.chosen.has(commit.hash)) {
+      this.chosen.delete(commit.hash);
+    } else if (this.chosen.size === maxSelectedCommits) {
       this.problem = `At most ${maxSelectedCommits} commits can be selected.`;
-    else this.chosen.set(commit.hash, commit);
+    } else {
+      this.chosen.set(commit.hash, commit);
+    }
   }
 
   protected onOtherKey(key: string): void {
@@ -69,7 +74,9 @@ export class CommitBrowser extends ListView<Commit, readonly Commit[]> {
       if (this.hasMore) this.open(this.pageIndex + 1);
     } else if (matchesKey(key, "left")) {
       if (this.pageIndex > 0) this.open(this.pageIndex - 1);
-    } else if (this.filter.onKey(key)) this.open(0);
+    } else if (this.filter.onKey(key)) {
+      this.open(0);
+    }
   }
 
   private open(index: number): void {

@@ -75,8 +75,9 @@ export abstract class ListView<Item, Result> implements View {
         .map((entry) => (entry && "index" in entry ? entry.index : undefined));
       this.clickTargets = [...Array(top + header.length), ...targets, pinned && Number.POSITIVE_INFINITY];
 
-      if (pinned)
+      if (pinned) {
         lines.push(this.gutter(this.list.isOnPinnedRow) + theme.fg(pinned.isEnabled ? "success" : "dim", pinned.label));
+      }
       const footer = this.problem
         ? theme.fg("warning", ` ${oneLine(this.problem)}`)
         : hintLine(this.screen, hints, width);

@@ -76,23 +76,28 @@ export class Questionnaire extends ListView<Row, readonly ChosenItem[]> {
 
   protected activate(): void {
     const row = this.list.current;
-    if (row) this.toggle(row.item ? [row.item] : row.tier.items);
-    else if (this.chosen.size === 0) this.problem = "Choose at least one item, or withdraw with Esc.";
-    else
+    if (row) {
+      this.toggle(row.item ? [row.item] : row.tier.items);
+    } else if (this.chosen.size === 0) {
+      this.problem = "Choose at least one item, or withdraw with Esc.";
+    } else {
       this.screen.close(
         this.all
           .filter(({ item }) => this.chosen.has(item))
           .map((choice) => ({ ...choice, note: this.notes.get(choice.item) })),
       );
+    }
   }
 
   protected onOtherKey(key: string): void {
     const item = this.list.current?.item;
-    if (matchesKey(key, "space") && this.list.current) this.activate();
-    else if (matchesKey(key, "a") || matchesKey(key, "ctrl+a"))
+    if (matchesKey(key, "space") && this.list.current) {
+      this.activate();
+    } else if (matchesKey(key, "a") || matchesKey(key, "ctrl+a")) {
       for (const choice of this.all) this.chosen.add(choice.item);
-    else if (matchesKey(key, "ctrl+u")) this.chosen.clear();
-    else if (matchesKey(key, "e") && item) {
+    } else if (matchesKey(key, "ctrl+u")) {
+      this.chosen.clear();
+    } else if (matchesKey(key, "e") && item) {
       this.editing = { item, input: Object.assign(new Input(), { focused: true }) };
       // As a paste, which leaves the cursor at the end.
       this.editing.input.handleInput(`\x1b[200~${this.notes.get(item) ?? ""}\x1b[201~`);

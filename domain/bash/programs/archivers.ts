@@ -31,8 +31,9 @@ function tar(call: Call): Objection {
 }
 
 function printsOnly(parsed: Arguments, { name }: Call): Objection {
-  if (parsed.operands.length === 0 || hasOption(parsed, "-c -l -t --stdout --to-stdout --list --test"))
+  if (parsed.operands.length === 0 || hasOption(parsed, "-c -l -t --stdout --to-stdout --list --test")) {
     return undefined;
+  }
   return `${quoted(name)} writes files unless it has -c, -l or -t`;
 }
 

@@ -71,10 +71,13 @@ function judgeTokens(tokens: readonly string[], call: Call): Objection {
   let printDepth: number | undefined;
   let previous = "";
   for (const [at, token] of tokens.entries()) {
-    if (token === "(") depth++;
-    else if (token === ")") depth--;
-    else if (token === "print" || token === "printf") printDepth = depth;
-    else if (token === "system" || token === "@" || token.startsWith('"/inet')) {
+    if (token === "(") {
+      depth++;
+    } else if (token === ")") {
+      depth--;
+    } else if (token === "print" || token === "printf") {
+      printDepth = depth;
+    } else if (token === "system" || token === "@" || token.startsWith('"/inet')) {
       return `${quoted(token)} in the \`awk\` program can run or reach something else`;
     } else if (token === "|" || (token === ">" && depth === printDepth)) {
       const target = targetOf(tokens, at);
@@ -82,8 +85,11 @@ function judgeTokens(tokens: readonly string[], call: Call): Objection {
         return `${quoted(token, tokens[at + 1] ?? "")} in the \`awk\` program writes a file or runs a command`;
       }
       if (token === "|") call.runScript(target);
-    } else if (token === "\n" && (depth > 0 || isListed(previous, ", && || ? :"))) continue;
-    else if (endsStatement(token)) printDepth = undefined;
+    } else if (token === "\n" && (depth > 0 || isListed(previous, ", && || ? :"))) {
+      continue;
+    } else if (endsStatement(token)) {
+      printDepth = undefined;
+    }
     previous = token;
   }
   return undefined;

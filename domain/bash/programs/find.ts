@@ -21,8 +21,9 @@ export function find(call: Call): Objection {
   const { name, args } = call;
   for (let at = 0; at < args.length; at++) {
     const word = args[at] ?? "";
-    if (isListed(word, findValued)) at++;
-    else if (word === "-exec" || word === "-execdir") {
+    if (isListed(word, findValued)) {
+      at++;
+    } else if (word === "-exec" || word === "-execdir") {
       const start = at + 1;
       while (at < args.length && args[at] !== ";" && !(args[at] === "+" && args[at - 1] === "{}")) at++;
       const words = args.slice(start, at);
@@ -30,8 +31,11 @@ export function find(call: Call): Objection {
       const unknownAt = words.findIndex(mayHideOption);
       if (unknownAt >= 0 && words.slice(unknownAt + 1).some(mayBeOption)) return hiddenOption(name);
       runOnNames(call, words, /\{\}/g, args[at] === "+");
-    } else if (mayHideOption(word)) return hiddenOption(name);
-    else if (word.startsWith("-") && !isListed(word, findFlags)) return notReadOnly(name, word);
+    } else if (mayHideOption(word)) {
+      return hiddenOption(name);
+    } else if (word.startsWith("-") && !isListed(word, findFlags)) {
+      return notReadOnly(name, word);
+    }
   }
   return undefined;
 }
@@ -51,8 +55,9 @@ export function fd(call: Call): Objection {
   const words = call.args.slice(start + 1);
   if (words.at(-1) === ";") words.pop();
   // After a `;` come more of fd's own arguments, and a separator of its choosing would end up in the names.
-  if (words.includes(";") || call.args.some((word) => word.startsWith("--path-sep")))
+  if (words.includes(";") || call.args.some((word) => word.startsWith("--path-sep"))) {
     return notReadOnly(call.name, ";");
+  }
   if (words.slice(0, -1).some(mayHideOption)) return hiddenOption(call.name);
   const placeholder = /\{(\/|\/\/|\.|\/\.)?\}/g;
   if (!words.some((word) => word.search(placeholder) >= 0)) words.push("{}");

@@ -28,8 +28,9 @@ function python(call: Call): Objection {
   const start = call.args.findIndex((word) => !/^-[BIEsSu]+$/.test(word));
   const [mode, subject = "", ...args] = start < 0 ? [] : call.args.slice(start);
   if (mode === "-c") return judgeCode(subject, isReadOnlyPython, call);
-  if (mode !== "-m")
+  if (mode !== "-m") {
     return judgeCode(mode === undefined || mode === "-" ? call.document : undefined, isReadOnlyPython, call);
+  }
   const name = `${call.name} -m ${subject}`;
   const module = lookUp(pythonModules, subject);
   if (subject === "pip" && args.join() === "--version") return undefined;
@@ -37,8 +38,9 @@ function python(call: Call): Objection {
 }
 
 function node(parsed: Arguments, call: Call): Objection {
-  if (hasOption(parsed, "-c --check"))
+  if (hasOption(parsed, "-c --check")) {
     return parsed.options.length === 1 ? undefined : notReadOnly(call.name, ...call.args);
+  }
   const codes = [...valuesOf(parsed, "-e -p -pe --eval --print"), ...parsed.operands];
   const isInline = codes.length === 1 && parsed.operands.length === 0;
   return judgeCode(isInline ? codes[0] : undefined, isReadOnlyJavaScript, call);

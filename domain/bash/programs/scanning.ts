@@ -5,8 +5,9 @@
 export function endOfRegex(source: string, start: number, delimiter: string, escapesInBrackets: boolean): number {
   for (let at = start; at < source.length && source[at] !== "\n"; at++) {
     if (source[at] === delimiter) return at + 1;
-    if (source[at] === "\\") at++;
-    else if (source[at] === "[") {
+    if (source[at] === "\\") {
+      at++;
+    } else if (source[at] === "[") {
       const brackets = escapesInBrackets
         ? /\[\^?\]?(?:\[:\w+:\]|\\.|\[(?![:.=])|[^[\]\\\n])*\]/y
         : /\[\^?\]?(?:\[:\w+:\]|\[(?![:.=])|[^[\]\n])*\]/y;

@@ -50,15 +50,21 @@ class Outliner {
   private hasUnreadable = false;
 
   take(piece: Piece): void {
-    if (this.aside) this.takeAside(this.aside, piece);
-    else if (piece.kind === "close") this.close(piece.isList);
-    else {
+    if (this.aside) {
+      this.takeAside(this.aside, piece);
+    } else if (piece.kind === "close") {
+      this.close(piece.isList);
+    } else {
       this.closers = "";
-      if (piece.kind === "open") this.open(piece.isList, piece.key);
-      else if (piece.kind === "field") this.set(piece.key, piece.value);
-      else if (piece.kind === "entry" && !this.pending && this.isAmongItems)
+      if (piece.kind === "open") {
+        this.open(piece.isList, piece.key);
+      } else if (piece.kind === "field") {
+        this.set(piece.key, piece.value);
+      } else if (piece.kind === "entry" && !this.pending && this.isAmongItems) {
         this.addItem(new Map([["title", piece.text]]));
-      else this.markUnreadable();
+      } else {
+        this.markUnreadable();
+      }
     }
   }
 
@@ -69,9 +75,11 @@ class Outliner {
   }
 
   private open(isList: boolean, key: string | undefined): void {
-    if (key === "tiers") this.openTiers();
-    else if (key !== undefined && this.holdsItems(key)) this.openItems();
-    else if (key !== undefined && isPriority(key)) {
+    if (key === "tiers") {
+      this.openTiers();
+    } else if (key !== undefined && this.holdsItems(key)) {
+      this.openItems();
+    } else if (key !== undefined && isPriority(key)) {
       this.settle();
       this.pending = new Map([["id", key.toUpperCase()]]);
       if (!isList) return;
@@ -79,7 +87,9 @@ class Outliner {
     } else if (key !== undefined && !(this.tiers.length === 0 && /^(?:plan|proposal)$/.test(key))) {
       this.aside = { key, texts: [], depth: 1 };
       return;
-    } else this.settle();
+    } else {
+      this.settle();
+    }
     if (isList) this.openLists++;
     else this.pending = new Map();
   }
@@ -152,12 +162,17 @@ class Outliner {
     this.pending = undefined;
     if (!fields?.size) return;
     const hasAny = (...keys: string[]): boolean => keys.some((key) => fields.has(key));
-    if (!hasAny("items") && hasAny("title", "detail") && (this.tiers.length > 0 || this.openLists > 0))
+    if (!hasAny("items") && hasAny("title", "detail") && (this.tiers.length > 0 || this.openLists > 0)) {
       this.addItem(fields);
-    else if (hasAny("items", "label") || isPriority(fields.get("id"))) this.tiers.push({ fields, items: [] });
-    else if (this.isAmongItems) this.addItem(fields);
-    else if (this.openLists > 0) this.tiers.push({ fields, items: [] });
-    else for (const [key, value] of fields) if (!this.root.has(key)) this.root.set(key, value);
+    } else if (hasAny("items", "label") || isPriority(fields.get("id"))) {
+      this.tiers.push({ fields, items: [] });
+    } else if (this.isAmongItems) {
+      this.addItem(fields);
+    } else if (this.openLists > 0) {
+      this.tiers.push({ fields, items: [] });
+    } else {
+      for (const [key, value] of fields) if (!this.root.has(key)) this.root.set(key, value);
+    }
   }
 
   private addItem(fields: Fields): void {

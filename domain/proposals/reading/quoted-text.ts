@@ -43,11 +43,14 @@ export function readQuoted(source: string, start: number, context: QuoteContext)
   let isInCurlyPair = false;
   for (let at = start + 1; at < source.length; at++) {
     const character = source.charAt(at);
-    if (character === "\\") at++;
-    else if (!quotes.includes(character)) continue;
-    else if (isInCurlyPair && character === "”") isInCurlyPair = false;
-    else if (context.isValidJson) return { value: textUpTo(at), end: at + 1 };
-    else {
+    if (character === "\\") {
+      at++;
+    } else if (!quotes.includes(character)) {
+    } else if (isInCurlyPair && character === "”") {
+      isInCurlyPair = false;
+    } else if (context.isValidJson) {
+      return { value: textUpTo(at), end: at + 1 };
+    } else {
       const missedEnd = endBeforeNextField(source, start, at);
       if (missedEnd !== undefined) return { value: textUpTo(missedEnd), end: missedEnd };
       const opensPair = character === "“" && /\s/.test(source.charAt(at - 1));

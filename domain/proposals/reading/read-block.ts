@@ -20,11 +20,13 @@ const longestBlock = 200_000;
 const deepestBlock = 100;
 
 export function readBlock(body: string): BlockReading | Refusal {
-  if (body.length > longestBlock)
+  if (body.length > longestBlock) {
     return refuse(`The plan block is longer than the limit of ${longestBlock} characters.`);
+  }
   const { tokens, end, endsInString, deepestNesting, skippedData } = scan(body);
-  if (deepestNesting > deepestBlock)
+  if (deepestNesting > deepestBlock) {
     return refuse(`The plan block nests deeper than the limit of ${deepestBlock} brackets.`);
+  }
   const outline = outlineOf(piecesOf(tokens));
   const likeness = likenessOf(outline);
   const isCutOff = endsInString || outline.isCutOff;

@@ -1,3 +1,4 @@
+import { matchAt } from "../../text/match-at.ts";
 import { isQuote, readQuoted } from "./quoted-text.ts";
 
 export type Bracket = "{" | "[" | "}" | "]";
@@ -97,11 +98,6 @@ function isProse(body: string, at: number, tokens: readonly Token[], depth: numb
   return (
     !isQuote(character) && !(last === "," && (matchAt(anyKey, body, at) || matchAt(/\.\.\.|…|null|\d/y, body, at)))
   );
-}
-
-function matchAt(pattern: RegExp, source: string, at: number): RegExpExecArray | null {
-  pattern.lastIndex = at;
-  return pattern.exec(source);
 }
 
 function parses(source: string): boolean {
