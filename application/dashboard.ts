@@ -1,4 +1,5 @@
-import { buildWidget } from "../domain/plans/build.ts";
+import { activityOf, buildWidget } from "../domain/plans/build-wording.ts";
+import { addEffort } from "../domain/plans/state.ts";
 import type { Line } from "../domain/text/line.ts";
 import { todoWidget } from "../domain/todos/wording.ts";
 import type { Clock } from "../ports/clock.ts";
@@ -48,14 +49,10 @@ export class Dashboard {
       return [{ text: `Planning, read-only · ${title ?? "no plan saved yet (/planit:write)"}`, tone: "warning" }];
     }
     const run = build.result === "done" ? undefined : this.turns.currentRun;
-    const milliseconds = build.spent.milliseconds + (run ? this.clock.now() - run.startedAt : 0);
-    const spent = { ...build.spent, milliseconds, cost: build.spent.cost + (run?.usage.cost ?? 0) };
-    const resting = build.result
-      ? `Build ${build.result}`
-      : build.driver === "manual"
-        ? "Building, you drive"
-        : "Build paused";
-    return buildWidget(title ?? "", this.builder.isRunning ? "Building" : resting, this.builder.steps(), spent);
+    const spent = run
+      ? addEffort(build.spent, { ...run, milliseconds: this.clock.now() - run.startedAt })
+      : build.spent;
+    return buildWidget(title ?? "", activityOf(build, this.builder.isRunning), this.builder.steps(), spent);
   }
 
   private async draw(): Promise<void> {

@@ -1,4 +1,3 @@
-import { refuse } from "../domain/refusal.ts";
 import { type Completion, completeFrom } from "../domain/text/completion.ts";
 import { splitCommand } from "../domain/text/plain-text.ts";
 import type { GitHistory } from "../ports/git.ts";
@@ -8,7 +7,7 @@ import type { Autoprompt } from "./follow-ups/autoprompt.ts";
 import type { FollowUpSettingsFile } from "./follow-ups/follow-up-settings.ts";
 import type { PlanSettings } from "./plan/plan-settings.ts";
 import type { Checks } from "./shared/checks.ts";
-import { type Outcome, tell } from "./shared/outcome.ts";
+import { fail, type Outcome, tell } from "./shared/outcome.ts";
 import type { TurnCoordinator } from "./shared/turn-coordinator.ts";
 import type { Approvals } from "./tasks/approvals.ts";
 import type { Chains } from "./tasks/chains.ts";
@@ -41,7 +40,7 @@ export class Overview {
       return tell(this.ui, owner ? "Stopped: nothing more will be sent or checked." : "Nothing was lined up.");
     }
     if (word !== "approve" || rest === "") {
-      return tell(this.ui, refuse("Use /cadence, /cadence stop or /cadence approve <command>."));
+      return fail(this.ui, "Use /cadence, /cadence stop or /cadence approve <command>.");
     }
     await this.approvals.approve(rest);
     return tell(this.ui, `This project's tasks may now run the check: ${rest}`);
@@ -55,14 +54,15 @@ export class Overview {
     return completeFrom(subcommands, typed);
   }
 
+  private running(): string {
+    if (this.checks.running) return `the check ${this.checks.running}`;
+    const by = this.turns.currentRun?.by;
+    if (!by) return "nothing";
+    if (by === "typed") return "a turn from you";
+    return by === "other" ? "a turn from another extension" : `a turn from the ${by}`;
+  }
+
   private async status(): Promise<string> {
-    const run = this.turns.currentRun;
-    const sender = run && { typed: "you", other: "another extension" }[run.by as string];
-    const running = this.checks.running
-      ? `the check ${this.checks.running}`
-      : run
-        ? `a turn from ${sender ?? `the ${run.by}`}`
-        : "nothing";
     const followUps = await this.autoprompt.status();
     const { path, warnings } = this.followUpSettings;
     const files = [
@@ -71,7 +71,7 @@ export class Overview {
       [`${path}: read for "piAutoprompt"`, ...warnings],
     ];
     return [
-      `Running: ${running}`,
+      `Running: ${this.running()}`,
       `Next turn: ${this.turns.nextOwner ?? "user"}`,
       `Chain: ${this.chains.describe() ?? "none"}`,
       `Plan: ${(await this.dashboard.planLines())?.[0]?.text ?? "off"}`,

@@ -9,7 +9,7 @@ import { gitIn } from "../adapters/git/git-command.ts";
 import { NodegitHistory } from "../adapters/git/nodegit-history.ts";
 import { MemoryModels } from "../adapters/memory/memory-models.ts";
 import { MemorySessionStore } from "../adapters/memory/memory-session-store.ts";
-import { processRunner } from "../adapters/process/process-runner.ts";
+import { ProcessRunner } from "../adapters/process/process-runner.ts";
 import { Conversation } from "../application/conversation.ts";
 import type { Features } from "../application/features.ts";
 import { Autoprompt } from "../application/follow-ups/autoprompt.ts";
@@ -29,7 +29,7 @@ import { planModule } from "./modules/plan.ts";
 import { sharedModule } from "./modules/shared.ts";
 import { taskModule } from "./modules/tasks.ts";
 import { todoModule } from "./modules/todos.ts";
-import { Port } from "./tokens.ts";
+import { allPorts, Port } from "./tokens.ts";
 
 /** The host provides these three ports. The others default to Node's, a session in memory and no models to switch to. */
 export type Adapters = Pick<Ports, "agent" | "project" | "ui"> & Partial<Ports>;
@@ -40,6 +40,7 @@ export function createCadence(adapters: Adapters): Features {
   for (const name of Object.keys(Port) as (keyof Ports)[]) {
     container.bind<unknown>(Port[name]).toConstantValue(ports[name]);
   }
+  container.bind(allPorts).toConstantValue(ports);
   container.load(sharedModule, taskModule, planModule, todoModule, followUpModule, hostModule);
   const turns = container.get(TurnCoordinator);
   const conversation = container.get(Conversation);
@@ -61,7 +62,7 @@ export function createCadence(adapters: Adapters): Features {
 
 function withDefaults(adapters: Adapters): Ports {
   const { cwd } = adapters.project;
-  const commands = adapters.commands ?? processRunner;
+  const commands = adapters.commands ?? new ProcessRunner();
   const git = gitIn(cwd, commands);
   return {
     ...adapters,

@@ -13,3 +13,5 @@ export const Port: { readonly [Name in keyof Ports]: ServiceIdentifier<Ports[Nam
   tree: Symbol("tree"),
   ui: Symbol("ui"),
 };
+
+export const allPorts: ServiceIdentifier<Ports> = Symbol("ports");

@@ -1,3 +1,5 @@
+import type { Exit } from "../domain/checks/check.ts";
+
 export interface Command {
   readonly program: string;
   /** Passed as they are: no shell reads them. */
@@ -21,8 +23,8 @@ export interface ShellScript {
 }
 
 export interface RunningScript {
-  /** `output` is the end of stdout and stderr together, without escape codes. There is no code if it was killed. */
-  readonly result: Promise<{ readonly code?: number; readonly timedOut?: boolean; readonly output: string }>;
+  /** `output` is the end of stdout and stderr together, without escape codes. */
+  readonly result: Promise<Exit>;
   /** Ends the script and every process that it started. */
   stop(): void;
 }

@@ -26,9 +26,7 @@ export function createDigest(): (paths: readonly string[]) => Promise<string> {
     }
     previous = hashed;
     // A deleted path has no hash, but its place in the list still counts.
-    return createHash("sha1")
-      .update(queue.map((path) => `${path} ${hashed.get(path)?.hash}`).join("\n"))
-      .digest("hex");
+    return sha1(queue.map((path) => `${path} ${hashed.get(path)?.hash}`).join("\n"));
   };
 }
 
@@ -43,15 +41,14 @@ async function visit(path: string, known: Hashed | undefined, hashed: Map<string
     return kept.map(({ name }) => join(path, name)).sort();
   }
   const stamp = `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
-  const hashes = stats.isFile() && stats.size <= maxHashedBytes;
-  const hash =
-    known?.stamp === stamp
-      ? known.hash
-      : hashes
-        ? createHash("sha1")
-            .update(await readFile(path))
-            .digest("hex")
-        : stamp;
+  const isHashable = stats.isFile() && stats.size <= maxHashedBytes;
+  let hash = stamp;
+  if (known?.stamp === stamp) hash = known.hash;
+  else if (isHashable) hash = sha1(await readFile(path));
   hashed.set(path, { stamp, hash });
   return [];
+}
+
+function sha1(data: string | Buffer): string {
+  return createHash("sha1").update(data).digest("hex");
 }

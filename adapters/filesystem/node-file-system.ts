@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, closeSync, existsSync, openSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { mkdir, rm } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import type { FileSystem } from "../../ports/file-system.ts";
@@ -33,11 +33,15 @@ export class NodeFileSystem implements FileSystem {
 
   async create(path: string, text: string): Promise<boolean> {
     await mkdir(dirname(path), { recursive: true });
-    const create = (): boolean => {
-      writeFileSync(path, text, { flag: "wx" });
-      return true;
-    };
-    return unless(["EEXIST"], create) ?? false;
+    const descriptor = unless(["EEXIST"], () => openSync(path, "wx"));
+    if (descriptor === undefined) return false;
+    closeSync(descriptor);
+    // The name is taken first, so a full disk would leave an empty file behind.
+    await this.write(path, text).catch(async (error: unknown) => {
+      await this.remove(path);
+      throw error;
+    });
+    return true;
   }
 
   async update(path: string, edit: (text: string | undefined) => string | undefined): Promise<void> {

@@ -6,8 +6,14 @@ export type Git = (...args: readonly string[]) => Promise<string | undefined>;
 const timeoutMs = 20_000;
 /** The selector waits for `rev-parse`, which has no reason to be slow. */
 const quickTimeoutMs = 4000;
-// English, because errors are told apart by their text. No optional locks, so that the agent's git never waits for us.
-const env = { LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0" };
+const env = {
+  // Errors are told apart by their text.
+  LC_ALL: "C",
+  // The agent's git must never wait for ours.
+  GIT_OPTIONAL_LOCKS: "0",
+  // Into a pipe, git otherwise writes each commit on its own, which takes longer than reading it.
+  GIT_FLUSH: "0",
+};
 
 export function gitIn(cwd: string, runner: Pick<CommandRunner, "run">): Git {
   return async (...args) => {

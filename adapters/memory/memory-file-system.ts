@@ -48,14 +48,8 @@ export class MemoryFileSystem implements FileSystem {
   }
 
   async digest(paths: readonly string[]): Promise<string> {
-    return JSON.stringify(
-      paths.map((path) => [
-        path,
-        this.within(path)
-          .sort()
-          .map((file) => [file, this.texts.get(file)]),
-      ]),
-    );
+    const files = paths.flatMap((path) => [path, ...this.within(path).sort()]);
+    return JSON.stringify(files.map((file) => [file, this.texts.get(file)]));
   }
 
   split(path: string): { folder: string; name: string } {

@@ -25,14 +25,9 @@ export class MemoryUi implements Ui {
   }
 
   setWidget(name: string, lines: readonly Line[] | undefined): void {
-    if (lines) {
-      this.widgets.set(
-        name,
-        lines.map(({ text }) => text),
-      );
-    } else {
-      this.widgets.delete(name);
-    }
+    const texts = lines?.map(({ text }) => text);
+    if (texts) this.widgets.set(name, texts);
+    else this.widgets.delete(name);
   }
 
   setStatus(name: string, text: string | undefined): void {

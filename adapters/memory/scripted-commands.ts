@@ -1,7 +1,7 @@
+import type { Exit } from "../../domain/checks/check.ts";
 import type { Command, CommandResult, CommandRunner, RunningScript, ShellScript } from "../../ports/command-runner.ts";
 
-type ScriptResult = Awaited<RunningScript["result"]>;
-export type Shell = (script: string) => ScriptResult | Promise<ScriptResult>;
+export type Shell = (script: string) => Exit | Promise<Exit>;
 
 /** Starts no process: `shell` says what each check does, and no program is installed. */
 export class ScriptedCommands implements CommandRunner {
@@ -16,7 +16,7 @@ export class ScriptedCommands implements CommandRunner {
   start({ script }: ShellScript): RunningScript {
     this.scripts.push(script);
     let stop = (): void => undefined;
-    const stopped = new Promise<ScriptResult>((resolve) => {
+    const stopped = new Promise<Exit>((resolve) => {
       stop = () => resolve({ output: "" });
     });
     return { result: Promise.race([this.shell(script), stopped]), stop };

@@ -1,26 +1,19 @@
+import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
 import type { BriefingMessage } from "../../application/shared/briefing.ts";
 import type { PiSession } from "./pi-session.ts";
+import type { AssistantMessage } from "./run-outcome.ts";
 
-function asMessage({ text, stream, note }: BriefingMessage): {
-  customType: string;
-  content: string;
-  display: boolean;
-  details: object;
-} {
-  return { customType: stream, content: text, display: false, details: note };
-}
+type Replacement = { readonly message: AssistantMessage } | undefined;
 
 /** Makes the calls into `Conversation` that a host owes, the gate aside. */
 export function hookConversation(session: PiSession): void {
   const { host, agent, ui } = session;
   const { pi } = host;
-  const nextBriefing = async (): Promise<BriefingMessage | undefined> =>
-    session.isDormant ? undefined : session.features.conversation.briefing();
 
   pi.on("input", async (input) => {
-    const conversation = session.isDormant ? undefined : session.features.conversation;
-    const refusal = await agent.onInput(input, async () => conversation?.beforeRun());
-    if (!refusal || refusal === "diverted") return { action: refusal ? "handled" : "continue" };
+    const refusal = await agent.onInput(input, async () => session.conversation?.beforeRun());
+    if (!refusal) return { action: "continue" };
+    if (refusal === "diverted") return { action: "handled" };
     ui.notify(`Nothing was sent. ${refusal.reason}`, "warning");
     if (input.source !== "extension") ui.terminal?.fillEditor(input.text);
     if (host.mode === "batch") process.exitCode = 1;
@@ -28,32 +21,40 @@ export function hookConversation(session: PiSession): void {
   });
 
   pi.on("before_agent_start", async () => {
-    const briefing = await nextBriefing();
+    const briefing = await session.conversation?.briefing();
     return briefing && { message: asMessage(briefing) };
   });
 
   // After a run's last reply a message would cost a request, and hide that reply from print mode. The next run gets it.
   pi.on("session_compact", async () => {
-    const briefing = agent.willContinue() && (await nextBriefing());
+    const briefing = agent.willContinue() && (await session.conversation?.briefing());
     if (briefing) pi.sendMessage(asMessage(briefing));
   });
 
-  /** A block may be a proposal. Print mode hides none, so it can wait for the features and their config. */
-  const readLate = async (text: string): Promise<undefined> => {
-    await session.features.conversation.beforeRun();
-    session.features.conversation.afterReply(text);
-    return undefined;
-  };
-
-  // Synchronous, or Pi 0.73 passes the original on before the replacement arrives.
   pi.on("message_end", ({ message }) => {
-    if (message.role !== "assistant" || !["stop", "length"].includes(message.stopReason)) return undefined;
-    const part = message.content.findLast((candidate) => candidate.type === "text");
-    if (session.isDormant) return part && /```|~~~/.test(part.text) ? readLate(part.text) : undefined;
-    const text = part && session.features.conversation.afterReply(part.text);
-    if (text === undefined || text === part?.text) return undefined;
-    return {
-      message: { ...message, content: message.content.map((other) => (other === part ? { ...other, text } : other)) },
-    };
+    const isFinal = message.role === "assistant" && ["stop", "length"].includes(message.stopReason);
+    return isFinal ? afterReply(session, message) : undefined;
   });
+}
+
+function asMessage({ text, stream, note }: BriefingMessage): Parameters<ExtensionAPI["sendMessage"]>[0] {
+  return { customType: stream, content: text, display: false, details: note };
+}
+
+/** A replacement is synchronous, or Pi 0.73 passes the original on before it arrives. */
+function afterReply(session: PiSession, message: AssistantMessage): Replacement | Promise<undefined> {
+  const part = message.content.findLast((candidate) => candidate.type === "text");
+  if (!part) return undefined;
+  const { conversation } = session;
+  if (!conversation) return /```|~~~/.test(part.text) ? readLate(session, part.text) : undefined;
+  const text = conversation.afterReply(part.text);
+  if (text === part.text) return undefined;
+  const content = message.content.map((other) => (other === part ? { ...part, text } : other));
+  return { message: { ...message, content } };
+}
+
+/** A block may be a proposal. Print mode hides none, so it can wait for the features and their config. */
+async function readLate({ features: { conversation } }: PiSession, text: string): Promise<undefined> {
+  await conversation.beforeRun();
+  conversation.afterReply(text);
 }

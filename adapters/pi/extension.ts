@@ -10,7 +10,7 @@ import { takeOverBranch, warnOfRivals } from "./predecessors.ts";
 import { succeed } from "./succession.ts";
 import { defineTodoTool, todoRenderers } from "./todo-tool.ts";
 
-const afterLaunchMs = 150;
+const branchDelayMs = 150;
 
 /** Everything that the package registers with Pi. */
 export function registerExtension(pi: ExtensionAPI, build: Build): void {
@@ -29,9 +29,7 @@ export function registerExtension(pi: ExtensionAPI, build: Build): void {
 
   // Registered at load, and a throw blocks the call: no failure in starting the session can leave planning writable.
   pi.on("tool_call", async ({ toolName, input }, context) => {
-    const session = sessionOf(context);
-    if (session.isDormant) return undefined;
-    const refusal = await session.features.conversation.beforeToolCall({ tool: toolName, input });
+    const refusal = await sessionOf(context).conversation?.beforeToolCall({ tool: toolName, input });
     return refusal && { block: true, reason: refusal.reason };
   });
 
@@ -69,7 +67,7 @@ function followBranch(session: PiSession): void {
     if (ui.dialogs && store.branch().hasState) inBackground(ui, session.features.conversation.opened());
   };
   if (host.mode === "batch") read();
-  else host.clock.after(afterLaunchMs, () => inBackground(ui, Promise.resolve().then(read)));
+  else host.clock.after(branchDelayMs, () => inBackground(ui, Promise.resolve().then(read)));
   host.pi.on("input", read);
   store.onBranchChange(() => {
     isRead = false;

@@ -1,10 +1,11 @@
 import { spawn } from "node:child_process";
 import type { TUI } from "@mariozechner/pi-tui";
 import { type Refusal, refuse } from "../../domain/refusal.ts";
+import type { Host } from "./host.ts";
 
-/** Hands the terminal to $VISUAL or $EDITOR until it exits. */
-export async function editExternally(path: string, tui: TUI | undefined): Promise<Refusal | undefined> {
-  const editor = process.env.VISUAL || process.env.EDITOR;
+/** Hands the terminal to the user's editor until it exits. */
+export async function editExternally(path: string, host: Host, tui: TUI | undefined): Promise<Refusal | undefined> {
+  const editor = process.env.VISUAL || process.env.EDITOR || editorOfPi(host);
   if (!editor) return refuse("External editor not set. Set $VISUAL or $EDITOR to edit.");
   // Ctrl+C reaches Pi too while an editor such as `code --wait` leaves the terminal in its normal mode.
   const ignore = (): void => undefined;
@@ -25,4 +26,12 @@ export async function editExternally(path: string, tui: TUI | undefined): Promis
     tui?.start();
     tui?.requestRender(true);
   }
+}
+
+/** A setting of Pi 1. */
+function editorOfPi(host: Host): string | undefined {
+  const settings = host.settings().getGlobalSettings();
+  return "externalEditor" in settings && typeof settings.externalEditor === "string"
+    ? settings.externalEditor.trim()
+    : undefined;
 }

@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@mariozechner/pi-coding-agent";
+import { type ExtensionAPI, type ExtensionContext, getAgentDir, SettingsManager } from "@mariozechner/pi-coding-agent";
 import type { TUI } from "@mariozechner/pi-tui";
 import type { Cancel, Clock } from "../../ports/clock.ts";
 import type { Project } from "../../ports/project.ts";
@@ -13,6 +13,21 @@ interface NewerContext {
 
 interface NewerEvents {
   on(event: "agent_settled", handler: (event: { readonly aborted: boolean }) => void): void;
+}
+
+interface NewerSettings {
+  create(cwd: string, agentDir: string, options: { readonly projectTrusted: boolean }): SettingsManager;
+}
+
+interface FocusOfTui {
+  getFocusedComponent?(): Focused | null;
+  readonly focusedComponent?: Focused | null;
+}
+
+/** Of the components that can have the focus, only the editor has these. */
+interface Focused {
+  getText?(): string;
+  isShowingAutocomplete?(): boolean;
 }
 
 /** One Pi session. This is the only place that knows which Pi is running. */
@@ -37,8 +52,7 @@ export class Host implements Project {
   ) {
     this.cwd = context.cwd;
     this.savesModelSwitches = !context.mode;
-    const isTerminal = context.mode ? context.mode === "tui" : context.ui.getAllThemes().length > 0;
-    this.mode = isTerminal ? "terminal" : context.hasUI ? "rpc" : "batch";
+    this.mode = modeOf(context);
     this.clock = { ...clock, after: (milliseconds, action) => this.startTimer(clock, milliseconds, action) };
   }
 
@@ -48,6 +62,12 @@ export class Host implements Project {
 
   isTrusted(): boolean {
     return this.isOpen && (this.context.isProjectTrusted?.() ?? true);
+  }
+
+  /** Pi's settings as they are on disk now. Pi 0.73 knows no trust, and ignores the option. */
+  settings(): SettingsManager {
+    const newer: NewerSettings = SettingsManager;
+    return newer.create(this.cwd, this.agentDir, { projectTrusted: this.isTrusted() });
   }
 
   watchSettling(onSettled: (aborted: boolean) => void): SettleSignals {
@@ -61,14 +81,11 @@ export class Host implements Project {
     setImmediate(() => this.isOpen && tui.renderNow?.());
   }
 
-  /** Neither Pi says so outright. Of the components that can have the focus, only the editor has `getText`. Its completion list counts as a dialog. */
+  /** Neither Pi says so outright. The editor's completion list counts as a dialog. */
   isEditorFocused(tui: TUI | undefined): boolean {
-    const internals = tui as { getFocusedComponent?(): object | null; focusedComponent?: object | null } | undefined;
+    const internals = tui as FocusOfTui | undefined;
     const focused = internals?.getFocusedComponent?.() ?? internals?.focusedComponent;
-    return (
-      !focused ||
-      ("getText" in focused && !(focused as { isShowingAutocomplete?(): boolean }).isShowingAutocomplete?.())
-    );
+    return !focused || (focused.getText !== undefined && !focused.isShowingAutocomplete?.());
   }
 
   onClose(action: () => void): Cancel {
@@ -94,6 +111,12 @@ export class Host implements Project {
       stop();
     };
   }
+}
+
+function modeOf(context: ExtensionContext & NewerContext): Host["mode"] {
+  if (!context.hasUI) return "batch";
+  const isTerminal = context.mode ? context.mode === "tui" : context.ui.getAllThemes().length > 0;
+  return isTerminal ? "terminal" : "rpc";
 }
 
 /** On /reload, Pi 1 redraws the conversation before the session starts, and so before our tool is registered. */

@@ -21,11 +21,8 @@ export function showOffer(offer: Offer, editor: Editor, widgets: Widgets, clock:
     cancelTick?.();
     const leftMs = deadline === undefined ? undefined : Math.max(1, deadline - clock.now());
     if (leftMs) cancelTick = clock.after(leftMs % 1000 || 1000, draw);
-    const state = leftMs
-      ? `: the first runs in ${Math.ceil(leftMs / 1000)}s`
-      : options.length > maxRows
-        ? ` (${cursor + 1}/${options.length})`
-        : "";
+    const position = options.length > maxRows ? ` (${cursor + 1}/${options.length})` : "";
+    const state = leftMs ? `: the first runs in ${Math.ceil(leftMs / 1000)}s` : position;
     const rows = options.map(
       (text, index): Line =>
         index === cursor ? { text: `► ${text}`, tone: "accent" } : { text: `  ${text}`, tone: "muted" },
@@ -39,7 +36,7 @@ export function showOffer(offer: Offer, editor: Editor, widgets: Widgets, clock:
   const stopListening = editor.onKey((key) => {
     // Mouse, focus and status reports come the same way as keys.
     if (notTyping.test(key)) return false;
-    const step = matchesKey(key, "down") ? 1 : matchesKey(key, "up") ? -1 : 0;
+    const step = Number(matchesKey(key, "down")) - Number(matchesKey(key, "up"));
     if (step === 0) {
       stopListening();
       const runs = matchesKey(key, "enter") && editor.isEmpty();

@@ -5,7 +5,7 @@ import type { RunOutcome } from "../../domain/turns/run.ts";
 import type { Agent, AgentEvent } from "../../ports/agent.ts";
 import type { Cancel } from "../../ports/clock.ts";
 import type { Host } from "./host.ts";
-import { outcomeOf, type Reply, replyOf } from "./run-outcome.ts";
+import { outcomeOf, type Reply, replyOf, spendingOf } from "./run-outcome.ts";
 import type { SettleSignals } from "./settle-estimate.ts";
 
 /** Pi says nothing when a prompt fails to start a run, or when another extension swallows it. */
@@ -35,11 +35,9 @@ export class PiAgent implements Agent {
       if (isUnannounced) this.events.emit({ kind: "started", by: "other" });
     });
     pi.on("message_end", ({ message }) => {
-      if (message.role !== "assistant") return;
-      this.run?.replies.push(replyOf(message));
-      const { input, output, cacheRead, cacheWrite, cost } = message.usage;
-      const usage = { input, output, cacheRead, cacheWrite, cost: cost.total || 0 };
-      this.events.emit({ kind: "replied", model: `${message.provider}/${message.model}`, usage });
+      if (message.role === "assistant") this.run?.replies.push(replyOf(message));
+      const spending = spendingOf(message);
+      if (spending) this.events.emit({ kind: "replied", ...spending });
     });
     pi.on("session_tree", () => this.events.emit({ kind: "interrupted" }));
     host.onClose(() => {

@@ -21,11 +21,8 @@ export class PiSessionStore implements SessionStore {
   }
 
   read(stream: string): readonly unknown[] {
-    return (
-      this.branch()
-        .streams.get(stream)
-        ?.map(({ event }) => event) ?? []
-    );
+    const records = this.branch().streams.get(stream) ?? [];
+    return records.map(({ event }) => event);
   }
 
   compaction(stream: string): { count: number; summarized: number } {
@@ -50,16 +47,17 @@ export class PiSessionStore implements SessionStore {
     while (id !== null && id !== this.index.leaf) {
       const entry = sessionManager.getEntry(id);
       added.push(entry ?? "gap");
-      if (entry) {
-        [id, child] = [entry.parentId, entry];
-      } else {
-        // Pi drops a damaged line, and with it everything before. We go on from the line above it instead.
-        const entries = sessionManager.getEntries();
-        id = entries[entries.findIndex((candidate) => candidate.id === child?.id) - 1]?.id ?? null;
-      }
+      id = entry ? entry.parentId : this.idAbove(child);
+      child = entry ?? child;
     }
     if (id !== this.index.leaf) this.index = new BranchIndex();
     for (const entry of added.reverse()) this.index.add(entry);
     return this.index;
+  }
+
+  /** Pi drops a damaged line, and with it everything before. We go on from the line above it instead. */
+  private idAbove(child: SessionEntry | undefined): string | null {
+    const entries = this.host.context.sessionManager.getEntries();
+    return entries[entries.findIndex(({ id }) => id === child?.id) - 1]?.id ?? null;
   }
 }

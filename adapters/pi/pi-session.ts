@@ -1,19 +1,20 @@
 import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
+import type { Conversation } from "../../application/conversation.ts";
 import type { Features } from "../../application/features.ts";
 import { piSettings } from "../../application/shared/json-file.ts";
 import { type Outcome, reportFailure } from "../../application/shared/outcome.ts";
 import type { Ports } from "../../ports/ports.ts";
 import { systemClock } from "../clock/system-clock.ts";
 import { NodeFileSystem } from "../filesystem/node-file-system.ts";
+import { ProcessRunner } from "../process/process-runner.ts";
 import { Host } from "./host.ts";
 import { PiAgent } from "./pi-agent.ts";
 import { PiModels } from "./pi-models.ts";
 import { PiSessionStore } from "./pi-session-store.ts";
+import { launchAsPi } from "./pi-shell.ts";
 import { PiUi } from "./pi-ui.ts";
 
-export type Build = (
-  ports: Pick<Ports, "project" | "agent" | "ui" | "session" | "clock" | "files" | "models">,
-) => Features;
+export type Build = (ports: Omit<Ports, "history" | "tree">) => Features;
 
 /** How long an RPC command's response waits, so that a quick command's messages come before it. */
 const rpcResponseMs = 200;
@@ -45,9 +46,10 @@ export class PiSession {
         session: this.store,
         clock: host.clock,
         files,
+        commands: new ProcessRunner((script) => launchAsPi(host, script)),
         models: this.models,
       });
-    this.ui.terminal?.onEscape(() => this.agent.interrupt());
+    this.ui.terminal?.onInterrupt(() => this.agent.interrupt());
     pi.on("session_shutdown", async () => {
       if (host.mode === "batch" && this.commandsRunning === 0 && context.isIdle()) await this.awaitCheck();
       this.ui.clear();
@@ -65,9 +67,10 @@ export class PiSession {
     return this.built;
   }
 
-  /** In print mode, until a command or stored state is there, nothing needs briefing, gating or a switch of model. */
-  get isDormant(): boolean {
-    return this.host.mode === "batch" && !this.built && !this.store.branch().hasState;
+  /** Absent in print mode until a command or stored state is there: nothing needs briefing, gating or a model before. */
+  get conversation(): Conversation | undefined {
+    const isDormant = this.host.mode === "batch" && !this.built && !this.store.branch().hasState;
+    return isDormant ? undefined : this.features.conversation;
   }
 
   /** Runs a command of ours, and resolves when Pi's handler should return in this mode. */

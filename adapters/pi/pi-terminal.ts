@@ -1,4 +1,4 @@
-import { Input, matchesKey, visibleWidth } from "@mariozechner/pi-tui";
+import { getKeybindings, Input, matchesKey, visibleWidth } from "@mariozechner/pi-tui";
 import type { Commit } from "../../domain/commits.ts";
 import type { Offered } from "../../domain/proposals/state.ts";
 import type { ChosenItem } from "../../domain/proposals/wording.ts";
@@ -20,7 +20,7 @@ import { TaskSelector } from "./views/task-selector.ts";
 import { ViewQueue } from "./views/view-queue.ts";
 import type { Widgets } from "./widgets.ts";
 
-const afterLaunchMs = 300;
+const warmUpDelayMs = 300;
 
 export class PiTerminal implements Terminal, Dialogs {
   private readonly views: ViewQueue;
@@ -32,7 +32,7 @@ export class PiTerminal implements Terminal, Dialogs {
   ) {
     this.views = new ViewQueue(host, () => widgets.rows);
     this.editor = new Editor(host, this.views, widgets);
-    host.clock.after(afterLaunchMs, warmUp);
+    host.clock.after(warmUpDelayMs, warmUp);
   }
 
   fillEditor(text: string, onDiscarded?: () => void): Cancel {
@@ -44,7 +44,7 @@ export class PiTerminal implements Terminal, Dialogs {
   }
 
   editFile(path: string): Promise<Refusal | undefined> {
-    return editExternally(path, this.widgets.tui());
+    return editExternally(path, this.host, this.widgets.tui());
   }
 
   async showDocument(document: Document, markers = markerSets.unicode): Promise<void> {
@@ -71,19 +71,22 @@ export class PiTerminal implements Terminal, Dialogs {
 
   async confirm(question: string, details: Document = { format: "text", text: "" }): Promise<boolean> {
     await this.editor.untilPause();
-    return (
-      (await this.views.open<boolean>(markerSets.unicode, (screen) => new DocumentView(screen, details, question))) ??
-      false
+    const answer = await this.views.open<boolean>(
+      markerSets.unicode,
+      (screen) => new DocumentView(screen, details, question),
     );
+    return answer ?? false;
   }
 
   offer(offer: Offer): Cancel {
     return showOffer(offer, this.editor, this.widgets, this.host.clock);
   }
 
-  /** Hears each Esc that is not meant for a view or a dialog. */
-  onEscape(listener: () => void): void {
-    this.editor.onKey((key) => matchesKey(key, "escape") && listener());
+  /** Hears each Esc, or the key that the user has bound in its place, that is not meant for a view or a dialog. */
+  onInterrupt(listener: () => void): void {
+    this.editor.onKey((key) => {
+      if (matchesKey(key, "escape") || getKeybindings().matches(key, "app.interrupt")) listener();
+    });
   }
 }
 

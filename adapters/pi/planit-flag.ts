@@ -5,7 +5,7 @@ import type { PiSession } from "./pi-session.ts";
 const used = Symbol.for("pi-cadence.planitFlagUsed");
 const shared = globalThis as { [used]?: true };
 /** Lets a prompt that Pi sends at launch start first. Ours then waits for it instead of colliding with it. */
-const afterLaunchMs = 100;
+const sendDelayMs = 100;
 
 function flagIndex(): number {
   return process.argv.findIndex((argument) => /^--planit(=|$)/.test(argument));
@@ -42,5 +42,5 @@ export async function applyPlanitFlag(session: PiSession): Promise<void> {
   }
   if (session.host.mode === "batch") return plan(text);
   await plan("");
-  if (text !== "") session.host.clock.after(afterLaunchMs, () => void plan(text));
+  if (text !== "") session.host.clock.after(sendDelayMs, () => void plan(text));
 }

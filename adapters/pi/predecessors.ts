@@ -1,3 +1,4 @@
+import { toStored } from "../../domain/stored.ts";
 import { todoTool } from "../../domain/todos/tool.ts";
 import type { PiSession } from "./pi-session.ts";
 
@@ -8,6 +9,10 @@ const ownerOfCommand = new Map([
   ["autoprompt", "pi-autoprompt"],
 ]);
 const noticeStream = "cadence-foreign-todos";
+const foreignTodos =
+  "This session has another extension's todos, which are not carried over. Ask the agent to create the open ones again.";
+const damagedLine =
+  "A line of this session's file is damaged. The model has lost what came before it, but the plan and todos are recovered.";
 
 /** One notice for all extensions that have our commands or our tool. Call it once every extension has started. */
 export function warnOfRivals({ host: { pi }, ui }: PiSession): void {
@@ -35,29 +40,20 @@ export function warnOfRivals({ host: { pi }, ui }: PiSession): void {
   );
 }
 
-/** What earlier extensions left on the branch that has just become active. */
+/** Deals with what a crash or an earlier extension left on the branch that has just become active. */
 export function takeOverBranch(session: PiSession): void {
-  const {
-    host: { pi },
-    store,
-    ui,
-  } = session;
+  const { store, ui } = session;
   const { streams, hasGap, hasForeignTodos } = store.branch();
-  const taken = streams.has("planit") ? session.features.planMode.toolsTakenByPlanit() : [];
-  if (hasGap) {
-    ui.notify(
-      "A line of this session's file is damaged. The model has lost what came before it, but the plan and todos are recovered.",
-      "warning",
-    );
+  if (streams.has("planit")) giveBackTools(session);
+  if (hasGap) ui.notify(damagedLine, "warning");
+  if (hasForeignTodos && !streams.has(noticeStream)) {
+    store.append(noticeStream, toStored({}));
+    ui.notify(foreignTodos, "warning");
   }
-  const active = taken.length > 0 ? pi.getActiveTools() : [];
-  const missing = taken.filter((tool) => !active.includes(tool));
-  if (missing.length > 0) pi.setActiveTools([...active, ...missing]);
+}
 
-  if (!hasForeignTodos || store.read(noticeStream).length > 0) return;
-  store.append(noticeStream, { v: 1 });
-  ui.notify(
-    "This session has another extension's todos, which are not carried over. Ask the agent to create the open ones again.",
-    "warning",
-  );
+function giveBackTools({ host: { pi }, features }: PiSession): void {
+  const active = pi.getActiveTools();
+  const missing = features.planMode.toolsTakenByPlanit().filter((tool) => !active.includes(tool));
+  if (missing.length > 0) pi.setActiveTools([...active, ...missing]);
 }

@@ -1,7 +1,9 @@
 import type { AgentEndEvent } from "@mariozechner/pi-coding-agent";
 import type { RunOutcome } from "../../domain/turns/run.ts";
+import type { RequestUsage } from "../../domain/turns/usage.ts";
 
-export type AssistantMessage = Extract<AgentEndEvent["messages"][number], { role: "assistant" }>;
+type Message = AgentEndEvent["messages"][number];
+export type AssistantMessage = Extract<Message, { role: "assistant" }>;
 
 /** An assistant message as the model wrote it. Pi edits the message itself when a block is hidden. */
 export interface Reply extends Pick<AssistantMessage, "stopReason" | "errorMessage"> {
@@ -14,6 +16,16 @@ export function replyOf({ content, stopReason, errorMessage }: AssistantMessage)
     errorMessage,
     text: content.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n"),
   };
+}
+
+/** What a reply used, or on Pi 1 a tool that asks a model itself, as a subagent does. */
+export function spendingOf(
+  message: Message & { readonly usage?: AssistantMessage["usage"] },
+): RequestUsage | undefined {
+  if (!message.usage) return undefined;
+  const { input = 0, output = 0, cacheRead = 0, cacheWrite = 0, cost } = message.usage;
+  const model = message.role === "assistant" ? `${message.provider}/${message.model}` : "a tool";
+  return { model, usage: { input, output, cacheRead, cacheWrite, cost: cost?.total || 0 } };
 }
 
 /** Judges a run by its assistant messages, over all of its attempts. */

@@ -1,4 +1,3 @@
-import { SettingsManager } from "@mariozechner/pi-coding-agent";
 import type { Cancel } from "../../ports/clock.ts";
 import type { Host } from "./host.ts";
 
@@ -17,10 +16,8 @@ const compactionCeilingMs = 5 * 60_000;
  * Pi 0.73 has no event for the end of a run: `agent_end` also comes before each retry and compaction.
  * The run has settled once Pi has stayed quiet for longer than it would wait to go on.
  */
-export function estimateSettling(
-  { pi, context, cwd, clock, mode }: Host,
-  onSettled: (aborted: boolean) => void,
-): SettleSignals {
+export function estimateSettling(host: Host, onSettled: (aborted: boolean) => void): SettleSignals {
+  const { pi, context, clock, mode } = host;
   let cancelQuiet: Cancel | undefined;
   let hasEnded = false;
   let runSignal: AbortSignal | undefined;
@@ -48,7 +45,7 @@ export function estimateSettling(
     cancelQuiet = clock.after(milliseconds, settle);
   };
   const backoffMs = (): number => {
-    const { enabled, maxRetries, baseDelayMs } = SettingsManager.create(cwd).getRetrySettings();
+    const { enabled, maxRetries, baseDelayMs } = host.settings().getRetrySettings();
     if (!enabled || errorsInRun > maxRetries) {
       errorsInSession = 0;
       return 0;

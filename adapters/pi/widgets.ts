@@ -1,4 +1,5 @@
-import { type TUI, truncateToWidth } from "@mariozechner/pi-tui";
+import type { Theme } from "@mariozechner/pi-coding-agent";
+import { type Component, type TUI, truncateToWidth } from "@mariozechner/pi-tui";
 import type { Line } from "../../domain/text/line.ts";
 import { oneLine } from "../../domain/text/plain-text.ts";
 import type { Host } from "./host.ts";
@@ -26,30 +27,25 @@ export class Widgets {
     const { ui } = this.host.context;
     const options = { placement: place ? "belowEditor" : "aboveEditor" } as const;
     this.contents.set(name, lines ?? []);
-    if (!lines || this.host.mode !== "terminal") {
-      ui.setWidget(
-        name,
-        lines?.map(({ text }) => oneLine(text)),
-        options,
-      );
-      return;
+    if (lines && this.host.mode === "terminal") {
+      ui.setWidget(name, (tui, theme) => this.component(lines, tui, theme), options);
+    } else {
+      const texts = lines?.map(({ text }) => oneLine(text));
+      ui.setWidget(name, texts, options);
     }
-    ui.setWidget(
-      name,
-      (tui, theme) => {
-        this.knownTui = tui;
-        return {
-          render: (width) =>
-            this.shown(lines).map(({ text, tone }) => truncateToWidth(theme.fg(tone, ` ${oneLine(text)}`), width)),
-          invalidate: () => undefined,
-        };
-      },
-      options,
-    );
   }
 
   clear(): void {
     for (const [name, lines] of this.contents) if (lines.length > 0) this.set(name, undefined);
+  }
+
+  private component(lines: readonly Line[], tui: TUI, theme: Theme): Component {
+    this.knownTui = tui;
+    const draw = ({ text, tone }: Line): string => theme.fg(tone, ` ${oneLine(text)}`);
+    return {
+      render: (width) => this.shown(lines).map((line) => truncateToWidth(draw(line), width)),
+      invalidate: () => undefined,
+    };
   }
 
   /** A short terminal gets the heading and the line that stands out, so that views keep their room. */

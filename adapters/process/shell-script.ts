@@ -1,21 +1,60 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import type { Exit } from "../../domain/checks/check.ts";
+import { messageOf } from "../../domain/refusal.ts";
 import type { RunningScript, ShellScript } from "../../ports/command-runner.ts";
 
+/** How to start a shell so that it runs one script. */
+export interface Launch {
+  readonly program: string;
+  readonly args: readonly string[];
+  readonly env?: Readonly<Record<string, string>>;
+  readonly input?: string;
+  /** For cmd.exe, which has its own rules for quotes. */
+  readonly isVerbatim?: boolean;
+}
+
+export type Shell = (script: string) => Launch;
+
+const isWindows = process.platform === "win32";
 const keptCharacters = 8000;
 /** How long output is awaited after the exit. A process that has left the group may keep the pipes open for ever. */
 const drainMs = 500;
+const cannotRun = 127;
 
 // Descriptor 3 is a pipe from us. It closes however we end, even by SIGKILL, and then the whole group is killed.
-const watched = '(read _ <&3; kill -KILL 0) >/dev/null 2>&1 & exec 3<&- 2>&1; exec "$0" -c "$1"';
+const watched = '(read _ <&3; kill -KILL 0) >/dev/null 2>&1 & exec 3<&- 2>&1; exec "$@"';
 
-export function startScript({ script, cwd, timeoutMs }: ShellScript): RunningScript {
-  const shell = existsSync("/bin/bash") ? "/bin/bash" : "sh";
-  const child =
-    process.platform === "win32"
-      ? spawn(script, { cwd, shell: true, windowsHide: true, stdio: ["ignore", "pipe", "pipe"] })
-      : spawn("sh", ["-c", watched, shell, script], { cwd, detached: true, stdio: ["ignore", "pipe", "pipe", "pipe"] });
+export function systemShell(script: string): Launch {
+  if (isWindows) return { program: inSystem32("cmd.exe"), args: ["/d", "/s", "/c", `"${script}"`], isVerbatim: true };
+  return { program: existsSync("/bin/bash") ? "/bin/bash" : "sh", args: ["-c", script] };
+}
+
+export function startScript({ script, cwd, timeoutMs }: ShellScript, shell: Shell): RunningScript {
+  try {
+    return follow(launch(shell(script), cwd), timeoutMs);
+  } catch (error) {
+    return { result: Promise.resolve({ code: cannotRun, output: messageOf(error) }), stop: () => undefined };
+  }
+}
+
+function launch({ program, args, env, input, isVerbatim }: Launch, cwd: string): ChildProcess {
+  const options = { cwd, env: { ...process.env, ...env }, windowsHide: true, windowsVerbatimArguments: isVerbatim };
+  const stdin = input === undefined ? "ignore" : "pipe";
+  const child = isWindows
+    ? spawn(program, args, { ...options, stdio: [stdin, "pipe", "pipe"] })
+    : spawn("sh", ["-c", watched, "sh", program, ...args], {
+        ...options,
+        detached: true,
+        stdio: [stdin, "pipe", "pipe", "pipe"],
+      });
+  child.stdin?.on("error", () => undefined).end(input);
+  return child;
+}
+
+function follow(child: ChildProcess, timeoutMs: number): RunningScript {
   let output = "";
   let timedOut = false;
   const append = (text: string): void => {
@@ -28,41 +67,43 @@ export function startScript({ script, cwd, timeoutMs }: ShellScript): RunningScr
     stop();
   }, timeoutMs);
 
-  const result: RunningScript["result"] = new Promise((resolve) => {
-    const finish = (): void => {
+  const result = new Promise<Exit>((resolve) => {
+    const finish = (code = child.exitCode ?? undefined): void => {
       clearTimeout(timeout);
       for (const stream of child.stdio) stream?.destroy();
-      resolve({
-        code: child.exitCode ?? undefined,
-        timedOut,
-        output: stripVTControlCharacters(output).slice(-keptCharacters),
-      });
+      resolve({ code, timedOut, output: stripVTControlCharacters(output).slice(-keptCharacters) });
     };
     child.on("error", (error) => {
       append(error.message);
-      finish();
+      finish(cannotRun);
     });
     child.on("exit", () => {
       clearTimeout(timeout);
       stop();
       setTimeout(finish, drainMs).unref();
     });
-    child.on("close", finish);
+    child.on("close", () => finish());
   });
   return { result, stop };
 }
 
 function killTree({ pid, exitCode }: ChildProcess): void {
   if (pid === undefined) return;
-  if (process.platform === "win32") {
-    if (exitCode === null) {
-      spawn("taskkill", ["/pid", String(pid), "/t", "/f"], { windowsHide: true }).on("error", () => undefined);
-    }
+  if (isWindows) {
+    // Once the shell has exited, its id may be another process's.
+    if (exitCode !== null) return;
+    const options = { stdio: "ignore", windowsHide: true, detached: true } as const;
+    spawn(inSystem32("taskkill.exe"), ["/pid", String(pid), "/t", "/f"], options).on("error", () => undefined);
     return;
   }
   try {
-    process.kill(-pid, "SIGKILL");
+    // macOS signals a group's members one by one, so a shell that is not stopped first may start its next command.
+    for (const signal of ["SIGSTOP", "SIGKILL"]) process.kill(-pid, signal);
   } catch {
     // The group has ended already.
   }
+}
+
+function inSystem32(program: string): string {
+  return join(process.env.SystemRoot ?? "C:\\Windows", "System32", program);
 }

@@ -4,14 +4,16 @@ import {
   type LoopEvent,
   loopEventSchema,
   nothingSpent,
+  reasonOfCost,
   reasonToPause,
   type Spent,
 } from "../../domain/loop/bounds.ts";
+import { refuse } from "../../domain/refusal.ts";
 import { isSettled, type TurnResult } from "../../domain/turns/run.ts";
 import { totalTokens } from "../../domain/turns/usage.ts";
 import type { SessionStore } from "../../ports/session-store.ts";
 import type { Ui } from "../../ports/ui.ts";
-import { Stream } from "../shared/stream.ts";
+import { evolving, Stream } from "../shared/stream.ts";
 import type { Prepare, Turn } from "../shared/turn.ts";
 import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
 import type { Workspace } from "../shared/workspace.ts";
@@ -30,12 +32,7 @@ export class AutoTurns {
     session: SessionStore,
     ui: Ui,
   ) {
-    const fold = (spent: Spent, events: readonly LoopEvent[]): Spent => events.reduce(evolveSpent, spent);
-    this.stored = new Stream(
-      { name: "cadence-loop", schema: loopEventSchema, initial: nothingSpent, fold },
-      session,
-      ui,
-    );
+    this.stored = new Stream(evolving("cadence-loop", loopEventSchema, nothingSpent, evolveSpent), session, ui);
     turns.userSpoke.on(() => this.reset());
     turns.runStarted.on(({ by }) => by === "user" && this.reset());
   }
@@ -58,6 +55,17 @@ export class AutoTurns {
     if (isSettled(result)) {
       this.stored.record({ kind: "opening turn", tokens: totalTokens(result.usage), cost: result.usage.cost });
     }
+  }
+
+  /** The same turn, for repairs: `retries` bounds their number, and `maxCost` holds for them too. */
+  withinCost(turn: Turn): Turn {
+    const send: Turn["send"] = async (prepare, options) => {
+      const reason = reasonOfCost(this.stored.state, await this.settings.read());
+      const result = reason ? refuse(reason) : await turn.send(prepare, options);
+      this.addCostOf(result);
+      return result;
+    };
+    return { ...turn, send };
   }
 
   /** Sends one automatic turn and records what it spent and achieved. Closing one of `freeSteps` makes it free. */

@@ -85,10 +85,7 @@ export class Autoprompt {
         return isOffering ? "The follow-up is cancelled." : "No follow-up is pending.";
       }
       case "history":
-        return (
-          (await this.settings.read()).history.map((entry) => excerpt(describeHistoryEntry(entry), 200)).join("\n") ||
-          "No follow-up has run yet."
-        );
+        return this.history();
       case "doctor":
         return doctorReport(this.stats, this.session.id);
       case "reset-stats":
@@ -97,15 +94,18 @@ export class Autoprompt {
       case "help":
         return subcommands.map(([name, description]) => `/autoprompt ${name.padEnd(18)}${description}`).join("\n");
     }
-    if (!/^timeout\b/.test(request)) {
-      return refuse(
-        `There is no /autoprompt ${request}.${didYouMean(
-          request,
-          subcommands.map(([name]) => name),
-        )} See /autoprompt help.`,
-      );
-    }
-    const timeoutSeconds = readValue(timeoutSchema, Number(request.replace(/^timeout|s$/g, "")), "", () => undefined);
+    if (/^timeout\b/.test(request)) return this.saveTimeout(request.replace(/^timeout|s$/g, ""));
+    const names = subcommands.map(([name]) => name);
+    return refuse(`There is no /autoprompt ${request}.${didYouMean(request, names)} See /autoprompt help.`);
+  }
+
+  private async history(): Promise<string> {
+    const { history } = await this.settings.read();
+    return history.map((entry) => excerpt(describeHistoryEntry(entry), 200)).join("\n") || "No follow-up has run yet.";
+  }
+
+  private async saveTimeout(seconds: string): Promise<string | Refusal> {
+    const timeoutSeconds = readValue(timeoutSchema, Number(seconds), "", () => undefined);
     return timeoutSeconds
       ? this.save({ timeoutSeconds })
       : refuse("Give 1 to 3600 seconds, as in /autoprompt timeout 15.");

@@ -9,14 +9,15 @@ import {
 } from "../../domain/follow-ups/candidates.ts";
 import { followUpInstructions, followUpsEnded } from "../../domain/follow-ups/instructions.ts";
 import { withHistoryEntry } from "../../domain/follow-ups/settings.ts";
+import { agentHasAsked } from "../../domain/loop/bounds.ts";
 import { messageOf, type Refusal, refuse } from "../../domain/refusal.ts";
 import { counted, withoutFullStop } from "../../domain/text/plain-text.ts";
 import { endsWithQuestion } from "../../domain/turns/question.ts";
 import { answersOf, isSettled } from "../../domain/turns/run.ts";
 import { verdictOf } from "../../domain/turns/verdict.ts";
-import type { Cancel, Clock } from "../../ports/clock.ts";
+import type { Clock } from "../../ports/clock.ts";
 import type { SessionStore } from "../../ports/session-store.ts";
-import type { Dialogs, Ui } from "../../ports/ui.ts";
+import type { Ui } from "../../ports/ui.ts";
 import type { PlanMode } from "../plan/plan-mode.ts";
 import type { Briefing } from "../shared/briefing.ts";
 import { inBackground, type Outcome, tell } from "../shared/outcome.ts";
@@ -24,7 +25,10 @@ import { latestOf, Stream } from "../shared/stream.ts";
 import type { Turn } from "../shared/turn.ts";
 import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
 import type { AutoTurns } from "./auto-turns.ts";
+import { type Chosen, countDown } from "./countdown.ts";
 import type { FollowUpSettingsFile } from "./follow-up-settings.ts";
+
+export const noOneToAsk = refuse("Follow-ups do not run in print or JSON mode.");
 
 /** Offers what the model says comes next, and runs the first unless the user steps in or a bound is reached. */
 export class FollowUps {
@@ -65,14 +69,13 @@ export class FollowUps {
 
   /** Offers the last reply's candidates, and resolves when the chosen one has run. */
   async offer(): Promise<Outcome> {
-    const { dialogs } = this.ui;
     const { candidates } = this.last.state;
     const obstacle = this.obstacle();
-    if (obstacle || !dialogs) return tell(this.ui, obstacle ?? noOneToAsk);
+    if (obstacle) return tell(this.ui, obstacle);
     if (candidates.length === 0 || this.turns.isBusy()) return tell(this.ui, "The last reply has no follow-ups.");
     return this.turns.claim("follow-up", async (turn) => {
-      const choice = await this.choose(turn, dialogs, candidates);
-      return choice ? this.send(turn, choice.candidate.text, choice.byTimer) : "done";
+      const chosen = await this.choose(turn, candidates);
+      return chosen ? this.send(turn, chosen) : "done";
     });
   }
 
@@ -84,55 +87,31 @@ export class FollowUps {
       : undefined;
   }
 
-  private async choose(
-    turn: Turn,
-    dialogs: Dialogs,
-    candidates: readonly Candidate[],
-  ): Promise<{ candidate: Candidate; byTimer: boolean } | undefined> {
+  private async choose(turn: Turn, candidates: readonly Candidate[]): Promise<Chosen | undefined> {
+    const { clock, ui } = this;
     const pause = candidates[0]?.needsUser
       ? "the next step is yours to decide"
       : await this.autoTurns.reasonToPause(this.last.state.asksUser);
-    const { timeoutSeconds } = await this.settings.read();
+    const seconds = pause ? undefined : (await this.settings.read()).timeoutSeconds;
     if (!(await turn.ready())) return undefined;
     if (pause) this.tellPause(pause);
-    const later = (): void =>
-      this.ui.notify(`${counted(candidates.length, "follow-up")} on offer: /autoprompt now`, "info");
-    if (this.ui.terminal?.isUserBusy()) return void later();
-
-    const cancels: Cancel[] = [];
+    if (ui.terminal?.isUserBusy()) {
+      ui.notify(`${counted(candidates.length, "follow-up")} on offer: /autoprompt now`, "info");
+      return undefined;
+    }
     this.isOffering = true;
-    const [index, byTimer] = await new Promise<[number?, boolean?]>((resolve) => {
-      const expire = (): void => resolve(this.ui.terminal?.isUserBusy() ? [] : [0, true]);
-      const stopTimer = pause ? () => undefined : this.clock.after(timeoutSeconds * 1000, expire);
-      const close = dialogs.offer({
-        title: "Follow-ups",
-        options: candidates.map(({ text, needsUser }) => (needsUser ? `[ask] ${text}` : text)),
-        deadline: pause ? undefined : this.clock.now() + timeoutSeconds * 1000,
-        onEngaged: stopTimer,
-        onChoice: (chosen) => resolve([chosen]),
-      });
-      cancels.push(
-        stopTimer,
-        close,
-        turn.onWithdrawn(() => resolve([])),
-      );
-    });
+    const chosen = await countDown(candidates, seconds, { turn, clock, ui });
     this.isOffering = false;
-    for (const cancel of cancels) cancel();
-    const candidate = candidates[index ?? -1];
-    return candidate && { candidate, byTimer: byTimer === true };
+    return chosen;
   }
 
-  private async send(turn: Turn, text: string, byTimer: boolean): Promise<Outcome> {
+  private async send(turn: Turn, { text, byTimer }: Chosen): Promise<Outcome> {
     if (!byTimer) this.autoTurns.reset();
     const prepare = async (): Promise<string | Refusal> =>
       this.obstacle() ?? (byTimer && this.ui.terminal?.isUserBusy() ? refuse("The user is typing.") : text);
     const result = await (byTimer ? this.autoTurns.send(turn, prepare) : turn.send(prepare));
     if (!isSettled(result)) return "done";
-    const { date, time } = this.clock.localTime(this.clock.now() - result.milliseconds);
-    await this.settings
-      .update(({ history }) => ({ history: withHistoryEntry(history, { at: `${date} ${time}`, text }) }))
-      .catch((error: unknown) => this.ui.notify(`The follow-up history is not kept. ${messageOf(error)}`, "warning"));
+    await this.remember(text, this.clock.now() - result.milliseconds);
     if (result.kind !== "completed") {
       this.tellPause(`the turn ${withoutFullStop(verdictOf(result).summary)}`);
       return "failed";
@@ -141,11 +120,18 @@ export class FollowUps {
     if (warning && !this.hasWarnedOfCache) this.ui.notify(warning, "warning");
     this.hasWarnedOfCache = warning !== undefined;
     if (byTimer && this.last.state.candidates.length === 0) {
-      if (endsWithQuestion(result.reply)) this.tellPause("the agent asked you something");
+      if (endsWithQuestion(result.reply)) this.tellPause(agentHasAsked);
       else this.ui.notify(`No follow-up is left. Spent: ${this.autoTurns.describeSpent()}.`, "info");
     }
     turn.passOn();
     return "done";
+  }
+
+  private async remember(text: string, sentAt: number): Promise<void> {
+    const { date, time } = this.clock.localTime(sentAt);
+    await this.settings
+      .update(({ history }) => ({ history: withHistoryEntry(history, { at: `${date} ${time}`, text }) }))
+      .catch((error: unknown) => this.ui.notify(`The follow-up history is not kept. ${messageOf(error)}`, "warning"));
   }
 
   private tellPause(reason: string): void {
@@ -161,5 +147,3 @@ export class FollowUps {
     );
   }
 }
-
-export const noOneToAsk = refuse("Follow-ups do not run in print or JSON mode.");

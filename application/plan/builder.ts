@@ -1,13 +1,14 @@
 import type { Verification } from "../../domain/checks/check.ts";
-import { buildPrompt, buildSummary, progressOf, stepsOf } from "../../domain/plans/build.ts";
-import type { BuildState } from "../../domain/plans/state.ts";
+import { agentHasAsked } from "../../domain/loop/bounds.ts";
+import { buildPrompt, buildSummary, progressOf } from "../../domain/plans/build-wording.ts";
+import { addEffort, type BuildState } from "../../domain/plans/state.ts";
+import { stepsOf } from "../../domain/plans/step-todos.ts";
 import { isRefusal, type Refusal, refuse } from "../../domain/refusal.ts";
 import { Signal } from "../../domain/signal.ts";
 import { withoutFullStop } from "../../domain/text/plain-text.ts";
 import { type Todo, withStatus } from "../../domain/todos/todos.ts";
 import { endsWithQuestion } from "../../domain/turns/question.ts";
 import { isSettled, type TurnResult } from "../../domain/turns/run.ts";
-import { totalTokens, type Usage } from "../../domain/turns/usage.ts";
 import { verdictOf } from "../../domain/turns/verdict.ts";
 import type { Ui } from "../../ports/ui.ts";
 import type { AutoTurns } from "../follow-ups/auto-turns.ts";
@@ -45,7 +46,10 @@ export class Builder {
     private readonly turns: TurnCoordinator,
     private readonly ui: Ui,
   ) {
-    turns.runEnded.on(({ result }) => this.addSpending(result.milliseconds, result.usage));
+    turns.runEnded.on(({ result }) => {
+      const build = planMode.unfinishedBuild;
+      if (build) planMode.updateBuild({ spent: addEffort(build.spent, result) });
+    });
     todos.changed.on((event) => {
       this.hasNews = !this.isRunning && event !== undefined && event.by !== "plan";
       if (event?.by === "user" && !turns.isBusy()) this.concludeIfLastStepClosed();
@@ -78,7 +82,7 @@ export class Builder {
   private async finish(turn: Turn, build: BuildState, agentAsked: boolean): Promise<string | Refusal> {
     const stop = await this.advance(turn, build, agentAsked);
     if (stop) return stop;
-    const verification = build.check && (await this.checks.verify(turn, build.check));
+    const verification = build.check && (await this.checks.verify(this.autoTurns.withinCost(turn), build.check));
     const repairAddedSteps = verification?.status === "passed" && this.openSteps().length > 0;
     return repairAddedSteps ? this.finish(turn, build, false) : this.conclude(build, verification);
   }
@@ -120,7 +124,7 @@ export class Builder {
     const hasStarted = (await traces()) !== before;
     this.planMode.updateBuild({ steps, awaitsTodos: !hasStarted });
     if (isRefusal(ending) || this.openSteps().length > 0) return ending;
-    if (ending.agentAsked && (!hasStarted || steps.length === 0)) return this.paused("the agent asked you something");
+    if (ending.agentAsked && (!hasStarted || steps.length === 0)) return this.paused(agentHasAsked);
     return hasStarted || check ? ending : this.paused("the agent made no todos and changed nothing");
   }
 
@@ -171,18 +175,6 @@ export class Builder {
 
   private openSteps(): Todo[] {
     return withStatus(this.steps(), "open");
-  }
-
-  private addSpending(milliseconds: number, usage: Usage): void {
-    const spent = this.planMode.unfinishedBuild?.spent;
-    if (!spent) return;
-    this.planMode.updateBuild({
-      spent: {
-        milliseconds: spent.milliseconds + milliseconds,
-        tokens: spent.tokens + totalTokens(usage),
-        cost: spent.cost + usage.cost,
-      },
-    });
   }
 
   private setRunning(isRunning: boolean): void {

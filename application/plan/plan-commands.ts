@@ -2,7 +2,7 @@ import { isPlanAction, type PlanAction } from "../../domain/plans/actions.ts";
 import { isRefusal, type Refusal, refuse } from "../../domain/refusal.ts";
 import { verdictOf } from "../../domain/turns/verdict.ts";
 import type { Ui } from "../../ports/ui.ts";
-import { type Outcome, tell } from "../shared/outcome.ts";
+import { fail, type Outcome, tell } from "../shared/outcome.ts";
 import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
 import type { BuildCommand, StartFresh } from "./build-command.ts";
 import type { PlanContext } from "./plan-context.ts";
@@ -31,12 +31,8 @@ export class PlanCommands {
   async action(action: PlanAction, typed: string, startFresh?: StartFresh): Promise<Outcome> {
     const { phase } = this.planMode.state;
     if (phase !== "building" && (action === "finish" || action === "replan")) {
-      return tell(
-        this.ui,
-        refuse(
-          `/planit:${action} is for a build, and there is none. ${phase === "idle" ? "/planit starts planning." : "You are planning."}`,
-        ),
-      );
+      const hint = phase === "idle" ? "/planit starts planning." : "You are planning.";
+      return fail(this.ui, `/planit:${action} is for a build, and there is none. ${hint}`);
     }
     switch (action) {
       case "write":
@@ -44,7 +40,7 @@ export class PlanCommands {
       case "build":
         // A build that is typed ahead is of the plan that is being written.
         if ((await this.writer.pending) === "failed") {
-          return tell(this.ui, refuse("The plan was not saved, so the build did not start."));
+          return fail(this.ui, "The plan was not saved, so the build did not start.");
         }
         return this.builds.command(typed, startFresh);
       case "replan":
@@ -71,7 +67,8 @@ export class PlanCommands {
     };
     if (message.trim() === "") {
       const ready = await prepare();
-      return isRefusal(ready) ? tell(this.ui, ready) : wasPlanning ? tell(this.ui, "Plan mode is already on.") : "done";
+      if (isRefusal(ready)) return tell(this.ui, ready);
+      return wasPlanning ? tell(this.ui, "Plan mode is already on.") : "done";
     }
     return this.turns.claim("user", async (turn) => {
       const result = await turn.send(prepare);

@@ -1,5 +1,12 @@
 import { type Knowledge, type News, standing } from "../../domain/briefing/briefing.ts";
-import { buildingWithoutFile, fillTemplate, planModeEnded, savedPlanNews } from "../../domain/plans/templates.ts";
+import { phaseModels } from "../../domain/plans/config.ts";
+import {
+  buildIsDone,
+  buildingWithoutFile,
+  fillTemplate,
+  planModeEnded,
+  savedPlanNews,
+} from "../../domain/plans/templates.ts";
 import { isRefusal, messageOf, type Refusal, refuse } from "../../domain/refusal.ts";
 import type { Ui } from "../../ports/ui.ts";
 import type { Briefing } from "../shared/briefing.ts";
@@ -27,18 +34,20 @@ export class PlanContext {
   ) {
     briefing.add("phase", async (known) => standing(known, await this.instructions(), planModeEnded));
     briefing.add("plan", (known) => this.planWhilePlanning(known));
+    briefing.add("build", (known) => this.endOfBuild(known));
     planMode.changed.on(() => inBackground(ui, this.selectModel()));
   }
 
   /** Planning and a manual build keep their model throughout. An automatic build borrows its own while it runs. */
   async selectModel(): Promise<Refusal | undefined> {
-    const key = this.planMode.isPlanning ? "planModel" : this.planMode.isManualBuild ? "buildModel" : undefined;
+    const applies = { planModel: this.planMode.isPlanning, buildModel: this.planMode.isManualBuild };
+    const key = phaseModels.find((setting) => applies[setting]);
     const wish = key && this.models.resolve({ model: (await this.settings.read())[key] });
     if (isRefusal(wish)) return refuse(`"${key}" in ${this.settings.file.path} cannot be used. ${wish.reason}`);
     try {
       // The wish first, so that a loan from before a restart is not ended and begun again.
       if (key) await this.models.hold(key, wish);
-      for (const other of ["planModel", "buildModel"]) if (other !== key) await this.models.hold(other, undefined);
+      for (const other of phaseModels) if (other !== key) await this.models.hold(other, undefined);
       return undefined;
     } catch (error) {
       return key && refuse(`"${key}" could not be selected: ${messageOf(error)}`);
@@ -67,6 +76,12 @@ export class PlanContext {
     const copy = this.planMode.savedCopy(path);
     const wroteItself = copy?.isInContext && copy.text === text && known.version === undefined;
     return text === undefined || wroteItself ? undefined : standing(known, savedPlanNews(path, text), "");
+  }
+
+  /** A compaction brings back the instruction to build, and may have dropped the build's end. */
+  private endOfBuild({ version, compactions }: Knowledge): News | undefined {
+    const isDone = this.planMode.state.phase === "building" && !this.planMode.unfinishedBuild;
+    return isDone && compactions > Number(version ?? 0) ? { version: `${compactions}`, text: buildIsDone } : undefined;
   }
 
   /** If the file has gone, the branch's copy stands in. */

@@ -5,6 +5,7 @@ import {
   oldestBackupName,
   planFileName,
   projectFolderName,
+  type SavedPlan,
   surplusBackups,
   titleOf,
 } from "../../domain/plans/names.ts";
@@ -12,13 +13,8 @@ import { messageOf } from "../../domain/refusal.ts";
 import type { Clock } from "../../ports/clock.ts";
 import type { FileSystem } from "../../ports/file-system.ts";
 import type { Project } from "../../ports/project.ts";
+import { createUnique } from "../shared/new-file.ts";
 import type { PlanSettings } from "./plan-settings.ts";
-
-export interface SavedPlan {
-  readonly path: string;
-  readonly name: string;
-  readonly title: string;
-}
 
 /** The plans on disk, with their backups. */
 export class PlanFiles {
@@ -56,10 +52,8 @@ export class PlanFiles {
   /** Returns the new file's path. */
   async create(text: string, title: string | undefined): Promise<string> {
     const folder = this.folderIn(this.roots()[(await this.settings.read()).planStorage]);
-    for (let attempt = 1; ; attempt++) {
-      const path = this.files.join(folder, planFileName(title, this.clock.utcStamp(this.clock.now()), attempt));
-      if (await this.files.create(path, text)) return path;
-    }
+    const stamp = this.clock.utcStamp(this.clock.now());
+    return createUnique(this.files, folder, (attempt) => planFileName(title, stamp, attempt), text);
   }
 
   async overwrite(path: string, text: string): Promise<void> {
@@ -102,10 +96,8 @@ export class PlanFiles {
 
   private async backups(path: string): Promise<Backup[]> {
     const { folder, name } = this.files.split(path);
-    return backupsOf(
-      name,
-      (await this.files.list(folder)).map((file) => file.name),
-    );
+    const names = (await this.files.list(folder)).map((file) => file.name);
+    return backupsOf(name, names);
   }
 
   private roots(): Record<"global" | "local", string> {

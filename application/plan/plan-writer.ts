@@ -1,12 +1,13 @@
-import { splitFollowUps } from "../../domain/follow-ups/candidates.ts";
-import { writePrompt } from "../../domain/plans/templates.ts";
+import type { Knowledge, News } from "../../domain/briefing/briefing.ts";
+import { draftFrom, type UnsavedDrafts, unsavedDraftsSchema } from "../../domain/plans/draft.ts";
+import { draftNotSaved, type WriteRequest, writePrompt } from "../../domain/plans/templates.ts";
 import { isRefusal, messageOf, type Refusal, refuse } from "../../domain/refusal.ts";
-import { withoutFullStop } from "../../domain/text/plain-text.ts";
-import { isOnlyQuestion } from "../../domain/turns/question.ts";
-import { answersOf, type TurnResult } from "../../domain/turns/run.ts";
-import { verdictOf } from "../../domain/turns/verdict.ts";
+import { lines } from "../../domain/text/joined.ts";
+import type { SessionStore } from "../../ports/session-store.ts";
 import type { Ui } from "../../ports/ui.ts";
+import type { Briefing } from "../shared/briefing.ts";
 import { type Outcome, tell } from "../shared/outcome.ts";
+import { latestOf, Stream } from "../shared/stream.ts";
 import type { Turn } from "../shared/turn.ts";
 import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
 import type { PlanFiles } from "./plan-files.ts";
@@ -18,18 +19,31 @@ const notInPlanMode = refuse(
   "There is no plan in the making. Start one with /planit, or open one with /planit:resume.",
 );
 
+/** What the model wrote, and the file that it was to merge with as it then was. */
+interface Draft {
+  readonly text: string;
+  readonly path?: string;
+  readonly base?: string;
+}
+
 /** /planit:write: has the model write the plan, and saves it without losing what is on disk. */
 export class PlanWriter {
   /** The latest write, until it has ended. */
   pending: Promise<Outcome> | undefined;
+  private readonly unsaved: Stream<UnsavedDrafts, UnsavedDrafts>;
 
   constructor(
     private readonly planMode: PlanMode,
     private readonly files: PlanFiles,
     private readonly settings: PlanSettings,
     private readonly turns: TurnCoordinator,
+    briefing: Briefing,
+    session: SessionStore,
     private readonly ui: Ui,
-  ) {}
+  ) {
+    this.unsaved = new Stream(latestOf("cadence-drafts", unsavedDraftsSchema, { count: 0 }), session, ui);
+    briefing.add("draft", (known) => this.news(known));
+  }
 
   async write(typed: string): Promise<Outcome> {
     if (this.planMode.state.phase === "idle") return tell(this.ui, notInPlanMode);
@@ -45,39 +59,41 @@ export class PlanWriter {
     });
   }
 
-  private async draftAndSave(
-    turn: Turn,
-    request: { title?: string; instructions?: string },
-  ): Promise<string | Refusal> {
+  private async draftAndSave(turn: Turn, request: WriteRequest): Promise<string | Refusal> {
     for (let merges = 1; ; merges++) {
-      let path: string | undefined;
-      let existing: string | undefined;
-      const prepare = async (): Promise<string | Refusal> => {
-        if (this.planMode.state.phase === "idle") return notInPlanMode;
-        path = this.planMode.state.path;
-        existing = path && (await this.files.read(path));
-        const base = existing ?? (path && this.planMode.savedCopy(path)?.text);
-        return writePrompt(await this.settings.template("writing.md"), { ...request, existing: base });
-      };
-      let userSpoke = false;
-      const stopListening = this.turns.userSpoke.on(({ by }) => {
-        userSpoke ||= by === "plan write";
-      });
-      const draft = planFrom(await turn.send(prepare, { readOnly: true }).finally(stopListening), userSpoke);
+      const draft = await this.draft(turn, request);
       if (isRefusal(draft)) return draft;
-      try {
-        const saved = path ? await this.replace(path, existing, draft) : await this.create(draft, request.title);
-        if (saved) return saved;
-      } catch (error) {
-        return refuse(
-          `The plan could not be saved: ${messageOf(error)}. It is in the conversation; fix that and write again.`,
+      const { text, path, base } = draft;
+      const saved = await (path ? this.replace(path, base, text) : this.create(text, request.title)).catch(
+        couldNotSave,
+      );
+      if (typeof saved === "string") return saved;
+      if (saved || merges === maxMerges) {
+        if (path) this.unsaved.record({ count: this.unsaved.state.count + 1 });
+        return (
+          saved ?? refuse(`Nothing was saved, because ${path} keeps changing. Write again once you are done with it.`)
         );
-      }
-      if (merges === maxMerges) {
-        return refuse(`Nothing was saved, because ${path} keeps changing. Write again once you are done with it.`);
       }
       this.ui.notify("The plan file was edited meanwhile. The agent is merging those edits.", "warning");
     }
+  }
+
+  private async draft(turn: Turn, request: WriteRequest): Promise<Draft | Refusal> {
+    let path: string | undefined;
+    let base: string | undefined;
+    const prepare = async (): Promise<string | Refusal> => {
+      if (this.planMode.state.phase === "idle") return notInPlanMode;
+      path = this.planMode.state.path;
+      base = path && (await this.files.read(path));
+      const existing = base ?? (path && this.planMode.savedCopy(path)?.text);
+      return writePrompt(await this.settings.template("writing.md"), request, existing);
+    };
+    let userJoined = false;
+    const stopListening = this.turns.userSpoke.on(({ by }) => {
+      userJoined ||= by === "plan write";
+    });
+    const text = draftFrom(await turn.send(prepare, { readOnly: true }).finally(stopListening), userJoined);
+    return isRefusal(text) ? text : { text, path, base };
   }
 
   private async create(draft: string, title: string | undefined): Promise<string> {
@@ -105,21 +121,23 @@ export class PlanWriter {
     }
     await this.files.overwrite(path, draft);
     if (this.planMode.state.path === path) this.planMode.set(this.planMode.state, draft);
-    return [!this.ui.dialogs && shown, `Plan saved: ${path}`, diff && "/planit:undo brings the earlier version back."]
-      .filter(Boolean)
-      .join("\n");
+    return lines(
+      !this.ui.dialogs && shown,
+      `Plan saved: ${path}`,
+      diff && "/planit:undo brings the earlier version back.",
+    );
+  }
+
+  /** The model still sees a draft that was declined, and would take it for the plan. */
+  private news({ version }: Knowledge): News | undefined {
+    const { count } = this.unsaved.state;
+    const isNews = count > Number(version ?? 0) && this.planMode.state.phase !== "idle";
+    return isNews ? { version: `${count}`, text: draftNotSaved } : undefined;
   }
 }
 
-function planFrom(result: TurnResult, userSpoke: boolean): string | Refusal {
-  const nothingSaved = (why: string): Refusal =>
-    refuse(`Nothing was saved: ${why}. Run /planit:write again when ready.`);
-  if (isRefusal(result)) return result;
-  if (result.kind !== "completed") return nothingSaved(`the run ${withoutFullStop(verdictOf(result).summary)}`);
-  // Once the user has joined in, an answer may be to them. Only its heading marks the plan.
-  const answer = userSpoke ? answersOf(result).findLast((text) => /^#{1,3} /m.test(text)) : answersOf(result)[0];
-  if (answer === undefined && userSpoke) return nothingSaved("the agent answered your message instead");
-  const { prose } = splitFollowUps(answer ?? "");
-  if (prose.trim() === "") return nothingSaved("the reply was empty");
-  return isOnlyQuestion(prose) ? nothingSaved("the agent has only asked you a question") : prose;
+function couldNotSave(error: unknown): Refusal {
+  return refuse(
+    `The plan could not be saved: ${messageOf(error)}. It is in the conversation; fix that and write again.`,
+  );
 }

@@ -1,10 +1,10 @@
+import { planNamed, type SavedPlan } from "../../domain/plans/names.ts";
 import { isRefusal, type Refusal, refuse } from "../../domain/refusal.ts";
-import { didYouMean } from "../../domain/text/nearest.ts";
-import { fold } from "../../domain/text/plain-text.ts";
 import type { Ui } from "../../ports/ui.ts";
-import { type Outcome, tell } from "../shared/outcome.ts";
+import { choose } from "../shared/choose.ts";
+import { fail, type Outcome, tell } from "../shared/outcome.ts";
 import type { Todos } from "../todos/todos.ts";
-import type { PlanFiles, SavedPlan } from "./plan-files.ts";
+import type { PlanFiles } from "./plan-files.ts";
 import type { PlanMode } from "./plan-mode.ts";
 
 const noPlanYet = refuse("No plan written yet. Use /planit:write to create one first.");
@@ -19,7 +19,7 @@ export class SavedPlans {
   ) {}
 
   async resume(typed: string): Promise<Outcome> {
-    const plan = await this.choose("resume", typed);
+    const plan = await this.pick("resume", typed);
     if (typeof plan === "string") return plan;
     const { path, build } = this.planMode.state;
     this.planMode.set({ phase: "planning", path: plan.path, build: path === plan.path ? build : undefined });
@@ -27,7 +27,7 @@ export class SavedPlans {
   }
 
   async delete(typed: string): Promise<Outcome> {
-    const plan = await this.choose("delete", typed);
+    const plan = await this.pick("delete", typed);
     if (typeof plan === "string") return plan;
     const ending = await this.deleteIfConfirmed(plan.path);
     return tell(this.ui, this.ui.dialogs ? ending : refuse(ending));
@@ -46,11 +46,8 @@ export class SavedPlans {
   private async deleteIfConfirmed(path: string): Promise<string> {
     if (!this.ui.dialogs) return `Kept ${path}, as there is no one to confirm its deletion in this mode.`;
     const { title } = await this.files.describe(path);
-    if (
-      !(await this.ui.dialogs.confirm(`Delete the plan "${title}" and its backups?`, { format: "text", text: path }))
-    ) {
-      return `Kept ${path}`;
-    }
+    const question = `Delete the plan "${title}" and its backups?`;
+    if (!(await this.ui.dialogs.confirm(question, { format: "text", text: path }))) return `Kept ${path}`;
     await this.files.remove(path);
     const { state } = this.planMode;
     if (state.path === path) {
@@ -69,11 +66,9 @@ export class SavedPlans {
     const after = await this.files.read(path);
     if (after !== before) await this.files.backUp(path, before);
     this.planMode.changed.emit();
-    return tell(
-      this.ui,
-      problem ??
-        (after === before ? "The plan is unchanged." : "Plan updated. The agent gets it with your next message."),
-    );
+    const news =
+      after === before ? "The plan is unchanged." : "Plan updated. The agent gets it with your next message.";
+    return tell(this.ui, problem ?? news);
   }
 
   async undo(): Promise<Outcome> {
@@ -81,7 +76,7 @@ export class SavedPlans {
     if (!path) return tell(this.ui, noPlanYet);
     const copy = (await this.files.read(path)) === undefined ? this.planMode.savedCopy(path) : undefined;
     if (copy) await this.files.overwrite(path, copy.text);
-    else if (!(await this.files.undo(path))) return tell(this.ui, refuse("The plan has no backup to go back to."));
+    else if (!(await this.files.undo(path))) return fail(this.ui, "The plan has no backup to go back to.");
     this.planMode.changed.emit();
     return tell(this.ui, `Restored the ${copy ? "deleted plan" : "previous version of the plan"}: ${path}`);
   }
@@ -92,39 +87,20 @@ export class SavedPlans {
   }
 
   /** By number or name if one was typed, or else by asking. An outcome means that no plan was chosen. */
-  private async choose(command: "resume" | "delete", typed: string): Promise<SavedPlan | Outcome> {
+  private async pick(command: "resume" | "delete", typed: string): Promise<SavedPlan | Outcome> {
     const plans = await this.files.list();
     if (plans.length === 0) {
-      return tell(this.ui, refuse("This project has no saved plans. Write one with /planit:write."));
+      return fail(this.ui, "This project has no saved plans. Write one with /planit:write.");
     }
-    const labels = plans.map(({ title, name }) => `${title} (${name})`);
     if (typed.trim() !== "") {
       const plan = planNamed(plans, typed);
       return isRefusal(plan) ? tell(this.ui, plan) : plan;
     }
-    if (!this.ui.dialogs) {
-      return tell(
-        this.ui,
-        [...labels.map((label, index) => `${index + 1}. ${label}`), `Use /planit:${command} <number or name>.`].join(
-          "\n",
-        ),
-      );
+    const label = ({ title, name }: SavedPlan): string => `${title} (${name})`;
+    if (this.ui.dialogs) {
+      return (await choose(this.ui.dialogs, { title: `Choose a plan to ${command}`, items: plans, label })) ?? "done";
     }
-    return plans[(await this.ui.dialogs.choose(`Choose a plan to ${command}`, labels)) ?? -1] ?? "done";
+    const numbered = plans.map((plan, index) => `${index + 1}. ${label(plan)}`);
+    return tell(this.ui, `${numbered.join("\n")}\nUse /planit:${command} <number or name>.`);
   }
-}
-
-function planNamed(plans: readonly SavedPlan[], typed: string): SavedPlan | Refusal {
-  const wanted = fold(typed);
-  const isIt = ({ path, name, title }: SavedPlan, index: number): boolean =>
-    [`${index + 1}`, path, name, title].map(fold).includes(wanted);
-  return (
-    plans.find(isIt) ??
-    refuse(
-      `There is no saved plan "${typed.trim()}".${didYouMean(
-        typed,
-        plans.map(({ title }) => title),
-      )}`,
-    )
-  );
 }

@@ -1,4 +1,4 @@
-import { readProposal } from "../../domain/proposals/parse-proposal.ts";
+import { noPlanBlock, readProposal } from "../../domain/proposals/parse-proposal.ts";
 import {
   asksToContinue,
   evolveProposals,
@@ -7,8 +7,7 @@ import {
   type ProposalState,
   proposalEventSchema,
 } from "../../domain/proposals/state.ts";
-import { executionPrompt, itemCount, itemText, listProposal, nudgePrompt } from "../../domain/proposals/wording.ts";
-import { refuse } from "../../domain/refusal.ts";
+import { itemCount, nudgePrompt } from "../../domain/proposals/wording.ts";
 import { endsReply, withoutBlock } from "../../domain/replies/fenced-block.ts";
 import type { Catalog } from "../../domain/tasks/catalog.ts";
 import type { Task } from "../../domain/tasks/task.ts";
@@ -16,19 +15,18 @@ import { counted } from "../../domain/text/plain-text.ts";
 import { verdictOf } from "../../domain/turns/verdict.ts";
 import type { SessionStore } from "../../ports/session-store.ts";
 import type { Ui } from "../../ports/ui.ts";
-import type { PlanMode } from "../plan/plan-mode.ts";
-import { inBackground, type Outcome, tell } from "../shared/outcome.ts";
-import { Stream } from "../shared/stream.ts";
+import { fail, inBackground, type Outcome, tell } from "../shared/outcome.ts";
+import { evolving, Stream } from "../shared/stream.ts";
 import type { Run, RunOptions, Turn } from "../shared/turn.ts";
 import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
 import type { TaskConfig } from "../tasks/task-config.ts";
-import type { Todos } from "../todos/todos.ts";
+import type { Questionnaires } from "./questionnaires.ts";
 
 type Finding = Offered | { readonly problem: string };
 
-const noBlock: Finding = { problem: "The reply has no plan block." };
+const noBlock: Finding = { problem: noPlanBlock };
 
-/** Takes the plan block from a reply, has the user choose from it, and sends what they chose. */
+/** Takes the plan block from a reply, keeps it on the branch, and decides when its questionnaire opens. */
 export class Proposals {
   private readonly stored: Stream<ProposalState, ProposalEvent>;
   /** What the latest run has offered, until the user has seen it. */
@@ -41,14 +39,15 @@ export class Proposals {
   constructor(
     private readonly config: TaskConfig,
     private readonly turns: TurnCoordinator,
-    private readonly planMode: PlanMode,
-    private readonly todos: Todos,
+    private readonly questionnaires: Questionnaires,
     session: SessionStore,
     private readonly ui: Ui,
   ) {
-    const fold = (state: ProposalState, events: readonly ProposalEvent[]): ProposalState =>
-      events.reduce(evolveProposals, state);
-    this.stored = new Stream({ name: "cadence-proposal", schema: proposalEventSchema, initial: {}, fold }, session, ui);
+    this.stored = new Stream(
+      evolving<ProposalState, ProposalEvent>("cadence-proposal", proposalEventSchema, {}, evolveProposals),
+      session,
+      ui,
+    );
     turns.runStarted.on(({ by }) => {
       const isUnseen =
         this.finding !== this.taskOffer && "proposal" in this.finding && itemCount(this.finding.proposal) > 0;
@@ -101,7 +100,7 @@ export class Proposals {
     if ("problem" in first && this.ui.terminal && this.config.latest.planNudge) {
       const nudge = verdictOf(await turn.send(async () => nudgePrompt(first.problem), options));
       if (nudge.status !== "completed") {
-        return tell(this.ui, refuse(`${summary}, but the request for its plan block ${nudge.summary}`));
+        return fail(this.ui, `${summary}, but the request for its plan block ${nudge.summary}`);
       }
     }
     this.stopExpecting();
@@ -125,7 +124,7 @@ export class Proposals {
 
   async reopen(): Promise<Outcome> {
     const { last } = this.stored.state;
-    if (!last) return tell(this.ui, refuse("There is no proposal on this branch yet. Run a Plan task first."));
+    if (!last) return fail(this.ui, "There is no proposal on this branch yet. Run a Plan task first.");
     return this.turns.claim("proposal", (turn) => this.present(turn, last));
   }
 
@@ -150,25 +149,10 @@ export class Proposals {
     if (this.stored.state.asked) this.stored.record({ kind: "unanswered" });
   }
 
-  private async present(turn: Turn, offered: Offered): Promise<Outcome> {
+  private present(turn: Turn, offered: Offered): Promise<Outcome> {
     this.finding = noBlock;
-    if (offered.lost) this.ui.notify(offered.lost, "warning");
-    if (!this.ui.terminal) return tell(this.ui, listProposal(offered, this.config.latest.markers));
-    const withdrawn = "Nothing was sent. /do-always replan opens the proposal again.";
-    const chosen = await this.ui.terminal.pickItems(offered, this.config.latest.markers);
-    if (!chosen) return tell(this.ui, withdrawn);
-    if (this.planMode.isPlanning) {
-      if (!(await this.ui.dialogs?.confirm("Leave plan mode, so that the agent can make these changes?"))) {
-        return tell(this.ui, withdrawn);
-      }
-      this.planMode.leave();
-    }
-    const result = await turn.send(async () => {
+    return this.questionnaires.present(turn, offered, () => {
       this.skipsNextRun = true;
-      const prompt = executionPrompt(chosen.map((choice) => ({ ...choice, id: this.todos.ensure(itemText(choice)) })));
-      return this.planMode.isPlanning ? refuse("plan mode is on") : prompt;
     });
-    const { status, summary } = verdictOf(result);
-    return status === "completed" ? "done" : tell(this.ui, refuse(`The chosen items: ${summary}. They are in /todos.`));
   }
 }

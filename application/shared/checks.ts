@@ -1,7 +1,6 @@
-import { type Attempt, type Check, repairPrompt, type Verification } from "../../domain/checks/check.ts";
+import { type Attempt, attemptOf, type Check, repairPrompt, type Verification } from "../../domain/checks/check.ts";
 import { type Refusal, refuse } from "../../domain/refusal.ts";
 import { excerpt } from "../../domain/text/plain-text.ts";
-import { formatDuration } from "../../domain/text/time.ts";
 import { type Verdict, verdictOf } from "../../domain/turns/verdict.ts";
 import type { Clock } from "../../ports/clock.ts";
 import type { CommandRunner } from "../../ports/command-runner.ts";
@@ -55,15 +54,10 @@ export class Checks {
     };
     const listeners = [turn.onWithdrawn(stop), this.planMode.changed.on(() => this.planMode.isPlanning && stop())];
     this.show(command);
-    const { code, timedOut, output } = await script.result;
+    const exit = await script.result;
     this.show(undefined);
     for (const stopListening of listeners) stopListening();
-
-    const elapsed = formatDuration(this.clock.now() - startedAt);
-    if (wasStopped) return { status: "stopped", summary: `was stopped after ${elapsed}`, output };
-    if (code === 0 && !timedOut) return { status: "passed", summary: `passed in ${elapsed}`, output };
-    const how = timedOut ? "timed out" : code === undefined ? "was killed" : `failed with exit code ${code}`;
-    return { status: "failed", summary: `${how} after ${elapsed}`, output };
+    return attemptOf(exit, this.clock.now() - startedAt, wasStopped);
   }
 
   private show(command: string | undefined): void {

@@ -19,10 +19,8 @@ export class JsonFile {
   update(changes: (current: Json) => Json): Promise<void> {
     const edit = (text: string | undefined): string | undefined => {
       const current = parse(text);
-      const [before, after] = [current, { ...current, ...changes(current) }].map((value) =>
-        JSON.stringify(value, null, 2),
-      );
-      return after === before ? text : after;
+      const changed = { ...current, ...changes(current) };
+      return JSON.stringify(changed) === JSON.stringify(current) ? text : JSON.stringify(changed, null, 2);
     };
     return this.naming("changed", this.files.update(this.path, edit));
   }

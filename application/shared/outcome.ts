@@ -6,11 +6,13 @@ export type Outcome = "done" | "failed";
 
 /** Ends a command with a message. */
 export function tell(ui: Ui, ending: string | Refusal): Outcome {
-  if (typeof ending === "string") {
-    ui.notify(ending, "info");
-    return "done";
-  }
-  ui.notify(ending.reason, "warning");
+  if (typeof ending !== "string") return fail(ui, ending.reason);
+  ui.notify(ending, "info");
+  return "done";
+}
+
+export function fail(ui: Ui, reason: string): Outcome {
+  ui.notify(reason, "warning");
   return "failed";
 }
 

@@ -61,3 +61,13 @@ export class Stream<State, Event extends object> {
 export function latestOf<State>(name: string, schema: EventSchema<State>, initial: State): StreamType<State, State> {
   return { name, schema, initial, fold: (state, events) => events.at(-1) ?? state };
 }
+
+/** A stream whose events are folded one at a time. */
+export function evolving<State, Event>(
+  name: string,
+  schema: EventSchema<Event>,
+  initial: State,
+  evolve: (state: State, event: Event) => State,
+): StreamType<State, Event> {
+  return { name, schema, initial, fold: (state, events) => events.reduce(evolve, state) };
+}

@@ -1,7 +1,7 @@
 import { messageOf } from "../../domain/refusal.ts";
 import { Signal } from "../../domain/signal.ts";
 import { type RunOutcome, type TurnOwner, type TurnResult, turnOwners } from "../../domain/turns/run.ts";
-import { addUsage, noUsage, type Usage } from "../../domain/turns/usage.ts";
+import { addUsage, noUsage, type RequestUsage } from "../../domain/turns/usage.ts";
 import type { Agent, AgentEvent } from "../../ports/agent.ts";
 import type { Cancel, Clock } from "../../ports/clock.ts";
 import type { EndedRun, Prepare, Run, RunOptions, Turn } from "./turn.ts";
@@ -25,7 +25,7 @@ const busyPollMs = 50;
  */
 export class TurnCoordinator {
   readonly runStarted = new Signal<Run>();
-  readonly replied = new Signal<{ readonly model: string; readonly usage: Usage }>();
+  readonly replied = new Signal<RequestUsage>();
   readonly runEnded = new Signal<EndedRun>();
   /** The user typed a message, which began this run or joined it. */
   readonly userSpoke = new Signal<Run>();
@@ -182,21 +182,31 @@ export class TurnCoordinator {
 
   private observe(event: AgentEvent): void {
     const run = this.currentRun;
-    if (event.kind === "started") {
-      this.withdrawFollowUps();
-      this.begin(event.by === "user" ? "typed" : "other", false, event.prompt);
-    } else if (event.kind === "interrupted" || event.kind === "closed") {
-      this.isClosed ||= event.kind === "closed";
-      this.stop();
-    } else if (run && event.kind === "joined") {
-      this.hearUser(run, event.divert);
-    } else if (run && event.kind === "settled") {
-      this.end(run, event.outcome);
-    } else if (run && event.kind === "replied") {
-      run.usage = addUsage(run.usage, event.usage);
-      this.replied.emit(event);
+    switch (event.kind) {
+      case "started":
+        this.withdrawFollowUps();
+        this.begin(event.by === "user" ? "typed" : "other", false, event.prompt);
+        break;
+      case "joined":
+        if (run) this.hearUser(run, event.divert);
+        break;
+      case "replied":
+        if (run) this.count(run, event);
+        break;
+      case "settled":
+        if (run) this.end(run, event.outcome);
+        break;
+      case "interrupted":
+      case "closed":
+        this.isClosed ||= event.kind === "closed";
+        this.stop();
     }
     this.changed.emit();
+  }
+
+  private count(run: Run, request: RequestUsage): void {
+    run.usage = addUsage(run.usage, request.usage);
+    this.replied.emit(request);
   }
 
   private begin(by: Run["by"], readOnly: boolean, prompt?: string): Run {

@@ -7,17 +7,18 @@ import { checkGuards, guardNeeds } from "../../domain/tasks/guards.ts";
 import type { Menu } from "../../domain/tasks/menu.ts";
 import { type Inputs, promptNeeds, renderPrompt } from "../../domain/tasks/placeholders.ts";
 import { runsAtOnce, type Task } from "../../domain/tasks/task.ts";
+import { lines } from "../../domain/text/joined.ts";
 import type { Markers } from "../../domain/text/markers.ts";
 import type { Verdict } from "../../domain/turns/verdict.ts";
 import type { Facts } from "../../domain/workspace/facts.ts";
 import type { Ui } from "../../ports/ui.ts";
 import type { PlanMode } from "../plan/plan-mode.ts";
-import { inBackground, type Outcome, tell } from "../shared/outcome.ts";
+import { fail, inBackground, type Outcome, tell } from "../shared/outcome.ts";
 import type { Turn } from "../shared/turn.ts";
 import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
 import type { Workspace } from "../shared/workspace.ts";
 import type { ChainRecord } from "./chain-record.ts";
-import type { Reports } from "./reports.ts";
+import { Report, type ReportPorts } from "./report.ts";
 import type { TaskRunner } from "./task-runner.ts";
 
 const whilePlanning = refuse("A chain cannot run while planning. Leave plan mode with /planit:exit.");
@@ -26,16 +27,17 @@ const completedEarlier: Verdict = { status: "completed", summary: "completed ear
 /** Runs tasks one after another, each as its own turn. */
 export class Chains {
   private state: "idle" | "running" | "stopped" = "idle";
+  private readonly ui: Ui;
 
   constructor(
     private readonly runner: TaskRunner,
     private readonly workspace: Workspace,
     private readonly turns: TurnCoordinator,
-    private readonly reports: Reports,
     private readonly planMode: PlanMode,
     private readonly record: ChainRecord,
-    private readonly ui: Ui,
+    private readonly ports: ReportPorts,
   ) {
+    this.ui = ports.ui;
     // A stopped chain's widget stays as a trace until the next prompt.
     turns.runStarted.on(() => this.state === "stopped" && this.clear());
   }
@@ -57,7 +59,7 @@ export class Chains {
 
   async resume(menu: Menu): Promise<Outcome> {
     const chain = this.record.unfinished;
-    if (!chain) return tell(this.ui, refuse("There is no stopped chain to resume on this branch."));
+    if (!chain) return fail(this.ui, "There is no stopped chain to resume on this branch.");
     const steps = storedSteps(menu, chain.steps.slice(chain.completed));
     return isRefusal(steps) ? tell(this.ui, steps) : this.start(steps, chain, menu.catalog);
   }
@@ -65,7 +67,7 @@ export class Chains {
   private async start(remaining: readonly Task[], chain: UnfinishedChain, catalog: Catalog): Promise<Outcome> {
     if (this.planMode.isPlanning) return tell(this.ui, whilePlanning);
     if (this.state === "running") {
-      return tell(this.ui, refuse("A chain is already running. Wait for it to finish, or abort its step with Esc."));
+      return fail(this.ui, "A chain is already running. Wait for it to finish, or abort its step with Esc.");
     }
     this.state = "running";
     try {
@@ -85,7 +87,7 @@ export class Chains {
     catalog: Catalog,
   ): Promise<Outcome> {
     const { markers } = catalog;
-    const report = await this.reports.begin(chain, catalog.report);
+    const report = await Report.begin(this.ports, chain, catalog.report);
     let progress: Progress = { steps: chain.steps, verdicts: Array(chain.completed).fill(completedEarlier) };
     let atStart: Facts | undefined;
     this.record.follow(chain);
@@ -110,16 +112,15 @@ export class Chains {
       await report.save(progress);
       if (hasStopped(progress)) break;
     }
+    return this.conclude(progress, report, markers);
+  }
 
+  private async conclude(progress: Progress, report: Report, markers: Markers): Promise<Outcome> {
     await report.finish();
     const canResume = this.record.save(progress, report.path);
     const message = summarize(progress) + (report.path ? ` Report: ${report.path}` : "");
     if (!isComplete(progress)) {
-      return this.stop(
-        progress,
-        markers,
-        canResume ? `${message}\n/do-always resume goes on from that step.` : message,
-      );
+      return this.stop(progress, markers, lines(message, canResume && "/do-always resume goes on from that step."));
     }
     const shown = this.ui.terminal?.showDocument({ format: "markdown", text: report.text }, markers);
     if (shown) inBackground(this.ui, shown);
@@ -139,7 +140,7 @@ export class Chains {
   private stop(progress: Progress, markers: Markers, message: string): Outcome {
     this.state = "stopped";
     this.show(progress, markers);
-    return tell(this.ui, refuse(message));
+    return fail(this.ui, message);
   }
 
   private show(progress: Progress, markers: Markers): void {

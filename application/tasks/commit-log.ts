@@ -6,13 +6,18 @@ import type { GitHistory } from "../../ports/git.ts";
 import type { CommitPages } from "../../ports/ui.ts";
 
 /** Reads grow as a search goes deeper. The cap keeps typing smooth. */
-const largestRead = 4000;
+const largestRead = 8000;
 /** Reading ahead waits until the page is on screen. */
 const readAheadMs = 20;
 
+interface Entry {
+  readonly commit: Commit;
+  searchText?: string;
+}
+
 /** The history below HEAD, loaded as far as the pages and the filter need, and one page ahead. */
 export class CommitLog implements CommitPages {
-  private readonly loaded: { readonly commit: Commit; searchText?: string }[] = [];
+  private readonly loaded: Entry[] = [];
   private readonly hashes = new Set<string>();
   /** The parents that are not loaded yet, from which the next read goes on. Undefined before the first. */
   private frontier: Set<string> | undefined;
@@ -37,18 +42,18 @@ export class CommitLog implements CommitPages {
     const update = (problem?: string): void => {
       if (!isWatched) return;
       const matches = this.scan(end + 1);
-      const canLoad = this.frontier?.size !== 0 && problem === undefined;
+      const canLoad = !this.isComplete && problem === undefined;
       const isSearching = canLoad && matches.length <= end;
+      if (isSearching) this.loadMore().then(afterRead, (error: unknown) => update(messageOf(error)));
       show({ commits: matches.slice(end - commitsPerPage, end), hasMore: matches.length > end, isSearching, problem });
-      if (isSearching) {
-        this.loadMore().then(
-          () => update(),
-          (error: unknown) => update(messageOf(error)),
-        );
-      } else if (canLoad && this.loaded.length <= end + commitsPerPage) {
-        // A failure here shows when that page is asked for.
-        cancelReadAhead = this.clock.after(readAheadMs, () => this.loadMore().catch(() => undefined));
+      if (!isSearching && this.loaded.length <= end + commitsPerPage) {
+        cancelReadAhead = this.clock.after(readAheadMs, () => this.readAhead());
       }
+    };
+    const afterRead = (): void => {
+      // A search has git read on while we look through what it gave.
+      if (isWatched && filter !== "") this.readAhead();
+      update();
     };
     update();
     return () => {
@@ -57,21 +62,24 @@ export class CommitLog implements CommitPages {
     };
   }
 
+  private get isComplete(): boolean {
+    return this.frontier?.size === 0;
+  }
+
+  /** A failure here shows when those commits are needed. */
+  private readAhead(): void {
+    if (!this.isComplete) this.loadMore().catch(() => undefined);
+  }
+
   /** Looks through what is loaded until there are this many matches. */
   private scan(wanted: number): readonly Commit[] {
     const { search } = this;
     const words = fold(search.filter).split(" ").filter(Boolean);
-    for (
-      let entry = this.loaded[search.scanned];
-      entry && search.matches.length < wanted;
-      entry = this.loaded[++search.scanned]
-    ) {
-      const { commit } = entry;
-      // Without spaces, as Space selects and cannot be typed.
-      if (words.length > 0) entry.searchText ??= fold(`${commit.subject} ${commit.author}`).replaceAll(" ", "");
-      if (words.every((word) => entry.searchText?.includes(word) || commit.hash.startsWith(word))) {
-        search.matches.push(commit);
-      }
+    while (search.matches.length < wanted) {
+      const entry = this.loaded[search.scanned];
+      if (!entry) break;
+      search.scanned++;
+      if (words.every((word) => holds(entry, word))) search.matches.push(entry.commit);
     }
     return search.matches;
   }
@@ -98,4 +106,11 @@ export class CommitLog implements CommitPages {
     }
     this.frontier = isEnd ? new Set() : frontier;
   }
+}
+
+function holds(entry: Entry, word: string): boolean {
+  const { subject, author, hash } = entry.commit;
+  // Without spaces, as Space selects and cannot be typed.
+  entry.searchText ??= fold(`${subject} ${author}`).replaceAll(" ", "");
+  return entry.searchText.includes(word) || hash.startsWith(word);
 }

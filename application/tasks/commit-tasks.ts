@@ -1,5 +1,5 @@
 import { describeCommits } from "../../domain/commits.ts";
-import { isRefusal, messageOf, refuse } from "../../domain/refusal.ts";
+import { isRefusal, messageOf, type Refusal, refuse } from "../../domain/refusal.ts";
 import { type Menu, tasksForCommits } from "../../domain/tasks/menu.ts";
 import { type Inputs, takesCommits } from "../../domain/tasks/placeholders.ts";
 import type { Task } from "../../domain/tasks/task.ts";
@@ -7,7 +7,8 @@ import { counted } from "../../domain/text/plain-text.ts";
 import type { Clock } from "../../ports/clock.ts";
 import type { GitHistory } from "../../ports/git.ts";
 import type { Ui } from "../../ports/ui.ts";
-import { type Outcome, tell } from "../shared/outcome.ts";
+import { choose } from "../shared/choose.ts";
+import { fail, type Outcome, tell } from "../shared/outcome.ts";
 import { CommitLog } from "./commit-log.ts";
 import type { SingleTasks } from "./single-tasks.ts";
 
@@ -28,28 +29,27 @@ export class CommitTasks {
       .latest()
       .catch((error: unknown) => refuse(`The commits cannot be read: ${messageOf(error)}`));
     if (isRefusal(latest)) return tell(this.ui, latest);
-    if (!latest) return tell(this.ui, refuse("There are no commits here yet. Make one in a git repository first."));
+    if (!latest) return fail(this.ui, "There are no commits here yet. Make one in a git repository first.");
     const { terminal } = this.ui;
     const commits = terminal ? await terminal.pickCommits(log, menu.catalog.markers) : [latest];
     if (!commits) return "done";
 
     const inputs = { args, commits: describeCommits(commits, (at) => this.clock.localTime(at).date) };
-    if (takesCommits(task.prompt)) return this.singles.run(task, menu.catalog, inputs);
-    const candidates = tasksForCommits(menu);
-    if (terminal && candidates.length > 0) {
-      const options = candidates.map(({ name, description }) => (description ? `${name}: ${description}` : name));
-      const chosen =
-        candidates[(await this.ui.dialogs?.choose(`Run on ${counted(commits.length, "commit")}`, options)) ?? -1];
-      return chosen ? this.singles.run(chosen, menu.catalog, inputs) : "done";
+    const chosen = takesCommits(task.prompt) ? task : await this.taskFor(commits.length, tasksForCommits(menu));
+    if (isRefusal(chosen)) return tell(this.ui, chosen);
+    return chosen ? this.singles.run(chosen, menu.catalog, inputs) : "done";
+  }
+
+  /** The user's pick, or outside the terminal the first whose guards hold. */
+  private async taskFor(commitCount: number, candidates: readonly Task[]): Promise<Task | Refusal | undefined> {
+    const { terminal, dialogs } = this.ui;
+    if (terminal && dialogs && candidates.length > 0) {
+      const label = ({ name, description }: Task): string => (description ? `${name}: ${description}` : name);
+      return choose(dialogs, { title: `Run on ${counted(commitCount, "commit")}`, items: candidates, label });
     }
     for (const candidate of candidates) {
-      if (!isRefusal(await this.singles.prompt(candidate, {}))) {
-        return this.singles.run(candidate, menu.catalog, inputs);
-      }
+      if (!isRefusal(await this.singles.prompt(candidate, {}))) return candidate;
     }
-    return tell(
-      this.ui,
-      refuse('No task can run on commits. It takes a Plan task without "notForCommits" whose guards hold.'),
-    );
+    return refuse('No task can run on commits. It takes a Plan task without "notForCommits" whose guards hold.');
   }
 }

@@ -1,12 +1,12 @@
 import { planBlockRequest } from "../../domain/proposals/wording.ts";
-import { isRefusal, type Refusal, refuse } from "../../domain/refusal.ts";
+import { isRefusal, type Refusal } from "../../domain/refusal.ts";
 import type { Catalog } from "../../domain/tasks/catalog.ts";
 import { checkGuards, guardNeeds } from "../../domain/tasks/guards.ts";
 import { type Inputs, promptNeeds, renderPrompt } from "../../domain/tasks/placeholders.ts";
 import { asksForPlan, runsAtOnce, type Task } from "../../domain/tasks/task.ts";
 import type { Ui } from "../../ports/ui.ts";
 import type { Proposals } from "../proposals/proposals.ts";
-import { type Outcome, tell } from "../shared/outcome.ts";
+import { fail, type Outcome, tell } from "../shared/outcome.ts";
 import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
 import type { Workspace } from "../shared/workspace.ts";
 import type { TaskRunner } from "./task-runner.ts";
@@ -23,7 +23,7 @@ export class SingleTasks {
 
   async run(task: Task, catalog: Catalog, inputs: Inputs): Promise<Outcome> {
     if (task.prompt.trim() === "" && !inputs.args) {
-      return tell(this.ui, refuse(`"${task.name}" has no "prompt" to send.`));
+      return fail(this.ui, `"${task.name}" has no "prompt" to send.`);
     }
     const refusal = await this.runner.admit([task]);
     if (refusal) return tell(this.ui, refusal);
@@ -49,7 +49,7 @@ export class SingleTasks {
         );
       }
       const message = `${catalog.markers[verdict.status]} ${task.name} ${verdict.summary}`;
-      if (verdict.status !== "completed") return tell(this.ui, refuse(message + this.proposals.hintAtPartial()));
+      if (verdict.status !== "completed") return fail(this.ui, message + this.proposals.hintAtPartial());
       if (wantsPlan) return this.proposals.conclude(turn, message, this.runner.optionsFor(task));
       turn.passOn();
       return tell(this.ui, message);

@@ -1,6 +1,6 @@
 import { resolveSteps } from "../../domain/chains/steps.ts";
 import { planBlockNote } from "../../domain/proposals/wording.ts";
-import { isRefusal, refuse } from "../../domain/refusal.ts";
+import { isRefusal } from "../../domain/refusal.ts";
 import type { Catalog } from "../../domain/tasks/catalog.ts";
 import { complete } from "../../domain/tasks/completion.ts";
 import { conditionNeeds } from "../../domain/tasks/conditions.ts";
@@ -10,9 +10,10 @@ import { type Inputs, promptNeeds, renderPrompt } from "../../domain/tasks/place
 import { parseRequest } from "../../domain/tasks/request.ts";
 import { asksForPlan, type Task } from "../../domain/tasks/task.ts";
 import type { Completion } from "../../domain/text/completion.ts";
+import { lines } from "../../domain/text/joined.ts";
 import type { Ui } from "../../ports/ui.ts";
 import type { Proposals } from "../proposals/proposals.ts";
-import { type Outcome, tell } from "../shared/outcome.ts";
+import { fail, type Outcome, tell } from "../shared/outcome.ts";
 import type { Workspace } from "../shared/workspace.ts";
 import type { Chains } from "./chains.ts";
 import type { CommitTasks } from "./commit-tasks.ts";
@@ -45,10 +46,7 @@ export class Tasks {
       .finally(() => this.loadingMenus--);
     const runsSomething = ["task", "chain", "resume"].includes(request.kind);
     if (runsSomething && !this.ui.dialogs && this.config.usesStandIns) {
-      return tell(
-        this.ui,
-        refuse("Nothing was run, as a built-in task would stand in for yours. Fix that file first."),
-      );
+      return fail(this.ui, "Nothing was run, as a built-in task would stand in for yours. Fix that file first.");
     }
     switch (request.kind) {
       case "select":
@@ -110,12 +108,10 @@ export class Tasks {
   private async previews(tasks: readonly Task[], catalog: Catalog, inputs: Inputs): Promise<(task: Task) => string> {
     const facts = await this.workspace.read(tasks.flatMap(({ prompt }) => promptNeeds(prompt)));
     return (task) =>
-      [
+      lines(
         asksForPlan(task, catalog.questionnaire) && planBlockNote,
         renderPrompt(task.prompt, facts, inputs),
         task.check && `(Check: ${task.check})`,
-      ]
-        .filter(Boolean)
-        .join("\n");
+      );
   }
 }

@@ -1,6 +1,6 @@
 import type { Knowledge, News } from "../../domain/briefing/briefing.ts";
-import { stepsOf } from "../../domain/plans/build.ts";
 import type { BuildState } from "../../domain/plans/state.ts";
+import { matchSteps, stepsOf } from "../../domain/plans/step-todos.ts";
 import { isRefusal, type Refusal, refuse } from "../../domain/refusal.ts";
 import type { Signal } from "../../domain/signal.ts";
 import { type Choice, type Completion, completeFrom } from "../../domain/text/completion.ts";
@@ -130,9 +130,15 @@ export class Todos {
 
   /** The plan is put away. */
   dropSteps(build: BuildState | undefined): void {
-    for (const step of build ? withStatus(stepsOf(build, this.list), "open") : []) {
-      this.close(step, "cancelled", "plan");
-    }
+    if (build) this.drop(withStatus(stepsOf(build, this.list), "open"));
+  }
+
+  /** Gives each step a todo, and returns the ids. A step that had one keeps it, closed or not. */
+  trackSteps(found: readonly string[], build: BuildState): string[] {
+    const { steps, finished, obsolete } = matchSteps(found, build, this.list);
+    const todos = steps.map((step) => (typeof step === "string" ? this.create(step, "plan", build.key) : step));
+    this.drop(obsolete);
+    return [...finished, ...todos].flatMap((todo) => (isRefusal(todo) ? [] : todo.id));
   }
 
   /** Takes over todos from another session, with their ids. */
@@ -142,6 +148,10 @@ export class Todos {
       for (const note of notes) this.record({ kind: "noted", id, text: note, by: "plan" });
       if (status !== "open") this.record({ kind: status, id, by: closedBy });
     }
+  }
+
+  private drop(todos: readonly Todo[]): void {
+    for (const todo of todos) this.close(todo, "cancelled", "plan");
   }
 
   private userChange(word: string, rest: string): TodoEvent | Refusal {

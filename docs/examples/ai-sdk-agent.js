@@ -52,11 +52,8 @@ const model = new MockLanguageModelV3({
     const write = call("write", { path: "greeting.txt", text: "Hello\n" });
     const id = /(\w{8}): Step 1/.exec(said)?.[1];
     const text = said.includes("Write the plan") ? "# Greeting\n\n### Step 1: Write greeting.txt\n" : "Done.";
-    const calls = id
-      ? [write, call("todo", { action: "complete", id })]
-      : said.includes("Add a greeting")
-        ? [write]
-        : [];
+    const calls = id || said.includes("Add a greeting") ? [write] : [];
+    if (id) calls.push(call("todo", { action: "complete", id }));
     return {
       content: calls.length > 0 ? calls : [{ type: "text", text }],
       finishReason: { unified: calls.length > 0 ? "tool-calls" : "stop" },

@@ -1,3 +1,4 @@
+import { paragraphs } from "../text/joined.ts";
 import { oneLine } from "../text/plain-text.ts";
 import { formatDuration, type LocalTime } from "../text/time.ts";
 import { hasStopped, isComplete, type Progress, summarize } from "./progress.ts";
@@ -44,5 +45,5 @@ export function formatReport(
     blocks.push("## Summary", oneLine(summarize(progress)), notRun && `Not run: ${notRun}`);
     blocks.push(`Total time: ${formatDuration(milliseconds)}`);
   }
-  return `${blocks.filter(Boolean).join("\n\n")}\n`;
+  return `${paragraphs(...blocks)}\n`;
 }

@@ -1,5 +1,7 @@
 import * as v from "valibot";
 import { type Fields, field, word } from "../config/fields.ts";
+import { paragraphs } from "../text/joined.ts";
+import { formatDuration } from "../text/time.ts";
 import type { Verdict } from "../turns/verdict.ts";
 
 const retriesShape = "a whole number from 0 to 10";
@@ -37,6 +39,24 @@ export interface Attempt {
   readonly output: string;
 }
 
+/** How a check's process ended. There is no code if it was killed. */
+export interface Exit {
+  readonly code?: number;
+  readonly timedOut?: boolean;
+  readonly output: string;
+}
+
+export function attemptOf({ code, timedOut, output }: Exit, milliseconds: number, wasStopped: boolean): Attempt {
+  const elapsed = formatDuration(milliseconds);
+  const failed = (how: string): Attempt => ({ status: "failed", summary: `${how} after ${elapsed}`, output });
+  if (wasStopped) return { status: "stopped", summary: `was stopped after ${elapsed}`, output };
+  if (timedOut) return failed("timed out");
+  if (code === undefined) return failed("was killed");
+  return code === 0
+    ? { status: "passed", summary: `passed in ${elapsed}`, output }
+    : failed(`failed with exit code ${code}`);
+}
+
 export interface Verification {
   /** "stopped" covers all that kept the check from a verdict: Esc, plan mode, or a repair that did not complete. */
   readonly status: Attempt["status"];
@@ -69,5 +89,5 @@ export function describeHistory({ command }: Check, history: readonly (Attempt |
       ? [`The check ${entry.summary}.`, entry.status !== "passed" && entry.output.trim() && fenced(entry.output)]
       : [`Repair ${entry.summary}.`, entry.reply],
   );
-  return ["### Check", fenced(command), ...entries].filter(Boolean).join("\n\n");
+  return paragraphs("### Check", fenced(command), ...entries);
 }

@@ -55,8 +55,7 @@ export function readFields<Entries extends v.ObjectEntries>(
     const key = spelling(typed, keys);
     const schema = key === undefined ? undefined : entries[key];
     if (key === undefined || schema === undefined) {
-      const meant = keys.find((known) => distance(loose(known), loose(typed)) <= (known.length > 5 ? 2 : 1));
-      if (meant) warn(`"${typed}" is ignored: there is no such field. Did you mean "${meant}"?`);
+      warnOfTypo(typed, keys, warn);
     } else if (typed !== key && (key in source || key in fields)) {
       warn(`"${typed}" is ignored: "${key}" is already set.`);
     } else {
@@ -65,6 +64,11 @@ export function readFields<Entries extends v.ObjectEntries>(
     }
   }
   return fields as Fields<Entries>;
+}
+
+function warnOfTypo(typed: string, keys: readonly string[], warn: Warn): void {
+  const meant = keys.find((known) => distance(loose(known), loose(typed)) <= (known.length > 5 ? 2 : 1));
+  if (meant) warn(`"${typed}" is ignored: there is no such field. Did you mean "${meant}"?`);
 }
 
 /** What the source holds under a key, however the key is spelled. */

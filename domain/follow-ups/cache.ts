@@ -1,4 +1,4 @@
-import { inputTokens, type Usage } from "../turns/usage.ts";
+import { inputTokens, type RequestUsage, type Usage } from "../turns/usage.ts";
 
 const lowHitRate = 0.5;
 
@@ -20,7 +20,7 @@ export function cacheWarning(usage: Usage): string | undefined {
 export interface CacheStats {
   readonly requests: number;
   readonly total: Usage;
-  readonly last?: { readonly model: string; readonly usage: Usage };
+  readonly last?: RequestUsage;
 }
 
 export function doctorReport({ requests, total, last }: CacheStats, sessionId: string): string {

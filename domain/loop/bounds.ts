@@ -4,6 +4,7 @@ import { formatCost, formatSpending } from "../turns/usage.ts";
 
 export const loopEventSchema = v.variant("kind", [
   v.object({ kind: v.literal("user spoke") }),
+  // A turn of which only the cost counts: a build's first, or a repair for its check.
   v.object({ kind: v.literal("opening turn"), tokens: v.number(), cost: v.number() }),
   v.object({
     kind: v.literal("automatic turn"),
@@ -45,19 +46,23 @@ export function evolveSpent(spent: Spent, event: LoopEvent): Spent {
   };
 }
 
+export const agentHasAsked = "the agent asked you something";
+
 /** Why the next turn must not start by itself. */
-export function reasonToPause(spent: Spent, { maxTurns, maxCost }: Limits, agentAsked: boolean): string | undefined {
-  if (agentAsked) return "the agent asked you something";
-  if (spent.countedTurns >= maxTurns) {
+export function reasonToPause(spent: Spent, limits: Limits, agentAsked: boolean): string | undefined {
+  const { maxTurns } = limits;
+  if (agentAsked) return agentHasAsked;
+  if (spent.countedTurns >= maxTurns)
     return `the limit of ${counted(maxTurns, "automatic turn")} (maxTurns) is reached`;
-  }
-  if (typeof maxCost === "number" && spent.cost >= maxCost) {
-    return `the limit of ${formatCost(maxCost)} (maxCost) is reached`;
-  }
-  if (spent.turnsWithoutProgress >= maxTurnsWithoutProgress) {
-    return `${maxTurnsWithoutProgress} turns in a row made no progress`;
-  }
-  return undefined;
+  const isStuck = spent.turnsWithoutProgress >= maxTurnsWithoutProgress;
+  return (
+    reasonOfCost(spent, limits) ?? (isStuck ? `${maxTurnsWithoutProgress} turns in a row made no progress` : undefined)
+  );
+}
+
+export function reasonOfCost({ cost }: Spent, { maxCost }: Limits): string | undefined {
+  const isReached = typeof maxCost === "number" && cost >= maxCost;
+  return isReached ? `the limit of ${formatCost(maxCost)} (maxCost) is reached` : undefined;
 }
 
 export function describeSpent(spent: Spent): string {

@@ -22,8 +22,7 @@ export function settleLoan(
   holds: ReadonlyMap<string, Selection>,
 ): { readonly target: Selection; readonly own: Selection; readonly overruled: string[] } {
   const pickedModel = loan !== null && current.model !== loan.applied.model;
-  const pickedThinking = loan !== null && current.thinking !== loan.applied.thinking;
-  const own = !loan || pickedModel ? current : pickedThinking ? { ...loan.own, thinking: current.thinking } : loan.own;
+  const own = loan && !pickedModel ? withPickedThinking(loan, current) : current;
   const overruled = [...holds.keys()].filter(
     (holder) => loan?.overruled.includes(holder) || (pickedModel && loan.holders.includes(holder)),
   );
@@ -35,4 +34,8 @@ export function settleLoan(
     own,
   );
   return { target, own, overruled };
+}
+
+function withPickedThinking({ own, applied }: Loan, { thinking }: Selection): Selection {
+  return thinking === applied.thinking ? own : { ...own, thinking };
 }

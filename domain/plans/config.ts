@@ -28,10 +28,23 @@ const entries = {
   ...checkEntries,
 };
 
+/** The settings that name a phase's own model. */
+export const phaseModels = ["planModel", "buildModel"] as const;
+
 const defaults = {
-  allowedTools: "read bash grep find ls lsp ast_search web_search fetch_content get_search_content code_search".split(
-    " ",
-  ),
+  allowedTools: [
+    "read",
+    "bash",
+    "grep",
+    "find",
+    "ls",
+    "lsp",
+    "ast_search",
+    "web_search",
+    "fetch_content",
+    "get_search_content",
+    "code_search",
+  ],
   blockedTools: ["edit", "write", "ast_rewrite"],
   allowedCommands: [] as string[],
   planStorage: "global" as "global" | "local",

@@ -4,7 +4,8 @@ import { structuredPatch } from "diff";
 const maxEditLength = 2000;
 
 export function unifiedDiff(before: string, after: string): string {
-  const [old, next] = [before, after].map((text) => `${text.replaceAll("\r\n", "\n").trimEnd()}\n`) as [string, string];
+  const normalized = (text: string): string => `${text.replaceAll("\r\n", "\n").trimEnd()}\n`;
+  const [old, next] = [normalized(before), normalized(after)];
   const hunks = structuredPatch("", "", old, next, "", "", { context: 2, maxEditLength })?.hunks;
   const marked = (text: string, mark: string): string => text.trimEnd().replace(/^/gm, mark);
   if (!hunks) return `${marked(old, "-")}\n${marked(next, "+")}`;

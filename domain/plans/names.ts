@@ -1,4 +1,7 @@
+import { type Refusal, refuse } from "../refusal.ts";
 import { fingerprint } from "../text/fingerprint.ts";
+import { didYouMean } from "../text/nearest.ts";
+import { fold } from "../text/plain-text.ts";
 
 const maxNameBytes = 255;
 const maxBackups = 10;
@@ -59,4 +62,18 @@ export function oldestBackupName(fileName: string, oldest: Backup): string {
 /** Those to drop once one more has been added. */
 export function surplusBackups(before: readonly Backup[]): readonly Backup[] {
   return before.slice(maxBackups - 1);
+}
+
+export interface SavedPlan {
+  readonly path: string;
+  readonly name: string;
+  readonly title: string;
+}
+
+/** Finds a plan by its number in the list, its path, its file's name or its title. */
+export function planNamed(plans: readonly SavedPlan[], typed: string): SavedPlan | Refusal {
+  const isIt = ({ path, name, title }: SavedPlan, index: number): boolean =>
+    [`${index + 1}`, path, name, title].map(fold).includes(fold(typed));
+  const titles = plans.map(({ title }) => title);
+  return plans.find(isIt) ?? refuse(`There is no saved plan "${typed.trim()}".${didYouMean(typed, titles)}`);
 }

@@ -32,29 +32,38 @@ export function outlineOf(markdown: string): { headings: Heading[]; listings: Li
   for (const block of blocksOf(markdown) as Tokens.Generic[]) {
     const text: string = block.text ?? block.items?.[0]?.text ?? "";
     const firstLine = text.slice(0, 500).split("\n", 1)[0] ?? "";
-    const isBoldLine = block.type === "paragraph" && /^\*\*[^*]+\*\*:?$/.test(firstLine.trim());
-    if (block.type === "heading" || isBoldLine) {
-      const depth: number = block.depth ?? boldDepth;
-      open = open.filter((heading) => heading.depth < depth);
-      const heading = { depth, text: firstLine, sections: open.map((above) => above.text), leadIn: "" };
-      if (depth > 1 || headings.length > 0) open.push(heading);
+    const depth = depthOf(block, firstLine);
+    if (depth !== undefined) {
+      open = open.filter((above) => above.depth < depth);
+      const heading = { depth, text: firstLine, sections: textsOf(open), leadIn: "" };
+      const isTitle = depth === 1 && headings.length === 0;
+      if (!isTitle) open.push(heading);
       headings.push(heading);
       leadIn = "";
       continue;
     }
     const heading = headings.at(-1);
     if (heading && block.type !== "code") heading.firstLine ??= firstLine;
-    if (block.type === "list") {
-      addList(listings, block as Tokens.List, { sections: open.map((above) => above.text), leadIn });
-    }
-    const lastSentence =
-      text
-        .slice(-200)
-        .split(/\.\s+|\n/)
-        .at(-1) ?? "";
-    leadIn = block.type === "paragraph" && /[:?：？]\**$/.test(lastSentence) ? lastSentence : "";
+    if (block.type === "list") addList(listings, block as Tokens.List, { sections: textsOf(open), leadIn });
+    leadIn = leadInOf(block);
   }
   return { headings, listings };
+}
+
+function textsOf(headings: readonly Heading[]): string[] {
+  return headings.map(({ text }) => text);
+}
+
+/** Undefined for a block that is no heading. */
+function depthOf({ type, depth }: Tokens.Generic, firstLine: string): number | undefined {
+  if (type === "heading") return depth;
+  return type === "paragraph" && /^\*\*[^*]+\*\*:?$/.test(firstLine.trim()) ? boldDepth : undefined;
+}
+
+function leadInOf({ type, text }: Tokens.Generic): string {
+  const sentences: string[] = type === "paragraph" ? text.slice(-200).split(/\.\s+|\n/) : [];
+  const last = sentences.at(-1) ?? "";
+  return /[:?：？]\**$/.test(last) ? last : "";
 }
 
 /** A list whose numbers go on after a heading or a block of code is still one list. */

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { checkSchema } from "../checks/check.ts";
+import { totalTokens, type Usage } from "../turns/usage.ts";
 
 const buildSchema = v.object({
   /** Marks the todos that are this plan's steps. */
@@ -24,7 +25,21 @@ export type PlanState =
   | { readonly phase: "idle" | "planning"; readonly path?: string; readonly build?: BuildState }
   | { readonly phase: "building"; readonly path?: string; readonly build: BuildState };
 
-export const nothingSpent: BuildState["spent"] = { milliseconds: 0, tokens: 0, cost: 0 };
+/** What a build's runs have taken so far. */
+export type Effort = BuildState["spent"];
+
+/** Manual until someone asks for more, so that nothing starts by itself. */
+export function newBuild(key: string): BuildState {
+  return { key, driver: "manual", steps: [], spent: { milliseconds: 0, tokens: 0, cost: 0 } };
+}
+
+export function addEffort({ milliseconds, tokens, cost }: Effort, run: { milliseconds: number; usage: Usage }): Effort {
+  return {
+    milliseconds: milliseconds + run.milliseconds,
+    tokens: tokens + totalTokens(run.usage),
+    cost: cost + run.usage.cost,
+  };
+}
 
 /** The whole state, in the shape of pi-planit's entries, which have no `v`. The last one on the branch counts. */
 const entrySchema = v.object({
@@ -54,6 +69,6 @@ export function restore(stored: readonly unknown[]): { readonly state: PlanState
   const path = entry?.planFilePath || undefined;
   const phase = isDamaged ? "planning" : (entry?.phase ?? "idle");
   if (phase !== "building") return { state: { phase, path, build: entry?.build }, isDamaged };
-  const build = entry?.build ?? { key: path ?? "plan", driver: "manual", steps: [], spent: nothingSpent };
+  const build = entry?.build ?? newBuild(path ?? "plan");
   return { state: { phase, path, build }, isDamaged };
 }

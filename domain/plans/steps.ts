@@ -1,10 +1,10 @@
 import type { Tokens } from "marked";
 import { type Heading, type Listing, outlineOf, type Placed } from "./outline.ts";
+import { stepNumber, wordsOf } from "./step-titles.ts";
 
 /** A longer text is no plan that a person will approve, and would take long to parse. */
 const maxPlanCharacters = 1_000_000;
 
-const stepNumber = /^[^\p{L}\p{N}]*step\s+\d+(?:\.\d+)*[a-z]?\b[\s*_:.)\]—–-]*/iu;
 const ticked = /^[\s*_]*(?:\[x\]|✅|✓|✔|☑|~~)|(?:✅|✓|✔|\((?:done|completed?)\)|\[(?:x|done)\])(?:[\s*_]|\uFE0F)*$/iu;
 
 /** Matches a whole heading, so that "CLI options" or "Rollback support" is still work to do. */
@@ -55,18 +55,6 @@ export function findSteps(plan: string): string[] | undefined {
   const isLone = numbered.length === 1 && numbered.every((listing) => labelOf(listing) === "");
   const [list, ...rivals] = isLone ? numbered : labelled;
   return list && rivals.length === 0 ? unfinished(list.items.map(ownText)) : undefined;
-}
-
-/** What a step is known by from one version of the plan to the next: its words, without its number. */
-export function stepIdentity(step: string): string {
-  return wordsOf(step.replace(stepNumber, "")) || step;
-}
-
-function wordsOf(text: string): string {
-  return text
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]+/gu, " ")
-    .trim();
 }
 
 function isUnder(topic: RegExp, { sections }: Placed): boolean {

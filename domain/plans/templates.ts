@@ -1,3 +1,5 @@
+import { paragraphs } from "../text/joined.ts";
+
 const plan = "The plan, from {planFilePath}:\n\n<plan>\n{planContent}\n</plan>";
 
 export const bundledTemplates = {
@@ -15,39 +17,46 @@ export const planModeEnded =
 export const buildingWithoutFile =
   "Plan mode is off and every tool works. No plan file was written: the plan is what you and the user agreed on in this conversation.";
 
+export const buildIsDone = "That build is done, and its check, if any, has passed. Do not carry out the plan again.";
+export const draftNotSaved =
+  "The version of the plan that you last wrote was not saved. The plan file is as it was before.";
+
 /** Fills a template in one pass. A value that it has no place for is appended, so that none is lost. */
 export function fillTemplate(
   template: string,
   values: { planFilePath: string; planContent: string; manualBuildPause?: string },
 ): string {
   const { manualBuildPause = "" } = values;
-  const complete = [
+  const complete = paragraphs(
     template,
     !template.includes("{planContent}") && plan,
     !template.includes("{manualBuildPause}") && manualBuildPause && "{manualBuildPause}",
-  ];
-  return complete
-    .filter(Boolean)
-    .join("\n\n")
-    .replace(/\{(planFilePath|planContent|manualBuildPause)\}/g, (_, key: keyof typeof values) => values[key] ?? "");
+  );
+  return complete.replace(
+    /\{(planFilePath|planContent|manualBuildPause)\}/g,
+    (_, key: keyof typeof values) => values[key] ?? "",
+  );
 }
 
 export function savedPlanNews(planFilePath: string, planContent: string): string {
   return fillTemplate("The plan file replaces any earlier version that you have seen.", { planFilePath, planContent });
 }
 
+export interface WriteRequest {
+  readonly title?: string;
+  readonly instructions?: string;
+}
+
 export function writePrompt(
   template: string,
-  request: { title?: string; instructions?: string; existing?: string },
+  { title, instructions }: WriteRequest,
+  existing: string | undefined,
 ): string {
-  const { title, instructions, existing } = request;
-  return [
+  return paragraphs(
     template,
     existing &&
       `The plan file already holds the text below, which the user may have edited. Merge what is new into it and reply with the whole document. Keep all that still holds, the user's edits above all, and keep the titles of steps that stay.\n\n<plan>\n${existing}\n</plan>`,
     title && `The user calls this plan: ${title}`,
     instructions && `The user adds: ${instructions}`,
-  ]
-    .filter(Boolean)
-    .join("\n\n");
+  );
 }

@@ -1,7 +1,7 @@
 import { isRefusal } from "../refusal.ts";
 import { type FencedBlock, findBlocks, type Span } from "../replies/fenced-block.ts";
 import type { Proposal } from "./proposal.ts";
-import { readBlock } from "./reading/read-block.ts";
+import { type BlockReading, readBlock } from "./reading/read-block.ts";
 
 interface Offer {
   readonly proposal: Proposal;
@@ -12,7 +12,9 @@ interface Offer {
 export type ParsedProposal = Offer | { readonly problem: string };
 
 export type ProposalReading =
-  (Offer & { readonly block: Span & { readonly tag: string } }) | { readonly problem: string; readonly found: boolean };
+  (Offer & { readonly block: Span & { readonly tag: string } }) | { readonly problem: string };
+
+export const noPlanBlock = "The reply has no plan block.";
 
 // With the limit on a block's size, this caps the time spent on repairs.
 const mostBlocks = 10;
@@ -20,12 +22,12 @@ const mostBlocks = 10;
 /** The proposal in a model's reply, or the reason why there is none. Never throws. */
 export function parseProposal(reply: string): ParsedProposal {
   const reading = readProposal(reply);
-  if ("problem" in reading) return { problem: reading.problem };
+  if ("problem" in reading) return reading;
   const { block: _, ...offer } = reading;
   return offer;
 }
 
-/** Like parseProposal, and also says which text to hide, or whether the reply had a plan block at all. */
+/** Like parseProposal, and also says which text to hide. */
 export function readProposal(reply: string): ProposalReading {
   const candidates = findBlocks(reply).filter(mayHoldPlan);
   let problem: string | undefined;
@@ -33,24 +35,30 @@ export function readProposal(reply: string): ProposalReading {
   for (const block of candidates.slice(-mostBlocks).reverse()) {
     const reading = readBlock(block.body);
     // An earlier block is no stand-in for one that was never read.
-    if (isRefusal(reading)) return { problem: reading.reason, found: true };
+    if (isRefusal(reading)) return { problem: reading.reason };
     const { proposal, losses, likeness, end } = reading;
     if (block.tag !== "plan" && likeness !== "certain") continue;
     if (proposal) {
-      const all = passedOverPlan ? [...losses, "a later plan block could not be read"] : losses;
-      const lost = all.length > 0 ? { lost: `Part of the plan may be missing: ${all.join("; ")}.` } : {};
-      return { proposal, ...lost, block: { start: block.start, end: endOf(reply, block, end), tag: block.tag } };
+      const span = { start: block.start, end: endOf(reply, block, end), tag: block.tag };
+      return { proposal, ...lostOf(losses, passedOverPlan), block: span };
     }
     passedOverPlan ||= likeness !== "none" || /^\s*\{\s*["'“]summary/.test(block.body);
-    problem ??=
-      likeness === "none"
-        ? 'The plan block is not a JSON object with a list of "tiers".'
-        : `The plan block has no item that can be offered: ${losses.join("; ")}.`;
+    problem ??= problemOf(reading);
   }
   if (candidates.length > mostBlocks) {
-    return { problem: `No plan could be read in the last ${mostBlocks} blocks, and no more are tried.`, found: true };
+    return { problem: `No plan could be read in the last ${mostBlocks} blocks, and no more are tried.` };
   }
-  return { problem: problem ?? "The reply has no plan block.", found: problem !== undefined };
+  return { problem: problem ?? noPlanBlock };
+}
+
+function lostOf(losses: readonly string[], passedOverPlan: boolean): Pick<Offer, "lost"> {
+  const all = passedOverPlan ? [...losses, "a later plan block could not be read"] : losses;
+  return all.length > 0 ? { lost: `Part of the plan may be missing: ${all.join("; ")}.` } : {};
+}
+
+function problemOf({ likeness, losses }: BlockReading): string {
+  if (likeness === "none") return 'The plan block is not a JSON object with a list of "tiers".';
+  return `The plan block has no item that can be offered: ${losses.join("; ")}.`;
 }
 
 function mayHoldPlan({ tag, body }: FencedBlock): boolean {

@@ -1,3 +1,4 @@
+import { lines } from "../text/joined.ts";
 import type { Markers } from "../text/markers.ts";
 import { oneLine } from "../text/plain-text.ts";
 import type { Item, Proposal, Tier } from "./proposal.ts";
@@ -40,17 +41,17 @@ export function listProposal(offered: Offered, markers: Markers): string {
     tierName(tier, markers),
     ...tier.items.map(({ title }) => `  ${++number}. ${title}`),
   ]);
-  const lines = [
+  const all = [
     proposalTitle(offered, markers),
     offered.proposal.summary,
     ...tiers,
     "Reply with the numbers of the items to carry out.",
   ];
-  return lines.filter(Boolean).map(oneLine).join("\n");
+  return all.filter(Boolean).map(oneLine).join("\n");
 }
 
 export function itemText({ item: { title, detail }, note }: ChosenItem): string {
-  return [title, detail, note && `Note from the user: ${note}`].filter(Boolean).join("\n");
+  return lines(title, detail, note && `Note from the user: ${note}`);
 }
 
 export function executionPrompt(chosen: readonly (ChosenItem & { readonly id: string })[]): string {

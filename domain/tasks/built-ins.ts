@@ -1,9 +1,8 @@
+import { paragraphs } from "../text/joined.ts";
 import type { TaskFields } from "./schema.ts";
 import type { Task } from "./task.ts";
 
 // In a chain, placeholders show the tree as it was at the start. So these prompts have the agent look for itself.
-
-const paragraphs = (...parts: readonly string[]): string => parts.join("\n\n");
 
 const reportOnly =
   "Do not change any file. Report the most serious first, each with its file and line, why it matters and the smallest fix. Leave out what you could not confirm in the code. If you find nothing, say so.";

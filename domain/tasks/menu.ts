@@ -48,12 +48,12 @@ export function findTask({ catalog, listed, unavailable }: Menu, query: string):
   const [absent] = matches;
   if (absent) return refuse(`"${absent.name}" is available only ${unavailable.get(absent)}.`);
   const names = catalog.tasks.filter((task) => !unavailable.has(task)).map((task) => task.name);
-  const problem = isNumber
-    ? `There is no task number ${wanted}.`
-    : aliased === undefined
-      ? `There is no task "${query}".${didYouMean(query, [...names, ...catalog.aliases.keys()])}`
-      : `The alias "${query}" stands for "${aliased}", which is not a task.${didYouMean(aliased, names)}`;
-  return refuse(`${problem} See /do-always list.`);
+  const missing = (problem: string): Refusal => refuse(`${problem} See /do-always list.`);
+  if (isNumber) return missing(`There is no task number ${wanted}.`);
+  if (aliased !== undefined) {
+    return missing(`The alias "${query}" stands for "${aliased}", which is not a task.${didYouMean(aliased, names)}`);
+  }
+  return missing(`There is no task "${query}".${didYouMean(query, [...names, ...catalog.aliases.keys()])}`);
 }
 
 /** Names that differ only in case are different tasks, so the exact spelling comes first. */

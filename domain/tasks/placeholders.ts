@@ -1,3 +1,4 @@
+import { paragraphs } from "../text/joined.ts";
 import { counted, oneLine, plainText } from "../text/plain-text.ts";
 import { type Change, type Facts, type Need, repoName } from "../workspace/facts.ts";
 
@@ -49,16 +50,16 @@ export function takesCommits(prompt: string): boolean {
  * An input that the prompt has no place for is appended.
  */
 export function renderPrompt(prompt: string, facts: Facts, inputs: Inputs = {}): string {
-  const whole = [
+  const whole = paragraphs(
     prompt,
     inputs.commits && !takesCommits(prompt) && "Selected commits:\n{{selected_commits}}",
     inputs.args && !keysIn(prompt).includes("args") && "{{args}}",
-  ];
+  );
   const fill = (written: string, key: string): string => {
     const placeholder = placeholders.get(key.toLowerCase());
     return placeholder ? (placeholder.value(facts, inputs) ?? "unknown") : written;
   };
-  return plainText(whole.filter(Boolean).join("\n\n").replace(pattern, fill));
+  return plainText(whole.replace(pattern, fill));
 }
 
 function fileList(belongs: (change: Change) => boolean, cap: number, separator: string): Placeholder {

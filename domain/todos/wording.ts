@@ -1,23 +1,30 @@
+import { lines, paragraphs } from "../text/joined.ts";
 import type { Line } from "../text/line.ts";
 import { counted, excerpt } from "../text/plain-text.ts";
 import { type Todo, type TodoList, withStatus } from "./todos.ts";
 
 export const recoveryHint = 'There are unfinished tasks in todo. Use todo with action "list" to view them.';
 
-const maxListCharacters = 3000;
+const maxBriefCharacters = 3000;
+/** As much as Pi's own tools return. */
+const maxListCharacters = 50_000;
 const maxWidgetTodos = 3;
+
+/** The entries that fit, the first in any case, and how many are left. */
+function within(maxCharacters: number, entries: readonly string[]): { shown: string[]; left: number } {
+  let size = 0;
+  const shown = entries.filter((entry, index) => {
+    size += entry.length + 1;
+    return index === 0 || size <= maxCharacters;
+  });
+  return { shown, left: entries.length - shown.length };
+}
 
 /** One short line for each, until the list reaches its size limit. */
 export function briefList(todos: readonly Todo[]): string {
-  const lines: string[] = [];
-  let size = 0;
-  for (const { id, text } of todos) {
-    const line = `- ${id}: ${excerpt(text, 200)}`;
-    size += line.length + 1;
-    if (size > maxListCharacters) return [...lines, `- and ${todos.length - lines.length} more`].join("\n");
-    lines.push(line);
-  }
-  return lines.join("\n");
+  const entries = todos.map(({ id, text }) => `- ${id}: ${excerpt(text, 200)}`);
+  const { shown, left } = within(maxBriefCharacters, entries);
+  return lines(...shown, left > 0 && `- and ${left} more`);
 }
 
 /** What the model has missed: changes by others after event number `knownUpTo`, and all open todos if it forgot. */
@@ -54,10 +61,19 @@ export function listForModel({ byId }: TodoList): string {
   const open = withStatus(byId.values(), "open").map(
     ({ id, text, notes }) => `${id}: ${text}${notes.length > 0 ? `\nLatest progress: ${notes.at(-1)}` : ""}`,
   );
-  const completed = withStatus(byId.values(), "completed");
+  const { shown, left } = within(maxListCharacters, open);
+  const rest = left > 0 && `${counted(left, "more open todo")} will be listed as these are closed.`;
+  return paragraphs(
+    paragraphs(...shown) || "No open todos.",
+    rest,
+    completedSummary(withStatus(byId.values(), "completed")),
+  );
+}
+
+function completedSummary(completed: readonly Todo[]): string {
+  if (completed.length === 0) return "Completed: 0";
   const latest = completed.slice(-5).map(({ id, text }) => `${id} ${excerpt(text, 40)}`);
-  const summary = `Completed: ${completed.length}${latest.length > 0 ? ` (${completed.length > 5 ? "latest: " : ""}${latest.join("; ")})` : ""}`;
-  return [open.join("\n\n") || "No open todos.", summary].join("\n\n");
+  return `Completed: ${completed.length} (${completed.length > latest.length ? "latest: " : ""}${latest.join("; ")})`;
 }
 
 export function listForUser({ byId }: TodoList): string {

@@ -10,6 +10,11 @@ export interface Usage {
   readonly cost: number;
 }
 
+export interface RequestUsage {
+  readonly model: string;
+  readonly usage: Usage;
+}
+
 export const noUsage: Usage = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, cost: 0 };
 
 export function addUsage(a: Usage, b: Usage): Usage {

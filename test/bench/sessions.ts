@@ -13,24 +13,28 @@ export function sessionOf(world: World, entryCount: number, todoCount: number) {
     { kind: "created", id: idOf(n), text: `Todo number ${n}` },
     n % 10 ? { kind: "completed", id: idOf(n) } : { kind: "noted", id: idOf(n), text: "Halfway" },
   ]).flat();
-  const entries = Array.from({ length: entryCount }, (_, n) => {
+  const assistant = {
+    role: "assistant",
+    api: "openai-completions",
+    provider: "scripted",
+    model: "scripted-model",
+    stopReason: "stop",
+    usage,
+  };
+  const entryAt = (n: number) => {
+    if (n === entryCount - 11)
+      return { type: "compaction", summary: "Summary", firstKeptEntryId: idOf(n - 10), tokensBefore: 1 };
+    if (n % 3 === 0 && todos.length > 0)
+      return { type: "custom", customType: "cadence-todo", data: { v: 1, by: "model", ...todos.shift() } };
     const content = [{ type: "text", text: `Message ${n}. ${"Some words. ".repeat(20)}` }];
-    const assistant = {
-      role: "assistant",
-      api: "openai-completions",
-      provider: "scripted",
-      model: "scripted-model",
-      stopReason: "stop",
-      usage,
-    };
-    const entry =
-      n === entryCount - 11
-        ? { type: "compaction", summary: "Summary", firstKeptEntryId: idOf(n - 10), tokensBefore: 1 }
-        : n % 3 === 0 && todos.length > 0
-          ? { type: "custom", customType: "cadence-todo", data: { v: 1, by: "model", ...todos.shift() } }
-          : { type: "message", message: { ...(n % 2 ? assistant : { role: "user" }), content, timestamp: 0 } };
-    return { id: idOf(n), parentId: n > 0 ? idOf(n - 1) : null, timestamp: new Date(0).toISOString(), ...entry };
-  });
+    return { type: "message", message: { ...(n % 2 ? assistant : { role: "user" }), content, timestamp: 0 } };
+  };
+  const entries = Array.from({ length: entryCount }, (_, n) => ({
+    id: idOf(n),
+    parentId: n > 0 ? idOf(n - 1) : null,
+    timestamp: new Date(0).toISOString(),
+    ...entryAt(n),
+  }));
   const header = { type: "session", version: 3, id: "benchmark", timestamp: new Date(0).toISOString(), cwd: world.cwd };
   const folder = scratchFolder();
   writeFiles(folder, { original: `${[header, ...entries].map((entry) => JSON.stringify(entry)).join("\n")}\n` });

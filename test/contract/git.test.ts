@@ -9,13 +9,15 @@ import { withFallback } from "../../adapters/git/fallback-history.ts";
 import { gitIn } from "../../adapters/git/git-command.ts";
 import { NodegitHistory } from "../../adapters/git/nodegit-history.ts";
 import { MemoryGit } from "../../adapters/memory/memory-git.ts";
-import { processRunner } from "../../adapters/process/process-runner.ts";
+import { ProcessRunner } from "../../adapters/process/process-runner.ts";
 import { CommitLog } from "../../application/tasks/commit-log.ts";
 import { renderPrompt } from "../../domain/tasks/placeholders.ts";
 import { hasNodegit } from "../support/nodegit.ts";
 import { cleanUp, commit, git, initRepository, scratchFolder, writeFiles } from "../support/scratch.ts";
 
 afterEach(cleanUp);
+
+const processRunner = new ProcessRunner();
 
 function repository(...options: string[]) {
   const folder = initRepository(scratchFolder(), ...options);
@@ -240,7 +242,12 @@ describe("with no git", () => {
     const cwd = repository();
     const history = withFallback(new NodegitHistory(cwd), commandHistory(cwd, withoutGit));
     expect(await askHistory(history)).toEqual(truthAbout(cwd).history);
+    expect(await history.commits({ count: 10_000 })).toEqual(truthAbout(cwd).history.commits);
   });
+});
+
+test("a project folder that is gone is not taken for a missing git", async () => {
+  await expect(workingTree(join(scratchFolder(), "gone")).root()).rejects.toThrow(/gone is gone/);
 });
 
 test("reading the working tree leaves the index alone", async () => {

@@ -80,6 +80,13 @@ test("a file on disk that is not UTF-8, or is too large, is refused with the cau
   await expect(nodeFileSystem.read(`${root}/large`)).rejects.toThrow("larger than 16 MB");
 });
 
+test("a new file that cannot be filled is not left behind", async () => {
+  const root = scratchFolder();
+  const full = Object.assign(new NodeFileSystem(), { write: () => Promise.reject(new Error("no space left")) });
+  await expect(full.create(`${root}/plan.md`, "text")).rejects.toThrow("no space left");
+  expect(await full.list(root)).toEqual([]);
+});
+
 function onPiSession() {
   const sessionManager = SessionManager.inMemory();
   const handlers = [];

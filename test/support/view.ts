@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
+import { CURSOR_MARKER } from "@mariozechner/pi-tui";
 import { ManualClock } from "../../adapters/memory/manual-clock.ts";
 import { markerSets } from "../../domain/text/markers.ts";
 
@@ -16,7 +17,7 @@ export function mount(create, markers = markerSets.unicode) {
   };
   const view = create({ theme, markers, clock, repaint() {}, close });
   const text = (width = 100, height = 30) =>
-    stripVTControlCharacters(view.render(width, height).join("\n")).replace(/ +$/gm, "");
+    stripVTControlCharacters(view.render(width, height).join("\n").replace(CURSOR_MARKER, "")).replace(/ +$/gm, "");
   text();
   return {
     view,

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
-import { parseBuildRequest } from "../../domain/plans/build.ts";
+import { parseBuildRequest } from "../../domain/plans/build-request.ts";
 import { findSteps } from "../../domain/plans/steps.ts";
 import { drain, headless, modified, projectFile } from "../support/headless.ts";
 
@@ -246,6 +246,23 @@ describe("an automatic build", () => {
       1,
       expect.stringContaining("$0.50"),
     ]);
+  });
+
+  test("repairs count toward maxCost, and stop at it", async () => {
+    const options = { plan: { check: "npm test", retries: 10 }, settings: { piAutoprompt: { maxCost: 1.5 } } };
+    const app = await ready(planOf("a"), { ...options, results: Array(11).fill(fail) });
+    expect([await app.planit("build"), app.agent.prompts.length]).toEqual(["failed", 3]);
+    expect(app.lastSaid()).toMatch(/paused at 1\/1: .*\$1\.50 \(maxCost\) is reached/);
+  });
+
+  test("once done, a compaction does not set the model to work on the plan again", async () => {
+    const app = await ready(planOf("a"));
+    await app.planit("build");
+    const briefing = () => app.agent.userSends("hello").then(() => app.agent.briefings.at(-1));
+    expect(await briefing()).toBeUndefined();
+    app.session.compact();
+    expect(await briefing()).toMatch(/<\/plan>\n\nThat build is done/);
+    expect(await briefing()).toBeUndefined();
   });
 
   test("exit and resume keep the check, and deleting the plan drops its steps", async () => {

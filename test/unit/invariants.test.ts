@@ -73,6 +73,15 @@ function world() {
   return { app, actions, open, faults };
 }
 
+/** The user is away, and the model always has more to do. */
+async function leaveAlone({ app, actions, open }) {
+  const limit = app.agent.prompts.length + 300;
+  for (let quiet = 0; quiet < 3 && app.agent.prompts.length < limit; quiet = open.length > 0 ? 0 : quiet + 1) {
+    if (open.length > 0) for (const name of ["todo: create", "todo: complete", "reply: follow-up"]) actions[name]();
+    await drain().then(actions.wait).then(drain);
+  }
+}
+
 test("under any mix of commands and accidents: one send at a time, no write while planning, a true replay, and an end", async () => {
   const step = fc.tuple(
     fc.constantFrom(...Object.keys(world().actions)),
@@ -87,16 +96,8 @@ test("under any mix of commands and accidents: one send at a time, no write whil
         else for (let tick = 0; tick < ticks; tick++) await undefined;
       }
 
-      // From here the user is away, and the model always has more to do.
       const before = app.agent.prompts.length;
-      for (
-        let quiet = 0;
-        quiet < 3 && app.agent.prompts.length < before + 300;
-        quiet = open.length > 0 ? 0 : quiet + 1
-      ) {
-        if (open.length > 0) for (const name of ["todo: create", "todo: complete", "reply: follow-up"]) actions[name]();
-        await drain().then(actions.wait).then(drain);
-      }
+      await leaveAlone({ app, actions, open });
       expect([faults, app.said("error"), open.length]).toEqual([[], "", 0]);
       expect(app.agent.prompts.length - before).toBeLessThan(100);
 

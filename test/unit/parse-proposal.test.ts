@@ -73,18 +73,17 @@ test.each<[string, string]>([
   });
 });
 
-test.each<[string, string, boolean]>([
-  ["no plan block", "All is well.", false],
-  ["no plan block", fenced('{"tiers":3}', "json"), false],
-  ["not a JSON object", fenced("1. Read\n2. Write"), true],
-  ["breaks off", fenced('{"tiers":[{"items":[{"title":"a'), true],
-  ["no readable title", fenced('{"tiers":[{"items":[{"name":"a"}]}]}'), true],
-  ["limit of 200000 characters", fenced(onePlan.replace('"a"', `"${"a".repeat(200_000)}"`)), true],
-  ["limit of 100 brackets", fenced("[".repeat(50_000)), true],
-  ["last 10 blocks", [fenced(onePlan), ...Array<string>(10).fill(fenced("x"))].join("\n"), true],
-])("case %# is refused: %s", (reason, reply, found) => {
+test.each([
+  ["no plan block", "All is well."],
+  ["no plan block", fenced('{"tiers":3}', "json")],
+  ["not a JSON object", fenced("1. Read\n2. Write")],
+  ["breaks off", fenced('{"tiers":[{"items":[{"title":"a')],
+  ["no readable title", fenced('{"tiers":[{"items":[{"name":"a"}]}]}')],
+  ["limit of 200000 characters", fenced(onePlan.replace('"a"', `"${"a".repeat(200_000)}"`))],
+  ["limit of 100 brackets", fenced("[".repeat(50_000))],
+  ["last 10 blocks", [fenced(onePlan), ...Array<string>(10).fill(fenced("x"))].join("\n")],
+])("case %# is refused: %s", (reason, reply) => {
   const problem = expect.stringContaining(reason);
-  expect(readProposal(reply)).toStrictEqual({ problem, found });
   expect(parseProposal(reply)).toStrictEqual({ problem });
 });
 

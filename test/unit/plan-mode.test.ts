@@ -180,6 +180,15 @@ describe("writing", () => {
     expect([app.planText(), app.backups()]).toEqual(["# New", [draft]]);
   });
 
+  test("the model is told once that a declined draft is not the plan, after a restart too", async () => {
+    const app = await withPlan(["# Another way\n"]);
+    app.ui.dialogs.confirms = () => false;
+    await app.planit("write");
+    const { agent } = app.restart();
+    for (const message of ["one", "two"]) await agent.userSends(message);
+    expect(agent.briefings).toEqual([expect.stringContaining("you last wrote was not saved"), undefined]);
+  });
+
   test("edits made elsewhere, during the run or the dialog too, reach the model and are not overwritten", async () => {
     const editing = (text, answer) => () => app.files.write(app.path, text).then(() => answer);
     const app = await withPlan([editing("second edit", "# Stale"), "# Stale too", "# Merged"]);

@@ -23,6 +23,13 @@ test("text is kept exactly, and the list leaves out what was cancelled", () => {
   expect(call("list", ids[0])).toBe(`${ids[0]} (open): ${exact}\nProgress 1: first \nProgress 2: second`);
 });
 
+test("a list of very many stays within what Pi's own tools return, and says how many are left", () => {
+  const { call, ids } = withTodos(Array(1000).fill("x".repeat(989)));
+  const list = call("list");
+  expect([list.includes(ids[49]), list.includes(ids[50])]).toEqual([true, false]);
+  expect(list).toMatch(/\n950 more open todos .*\n\nCompleted: 0$/);
+});
+
 test("a forbidden call says what to do instead, and changes nothing", () => {
   const { call, ids, session } = withTodos(["done", "dropped", "open"]);
   call("complete", ids[0]);

@@ -53,30 +53,26 @@ export class CommitBrowser extends ListView<Commit, readonly Commit[]> {
   }
 
   protected activate(): void {
-    const commit = this.list.current;
-    if (!commit && this.chosen.size > 0) {
-      this.screen.close([...this.chosen.values()].sort((a, b) => b.at - a.at));
-    } else if (!commit) {
-      this.problem = "Select at least one commit.";
-    } else if (this.chosen.has(commit.hash)) {
-      this.chosen.delete(commit.hash);
-    } else if (this.chosen.size === maxSelectedCommits) {
-      this.problem = `At most ${maxSelectedCommits} commits can be selected.`;
-    } else {
-      this.chosen.set(commit.hash, commit);
-    }
+    if (this.list.current) this.toggle(this.list.current);
+    else if (this.chosen.size === 0) this.problem = "Select at least one commit.";
+    else this.screen.close([...this.chosen.values()].sort((a, b) => b.at - a.at));
   }
 
   protected onOtherKey(key: string): void {
-    if (matchesKey(key, "space")) {
-      if (this.list.current) this.activate();
-    } else if (matchesKey(key, "right")) {
-      if (this.hasMore) this.open(this.pageIndex + 1);
-    } else if (matchesKey(key, "left")) {
-      if (this.pageIndex > 0) this.open(this.pageIndex - 1);
-    } else if (this.filter.onKey(key)) {
-      this.open(0);
-    }
+    if (matchesKey(key, "space")) this.toggle(this.list.current);
+    else if (matchesKey(key, "right")) this.turnPage(1);
+    else if (matchesKey(key, "left")) this.turnPage(-1);
+    else if (this.filter.onKey(key)) this.open(0);
+  }
+
+  private toggle(commit: Commit | undefined): void {
+    if (!commit || this.chosen.delete(commit.hash)) return;
+    if (this.chosen.size < maxSelectedCommits) this.chosen.set(commit.hash, commit);
+    else this.problem = `At most ${maxSelectedCommits} commits can be selected.`;
+  }
+
+  private turnPage(step: 1 | -1): void {
+    if (step > 0 ? this.hasMore : this.pageIndex > 0) this.open(this.pageIndex + step);
   }
 
   private open(index: number): void {

@@ -1,4 +1,4 @@
-import { matchesKey } from "@mariozechner/pi-tui";
+import { isKey } from "./keys.ts";
 import { clamp, Viewport } from "./viewport.ts";
 
 export type ListRow<Item> = { readonly heading: string } | { readonly item: Item; readonly index: number };
@@ -22,8 +22,12 @@ export class CursorList<Item> {
     return this.items[this.cursor];
   }
 
+  get pinnedIndex(): number {
+    return this.items.length;
+  }
+
   get isOnPinnedRow(): boolean {
-    return this.options.hasPinnedRow === true && this.cursor === this.items.length;
+    return this.options.hasPinnedRow === true && this.cursor === this.pinnedIndex;
   }
 
   get rowCount(): number {
@@ -64,8 +68,7 @@ export class CursorList<Item> {
   onKey(key: string): boolean {
     const distance = this.viewport.distanceFor(key);
     if (distance === undefined) return false;
-    const wraps = matchesKey(key, "up") || matchesKey(key, "down");
-    if (wraps) this.moveTo((this.cursor + distance + this.stops()) % this.stops());
+    if (isKey(key, "up", "down")) this.moveTo((this.cursor + distance + this.stops()) % this.stops());
     else this.moveBy(distance);
     return true;
   }

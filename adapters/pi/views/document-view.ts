@@ -1,7 +1,8 @@
 import { decodeKittyPrintable, matchesKey } from "@mariozechner/pi-tui";
 import type { Document } from "../../../ports/ui.ts";
+import { isKey } from "./keys.ts";
 import { TextPane, textPane } from "./text-pane.ts";
-import { framed, hintLine, isCancel, type Screen, type View } from "./view.ts";
+import { framed, hintLine, type Screen, type View } from "./view.ts";
 
 const buttonWidth = 8;
 
@@ -44,13 +45,13 @@ export class DocumentView implements View {
 
   onKey(key: string): void {
     const { viewport } = this.pane;
-    const isVertical = matchesKey(key, "up") || matchesKey(key, "down");
+    const isVertical = isKey(key, "up", "down");
     // An Enter that follows words was meant for the editor.
     const wasTyping = this.isTyping;
     this.isTyping = /^[^\p{Cc}]/u.test(key) || decodeKittyPrintable(key) !== undefined;
     if (wasTyping && matchesKey(key, "enter")) return;
-    if (isCancel(key)) this.screen.close();
-    else if (matchesKey(key, "enter") && this.question) this.screen.close(this.answer);
+    if (isKey(key, "escape")) this.screen.close();
+    else if (isKey(key, "enter") && this.question) this.screen.close(this.answer);
     else if (matchesKey(key, "left") || matchesKey(key, "right")) this.answer = matchesKey(key, "left");
     else if (matchesKey(key, "tab") || (isVertical && !viewport.overflows)) this.answer = !this.answer;
     else viewport.scroll(viewport.distanceFor(key) ?? 0);

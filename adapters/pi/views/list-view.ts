@@ -1,7 +1,8 @@
-import { matchesKey } from "@mariozechner/pi-tui";
+import { CURSOR_MARKER } from "@mariozechner/pi-tui";
 import { oneLine } from "../../../domain/text/plain-text.ts";
-import type { CursorList } from "./cursor-list.ts";
-import { cut, framed, hintLine, isCancel, type Screen, type View } from "./view.ts";
+import type { CursorList, ListRow } from "./cursor-list.ts";
+import { isKey } from "./keys.ts";
+import { cut, framed, hintLine, type Screen, type View } from "./view.ts";
 
 const minListRows = 3;
 
@@ -25,7 +26,7 @@ export abstract class ListView<Item, Result> implements View {
   /** Shown in place of the hints until the next key. */
   protected problem: string | undefined;
   /** For each line of the last render, the list index that a click on it goes to. */
-  private clickTargets: readonly (number | undefined)[] = [];
+  private clickTargets = new Map<number, number>();
 
   constructor(
     protected readonly screen: Screen<Result>,
@@ -40,8 +41,8 @@ export abstract class ListView<Item, Result> implements View {
 
   onKey(key: string): void {
     this.problem = undefined;
-    if (isCancel(key)) this.screen.close();
-    else if (matchesKey(key, "enter")) this.activate();
+    if (isKey(key, "escape")) this.screen.close();
+    else if (isKey(key, "enter")) this.activate();
     else if (!this.list.onKey(key)) this.onOtherKey(key);
   }
 
@@ -50,7 +51,7 @@ export abstract class ListView<Item, Result> implements View {
   }
 
   onClick(column: number, row: number): void {
-    const index = this.clickTargets[row];
+    const index = this.clickTargets.get(row);
     if (index === undefined) return;
     this.problem = undefined;
     this.list.moveTo(index);
@@ -60,22 +61,17 @@ export abstract class ListView<Item, Result> implements View {
   render(width: number, height: number): readonly string[] {
     const { theme, markers } = this.screen;
     return framed(this.screen, width, height, (frameRoom, top) => {
-      const { header, row, drawsCursor, empty, maxRows = frameRoom, pinned, below, hints } = this.layout(width);
+      const layout = this.layout(width);
+      const { header, empty, maxRows = frameRoom, pinned, below, hints } = layout;
       const room = frameRoom - header.length - (pinned ? 1 : 0) - 1;
       const extra = below?.(room - Math.min(minListRows, Math.max(1, this.list.rowCount), room)) ?? [];
       const rows = this.list.visibleRows(Math.min(maxRows, room - extra.length));
-      const lines = rows.map((entry) => {
-        if ("heading" in entry) return theme.bold(theme.fg("muted", ` ${oneLine(entry.heading)}`));
-        const isCurrent = this.list.isOn(entry.index);
-        return (drawsCursor ? "" : this.gutter(isCurrent)) + row(entry.item, isCurrent);
-      });
-      if (rows.length === 0) lines.push(theme.fg("muted", `  ${empty}`));
-      const targets = lines
-        .map((_line, index) => rows[index])
-        .map((entry) => (entry && "index" in entry ? entry.index : undefined));
-      this.clickTargets = [...Array(top + header.length), ...targets, pinned && Number.POSITIVE_INFINITY];
+      const lines = rows.length > 0 ? rows.map((row) => this.line(row, layout)) : [theme.fg("muted", `  ${empty}`)];
 
+      const firstRow = top + header.length;
+      this.clickTargets = new Map(rows.flatMap((row, at) => ("index" in row ? [[firstRow + at, row.index]] : [])));
       if (pinned) {
+        this.clickTargets.set(firstRow + lines.length, this.list.pinnedIndex);
         lines.push(this.gutter(this.list.isOnPinnedRow) + theme.fg(pinned.isEnabled ? "success" : "dim", pinned.label));
       }
       const footer = this.problem
@@ -87,11 +83,19 @@ export abstract class ListView<Item, Result> implements View {
   }
 
   /** The title, or the filter while there is one, and the position in a list that scrolls. */
-  protected title(title: string, filter = ""): string {
+  protected title(title: string, filter?: string): string {
     const { theme } = this.screen;
-    const text =
-      filter === "" ? theme.bold(theme.fg("accent", oneLine(title))) : `${theme.fg("muted", "Filter:")} ${filter}`;
-    return ` ${text} ${theme.fg("dim", this.list.position)}`;
+    const text = filter ? `${theme.fg("muted", "Filter:")} ${filter}` : theme.bold(theme.fg("accent", oneLine(title)));
+    // An input method opens its window at the cursor.
+    const cursor = filter === undefined ? "" : CURSOR_MARKER;
+    return ` ${text}${cursor} ${theme.fg("dim", this.list.position)}`;
+  }
+
+  private line(entry: ListRow<Item>, { row, drawsCursor }: ListLayout<Item>): string {
+    const { theme } = this.screen;
+    if ("heading" in entry) return theme.bold(theme.fg("muted", ` ${oneLine(entry.heading)}`));
+    const isCurrent = this.list.isOn(entry.index);
+    return (drawsCursor ? "" : this.gutter(isCurrent)) + row(entry.item, isCurrent);
   }
 
   private gutter(isCurrent: boolean): string {

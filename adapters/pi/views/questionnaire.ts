@@ -1,17 +1,24 @@
-import { Input, matchesKey, visibleWidth } from "@mariozechner/pi-tui";
+import { matchesKey, visibleWidth } from "@mariozechner/pi-tui";
 import type { Item, Tier } from "../../../domain/proposals/proposal.ts";
 import type { Offered } from "../../../domain/proposals/state.ts";
 import { type ChosenItem, proposalTitle, tierName } from "../../../domain/proposals/wording.ts";
+import { lines } from "../../../domain/text/joined.ts";
 import { oneLine } from "../../../domain/text/plain-text.ts";
 import { CursorList } from "./cursor-list.ts";
 import { type ListLayout, ListView } from "./list-view.ts";
+import { NoteInput } from "./note-input.ts";
 import { type TextPane, textPane } from "./text-pane.ts";
-import { cut, isCancel, type Screen } from "./view.ts";
+import { cut, type Screen } from "./view.ts";
 
 /** A tier's own row has no item. */
 interface Row {
   readonly tier: Tier;
   readonly item?: Item;
+}
+
+interface Editing {
+  readonly item: Item;
+  readonly input: NoteInput;
 }
 
 const visibleRows = 12;
@@ -22,7 +29,7 @@ export class Questionnaire extends ListView<Row, readonly ChosenItem[]> {
   private readonly all: readonly ChosenItem[];
   private readonly chosen = new Set<Item>();
   private readonly notes = new Map<Item, string>();
-  private editing: { readonly item: Item; readonly input: Input } | undefined;
+  private editing: Editing | undefined;
   private detail: { readonly text: string; readonly pane: TextPane } | undefined;
 
   constructor(
@@ -47,14 +54,6 @@ export class Questionnaire extends ListView<Row, readonly ChosenItem[]> {
   protected layout(width: number): ListLayout<Row> {
     const { theme, markers } = this.screen;
     const { summary } = this.offered.proposal;
-    const hints = [
-      `space/${markers.enter} toggle`,
-      "a all",
-      "e note",
-      "esc withdraw",
-      "ctrl+u clear",
-      this.detail?.pane.pageHint ?? "",
-    ];
     return {
       header: [
         this.title(proposalTitle(this.offered, markers)),
@@ -66,42 +65,48 @@ export class Questionnaire extends ListView<Row, readonly ChosenItem[]> {
       pinned: { label: `Confirm (${this.chosen.size}/${this.all.length})`, isEnabled: this.chosen.size > 0 },
       below: (height) =>
         this.editing ? this.editing.input.render(width) : this.details(width, Math.min(height, maxDetailRows)),
-      hints: this.editing
-        ? [`${markers.enter} save note`, "esc cancel"]
-        : this.list.isOnPinnedRow
-          ? [`${markers.enter} confirm`, "esc withdraw"]
-          : hints.filter(Boolean),
+      hints: this.hints(),
     };
   }
 
   protected activate(): void {
     const row = this.list.current;
-    if (row) {
-      this.toggle(row.item ? [row.item] : row.tier.items);
-    } else if (this.chosen.size === 0) {
-      this.problem = "Choose at least one item, or withdraw with Esc.";
-    } else {
-      this.screen.close(
-        this.all
-          .filter(({ item }) => this.chosen.has(item))
-          .map((choice) => ({ ...choice, note: this.notes.get(choice.item) })),
-      );
-    }
+    if (row) this.toggle(row.item ? [row.item] : row.tier.items);
+    else if (this.chosen.size === 0) this.problem = "Choose at least one item, or withdraw with Esc.";
+    else this.screen.close(this.choices());
   }
 
   protected onOtherKey(key: string): void {
     const item = this.list.current?.item;
-    if (matchesKey(key, "space") && this.list.current) {
-      this.activate();
-    } else if (matchesKey(key, "a") || matchesKey(key, "ctrl+a")) {
-      for (const choice of this.all) this.chosen.add(choice.item);
-    } else if (matchesKey(key, "ctrl+u")) {
-      this.chosen.clear();
-    } else if (matchesKey(key, "e") && item) {
-      this.editing = { item, input: Object.assign(new Input(), { focused: true }) };
-      // As a paste, which leaves the cursor at the end.
-      this.editing.input.handleInput(`\x1b[200~${this.notes.get(item) ?? ""}\x1b[201~`);
-    }
+    if (matchesKey(key, "space") && this.list.current) this.activate();
+    else if (matchesKey(key, "a") || matchesKey(key, "ctrl+a")) this.chooseAll();
+    else if (matchesKey(key, "ctrl+u")) this.chosen.clear();
+    else if (matchesKey(key, "e") && item) this.editing = { item, input: new NoteInput(this.notes.get(item) ?? "") };
+  }
+
+  private hints(): string[] {
+    const { enter } = this.screen.markers;
+    if (this.editing) return [`${enter} save note`, "esc cancel"];
+    if (this.list.isOnPinnedRow) return [`${enter} confirm`, "esc withdraw"];
+    const scrolling = this.detail?.pane.pageHint;
+    return [
+      `space/${enter} toggle`,
+      "a all",
+      "e note",
+      "esc withdraw",
+      "ctrl+u clear",
+      ...(scrolling ? [scrolling] : []),
+    ];
+  }
+
+  private choices(): ChosenItem[] {
+    return this.all
+      .filter(({ item }) => this.chosen.has(item))
+      .map((choice) => ({ ...choice, note: this.notes.get(choice.item) }));
+  }
+
+  private chooseAll(): void {
+    for (const { item } of this.all) this.chosen.add(item);
   }
 
   private toggle(items: readonly Item[]): void {
@@ -109,13 +114,10 @@ export class Questionnaire extends ListView<Row, readonly ChosenItem[]> {
     for (const item of items) this.chosen[isAll ? "delete" : "add"](item);
   }
 
-  private editNote(key: string, { item, input }: { item: Item; input: Input }): void {
-    const pasted = key.startsWith("\x1b[200~") ? key.slice("\x1b[200~".length).replace("\x1b[201~", "") : undefined;
-    // Pi's input would drop a paste's line breaks, and so join its words.
-    if (pasted !== undefined) input.handleInput(`\x1b[200~${oneLine(pasted.replace(/\r\n?/g, "\n"))}\x1b[201~`);
-    else if (matchesKey(key, "enter")) this.notes.set(item, input.getValue().trim());
-    else if (!isCancel(key)) input.handleInput(key);
-    if (matchesKey(key, "enter") || isCancel(key)) this.editing = undefined;
+  private editNote(key: string, { item, input }: Editing): void {
+    const ending = input.onKey(key);
+    if (ending === "saved") this.notes.set(item, input.text);
+    if (ending) this.editing = undefined;
   }
 
   private row({ tier, item }: Row, isCurrent: boolean, width: number): string {
@@ -127,7 +129,8 @@ export class Questionnaire extends ListView<Row, readonly ChosenItem[]> {
         ? theme.fg("dim", markers.unchosen)
         : theme.fg("success", count < items.length ? markers.partial : markers.completed);
     const note = item && this.notes.get(item);
-    const tail = item ? (note ? ` ${markers.note} ${oneLine(note)}` : "") : ` (${count}/${items.length})`;
+    const noted = note ? ` ${markers.note} ${oneLine(note)}` : "";
+    const tail = item ? noted : ` (${count}/${items.length})`;
     // A long title gives way to the count, or to the start of the note.
     const name = cut(
       oneLine(item?.title ?? tierName(tier, markers)),
@@ -142,8 +145,8 @@ export class Questionnaire extends ListView<Row, readonly ChosenItem[]> {
   private details(width: number, height: number): readonly string[] {
     const item = this.list.current?.item;
     const note = item && this.notes.get(item);
-    const isCut = item && (visibleWidth(item.title) > width - 6 || note);
-    const text = [isCut && item.title, item?.detail, note && `Note: ${note}`].filter(Boolean).join("\n");
+    const isCut = Boolean(note) || visibleWidth(item?.title ?? "") > width - 6;
+    const text = lines(isCut && item?.title, item?.detail, note && `Note: ${note}`);
     if (this.detail?.text !== text) this.detail = { text, pane: textPane(text, this.screen.theme) };
     return this.detail.pane.render(width, height);
   }

@@ -91,18 +91,17 @@ export class TaskSelector extends ListView<Task, TaskPick> {
   }
 
   private hints(): string[] {
+    const general = this.chain.length > 0 ? ["backspace undo", "ctrl+u clear"] : ["1-9 pick", "type to filter"];
+    return [...this.hintsAtCursor(), "esc cancel", ...general];
+  }
+
+  private hintsAtCursor(): string[] {
     const task = this.list.current;
     const { enter, left, right } = this.screen.markers;
-    const here = !task
-      ? [`${enter} run chain`]
-      : this.column === "order"
-        ? [`${enter} ${this.chain.includes(task) ? "remove" : "add to chain"}`, `${left} back`]
-        : [`${enter} ${runsAtOnce(task) || task.browser ? "run" : "edit"}`, `${right} chain`];
-    return [
-      ...here,
-      "esc cancel",
-      ...(this.chain.length > 0 ? ["backspace undo", "ctrl+u clear"] : ["1-9 pick", "type to filter"]),
-    ];
+    if (!task) return [`${enter} run chain`];
+    if (this.column === "task")
+      return [`${enter} ${runsAtOnce(task) || task.browser ? "run" : "edit"}`, `${right} chain`];
+    return [`${enter} ${this.chain.includes(task) ? "remove" : "add to chain"}`, `${left} back`];
   }
 
   private pick(task: Task | undefined): void {

@@ -1,17 +1,22 @@
-import { getMarkdownTheme, type Theme } from "@mariozechner/pi-coding-agent";
-import { Markdown, matchesKey, wrapTextWithAnsi } from "@mariozechner/pi-tui";
+import { getMarkdownTheme, type Theme, type ThemeColor } from "@mariozechner/pi-coding-agent";
+import { Markdown, wrapTextWithAnsi } from "@mariozechner/pi-tui";
 import { plainText } from "../../../domain/text/plain-text.ts";
 import type { Document } from "../../../ports/ui.ts";
+import { isKey } from "./keys.ts";
 import { Viewport } from "./viewport.ts";
 
 /** Laying out more would hold up the terminal. */
 const maxCharacters = { markdown: 200_000, text: 1_000_000, diff: 1_000_000 };
-const diffColours = { "+": "toolDiffAdded", "-": "toolDiffRemoved", "@": "accent" } as const;
+const diffColours: Readonly<Record<string, ThemeColor>> = {
+  "+": "toolDiffAdded",
+  "-": "toolDiffRemoved",
+  "@": "accent",
+};
 
 /** A document, wrapped and scrolled. */
 export class TextPane {
   readonly viewport = new Viewport();
-  private laidOut: { readonly width: number; readonly lines: readonly string[] } | undefined;
+  private laidOut: { readonly look: string; readonly lines: readonly string[] } | undefined;
 
   constructor(
     private readonly document: Document,
@@ -25,13 +30,15 @@ export class TextPane {
 
   /** Whether the key scrolled the text. */
   onPageKey(key: string): boolean {
-    const scrolls = this.viewport.overflows && (matchesKey(key, "pageUp") || matchesKey(key, "pageDown"));
+    const scrolls = this.viewport.overflows && isKey(key, "pageUp", "pageDown");
     if (scrolls) this.viewport.scroll(this.viewport.distanceFor(key) ?? 0);
     return scrolls;
   }
 
   render(width: number, height: number): readonly string[] {
-    if (this.laidOut?.width !== width) this.laidOut = { width, lines: this.layOut(width) };
+    // The theme can change under an open view, as it does when it follows the system's.
+    const look = this.theme.fg("accent", `${width}`);
+    if (this.laidOut?.look !== look) this.laidOut = { look, lines: this.layOut(width) };
     return height > 0 ? this.viewport.slice(this.laidOut.lines, height) : [];
   }
 
@@ -41,8 +48,7 @@ export class TextPane {
     const text = plainText(whole.slice(0, maxCharacters[format])).replaceAll("\t", "    ") + rest;
     if (format === "markdown") return new Markdown(text, 1, 0, getMarkdownTheme()).render(width);
     return (text === "" ? [] : text.split("\n")).flatMap((line) => {
-      const colour =
-        format === "diff" ? (diffColours[line[0] as keyof typeof diffColours] ?? "toolDiffContext") : "text";
+      const colour = format === "diff" ? (diffColours[line.charAt(0)] ?? "toolDiffContext") : "text";
       return wrapTextWithAnsi(line, Math.max(2, width - 2)).map((part) => ` ${this.theme.fg(colour, part)}`);
     });
   }

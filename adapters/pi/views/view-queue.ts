@@ -19,6 +19,8 @@ interface MouseEvent {
 }
 
 interface PiComponent extends Component {
+  /** Without it, Pi 1 takes PgUp and PgDn for the transcript. */
+  readonly capturesViewportInput: true;
   handleMouse(event: MouseEvent): { readonly handled: true } | undefined;
   dispose(): void;
 }
@@ -85,16 +87,18 @@ function asComponent(
     }
   };
   return {
+    capturesViewportInput: true,
     render: (width) =>
       (safely(() => view.render(width, height())) ?? []).map((line) =>
         isWider(line, width) ? truncateToWidth(line, width, "") : line,
       ),
     handleInput: (key) => safely(() => view.onKey(key)),
     handleMouse({ type, button, x, y, wheelDelta = 0 }: MouseEvent): { handled: true } | undefined {
-      if (type === "wheel") safely(() => view.onWheel(wheelDelta));
       // Pi sends a click to whoever took the press.
-      else if (!view.onClick || button !== "left" || (type !== "press" && type !== "click")) return undefined;
-      else if (type === "click") safely(() => view.onClick?.(x, y));
+      const isClick = view.onClick && button === "left" && (type === "press" || type === "click");
+      if (type !== "wheel" && !isClick) return undefined;
+      if (type === "wheel") safely(() => view.onWheel(wheelDelta));
+      if (type === "click") safely(() => view.onClick?.(x, y));
       return { handled: true };
     },
     invalidate: () => undefined,

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import type { Theme } from "@mariozechner/pi-coding-agent";
-import { matchesKey, truncateToWidth, visibleWidth } from "@mariozechner/pi-tui";
+import { truncateToWidth, visibleWidth } from "@mariozechner/pi-tui";
 import type { Markers } from "../../../domain/text/markers.ts";
 import type { Clock } from "../../../ports/clock.ts";
 
@@ -52,10 +52,6 @@ export function framed(
 ): string[] {
   const border = height >= bordersFromHeight ? [theme.fg("borderMuted", markers.rule.repeat(width))] : [];
   return [...border, ...content(height - 2 * border.length, border.length), ...border];
-}
-
-export function isCancel(key: string): boolean {
-  return matchesKey(key, "escape") || matchesKey(key, "ctrl+c");
 }
 
 /** The key hints that fit, in order of importance. */

@@ -1,4 +1,5 @@
 import { matchesKey } from "@mariozechner/pi-tui";
+import { isKey } from "./keys.ts";
 
 export function clamp(value: number, lowest: number, highest: number): number {
   return Math.max(lowest, Math.min(value, highest));
@@ -35,14 +36,11 @@ export class Viewport {
   /** How far a movement key goes, or undefined for any other key. */
   distanceFor(key: string): number | undefined {
     const page = Math.max(1, this.height - 1);
-    const distances = [
-      ["up", -1],
-      ["down", 1],
-      ["pageUp", -page],
-      ["pageDown", page],
-      ["home", -this.total],
-      ["end", this.total],
-    ] as const;
-    return distances.find(([name]) => matchesKey(key, name))?.[1];
+    if (isKey(key, "up")) return -1;
+    if (isKey(key, "down")) return 1;
+    if (isKey(key, "pageUp")) return -page;
+    if (isKey(key, "pageDown")) return page;
+    if (matchesKey(key, "home")) return -this.total;
+    return matchesKey(key, "end") ? this.total : undefined;
   }
 }

@@ -1,3 +1,5 @@
+import { matchAt } from "../../text/match-at.ts";
+
 export interface QuotedText {
   readonly value: string;
   readonly end: number;
@@ -34,50 +36,84 @@ export function isQuote(character: string): boolean {
  * string, straightens the quotes inside one, and drops the backslash of `\d`.
  */
 export function readQuoted(source: string, start: number, context: QuoteContext): QuotedText | undefined {
-  const key = unclosedKey.exec(source.slice(start, start + 14))?.[1];
-  if (key && !context.isValidJson && !context.followsKey) return { value: key, end: start + 1 + key.length };
+  const ending = context.isValidJson ? validEnding(source, start) : likelyEnding(source, start, context.followsKey);
+  return ending && { value: unescaped(source.slice(start + 1, ending.textEnd)), end: ending.end };
+}
+
+/** Where a string's text ends, and where the string does: after its closing quote, if it has one. */
+interface Ending {
+  readonly textEnd: number;
+  readonly end: number;
+}
+
+const closedAt = (at: number): Ending => ({ textEnd: at, end: at + 1 });
+const unclosedAt = (at: number): Ending => ({ textEnd: at, end: at });
+
+/** The places of these quotes after `start`, but for the escaped ones. */
+function* quotesAfter(source: string, start: number, quotes: string): Generator<number> {
+  for (let at = start + 1; at < source.length; at++) {
+    if (source[at] === "\\") at++;
+    else if (quotes.includes(source.charAt(at))) yield at;
+  }
+}
+
+function validEnding(source: string, start: number): Ending | undefined {
+  const [at] = quotesAfter(source, start, '"');
+  return at === undefined ? undefined : closedAt(at);
+}
+
+function likelyEnding(source: string, start: number, followsKey: boolean): Ending | undefined {
+  const key = followsKey ? undefined : unclosedKey.exec(source.slice(start, start + 14))?.[1];
+  if (key) return unclosedAt(start + 1 + key.length);
   const opener = source.charAt(start);
   const family = [doubleQuotes, singleQuotes].find((members) => members.includes(opener));
-  const quotes = family && !context.isValidJson ? family : opener;
-  const textUpTo = (end: number): string => unescaped(source.slice(start + 1, end));
   let isInCurlyPair = false;
-  for (let at = start + 1; at < source.length; at++) {
-    const character = source.charAt(at);
-    if (character === "\\") {
-      at++;
-    } else if (!quotes.includes(character)) {
-    } else if (isInCurlyPair && character === "”") {
+  for (const at of quotesAfter(source, start, family ?? opener)) {
+    if (isInCurlyPair && source[at] === "”") {
       isInCurlyPair = false;
-    } else if (context.isValidJson) {
-      return { value: textUpTo(at), end: at + 1 };
-    } else {
-      const missedEnd = endBeforeNextField(source, start, at);
-      if (missedEnd !== undefined) return { value: textUpTo(missedEnd), end: missedEnd };
-      const opensPair = character === "“" && /\s/.test(source.charAt(at - 1));
-      if (!opensPair && endsString(source, at + 1, context)) return { value: textUpTo(at), end: at + 1 };
-      if (character === "“") isInCurlyPair = true;
+      continue;
     }
+    const ending = endingAtQuote(source, start, at, followsKey);
+    if (ending) return ending;
+    isInCurlyPair ||= source[at] === "“";
   }
   // A string that runs into all the closers of a plan lacks only its quote.
   const closers = /\}\s*\]\s*\}\s*\]\s*\}\s*$/.exec(source.slice(start));
-  const end = closers && start + closers.index;
-  return end ? { value: textUpTo(end), end } : undefined;
+  return closers ? unclosedAt(start + closers.index) : undefined;
+}
+
+function endingAtQuote(source: string, start: number, at: number, followsKey: boolean): Ending | undefined {
+  const missedEnd = endBeforeNextField(source, start, at);
+  if (missedEnd !== undefined) return unclosedAt(missedEnd);
+  const opensPair = source[at] === "“" && /\s/.test(source.charAt(at - 1));
+  return !opensPair && endsString(sequelAt(source, at + 1), followsKey) ? closedAt(at) : undefined;
+}
+
+/** What follows a quote: a gap of spaces, separators and closing brackets, and the text after that. */
+interface Sequel {
+  readonly gap: string;
+  readonly next: string;
+  readonly isSeparated: boolean;
+  readonly isBracketed: boolean;
+}
+
+function sequelAt(source: string, from: number): Sequel {
+  const gap = matchAt(/[\s,，、;)}\]]*/y, source, from)?.[0] ?? "";
+  const next = source.slice(from + gap.length, from + gap.length + 120);
+  return { gap, next, isSeparated: /[,，、;\n]/.test(gap), isBracketed: /[}\]]/.test(gap) };
 }
 
 /** Tells a closing quote from an apostrophe or an unescaped quotation by what comes next. */
-function endsString(source: string, from: number, { followsKey }: QuoteContext): boolean {
-  const punctuation = /[\s,，、;)}\]]*/y;
-  punctuation.lastIndex = from;
-  const gap = punctuation.exec(source)?.[0] ?? "";
-  const next = source.slice(from + gap.length, from + gap.length + 120);
-  const isSeparated = /[,，、;\n]/.test(gap);
-  const isBracketed = /[}\]]/.test(gap);
+function endsString(sequel: Sequel, followsKey: boolean): boolean {
+  const { gap, next, isSeparated, isBracketed } = sequel;
   if (gap.includes(")") && !isBracketed) return isSeparated && /^"\w+"\s*:/.test(next);
   if (next === "" || (isBracketed && (gap.includes("\n") || /\}\s*\]|\]\s*\}/.test(gap)))) return true;
-  if (isQuote(next.charAt(0))) {
-    if (!isSeparated) return !quotesThenDelimiter.test(next);
-    return !(followsKey && gap.trim() === "," && !gap.includes("\n") && quotationInSentence.test(next));
-  }
+  if (!isQuote(next.charAt(0))) return goesOnAsData(sequel, followsKey);
+  if (!isSeparated) return !quotesThenDelimiter.test(next);
+  return !(followsKey && gap.trim() === "," && !gap.includes("\n") && quotationInSentence.test(next));
+}
+
+function goesOnAsData({ gap, next, isSeparated, isBracketed }: Sequel, followsKey: boolean): boolean {
   if (/^[:：=]/.test(next)) return !followsKey;
   if (next.startsWith("{")) return isSeparated || isBracketed || !followsKey;
   if (next.startsWith("[")) return isSeparated || !(isBracketed || followsKey);

@@ -42,47 +42,75 @@ const planObject = /(?:\[\s*)?\{\s*(?:\/[/*]|["'“‘]?(?:summary|tiers|id|labe
 
 /** Splits a block into tokens, leaving out comments, leaked tags and the prose around the data. */
 export function scan(body: string): Scan {
-  const isValidJson = parses(body);
-  const tokens: Token[] = [];
-  let depth = 0;
-  let deepestNesting = 0;
-  let end = 0;
-  let skippedData = false;
-  for (let at = 0; at < body.length; ) {
-    const skipped = matchAt(noise, body, at)?.[0];
-    if (skipped) {
-      at += skipped.length;
-      continue;
-    }
-    const character = body.charAt(at);
-    const kind = punctuation[character];
-    const followsKey = tokens.at(-1)?.kind === ":";
-    if (!isValidJson && isProse(body, at, tokens, depth)) {
-      if (tokens.length > 0 && matchAt(toolCall, body, at)) break;
-      const resume = depth > 0 || tokens.length === 0 ? matchAt(planObject, body, at + 1)?.index : undefined;
-      skippedData ||= /["'”’](?:items|title)["'”’]\s*:/.test(body.slice(at, resume));
-      at = resume ?? body.length;
-      continue;
-    }
-    if (kind) {
-      tokens.push({ kind });
-      if (kind === "{" || kind === "[") deepestNesting = Math.max(deepestNesting, ++depth);
-      if (kind === "}" || kind === "]") depth--;
-      at++;
-    } else if (isQuote(character) || (followsKey && character === "`")) {
-      const quoted = readQuoted(body, at, { isValidJson, followsKey });
-      if (!quoted) return { tokens, end: body.length, endsInString: true, deepestNesting, skippedData };
-      tokens.push({ kind: "string", text: quoted.value });
-      at = quoted.end;
-    } else {
-      const unopened = followsKey && !isValidJson ? matchAt(unopenedString, body, at) : null;
-      const text = (unopened ?? matchAt(word, body, at))?.[0] ?? character;
-      tokens.push({ kind: "word", text });
-      at += text.length;
-    }
-    end = at;
+  return new Scanner(body).run();
+}
+
+class Scanner {
+  private readonly isValidJson: boolean;
+  private readonly tokens: Token[] = [];
+  private at = 0;
+  private end = 0;
+  private depth = 0;
+  private deepestNesting = 0;
+  private endsInString = false;
+  private skippedData = false;
+
+  constructor(private readonly body: string) {
+    this.isValidJson = parses(body);
   }
-  return { tokens, end, endsInString: false, deepestNesting, skippedData };
+
+  run(): Scan {
+    const { body, tokens } = this;
+    while (this.at < body.length) {
+      const skipped = matchAt(noise, body, this.at)?.[0];
+      if (skipped) this.at += skipped.length;
+      else if (!this.isValidJson && isProse(body, this.at, tokens, this.depth)) this.at = this.afterProse();
+      else this.end = this.at = this.readToken();
+    }
+    const { end, endsInString, deepestNesting, skippedData } = this;
+    return { tokens, end, endsInString, deepestNesting, skippedData };
+  }
+
+  /** Where the data goes on, if it does. */
+  private afterProse(): number {
+    const { body, at, tokens } = this;
+    if (tokens.length > 0 && matchAt(toolCall, body, at)) return body.length;
+    const resume = this.depth > 0 || tokens.length === 0 ? matchAt(planObject, body, at + 1)?.index : undefined;
+    this.skippedData ||= /["'”’](?:items|title)["'”’]\s*:/.test(body.slice(at, resume));
+    return resume ?? body.length;
+  }
+
+  /** Like each of the methods that it calls, it returns where the token ends. */
+  private readToken(): number {
+    const character = this.body.charAt(this.at);
+    const kind = punctuation[character];
+    if (kind) return this.readPunctuation(kind);
+    const followsKey = this.tokens.at(-1)?.kind === ":";
+    const opensString = isQuote(character) || (followsKey && character === "`");
+    return opensString ? this.readString(followsKey) : this.readWord(followsKey);
+  }
+
+  private readPunctuation(kind: Bracket | "," | ":"): number {
+    this.tokens.push({ kind });
+    if (kind === "{" || kind === "[") this.deepestNesting = Math.max(this.deepestNesting, ++this.depth);
+    if (kind === "}" || kind === "]") this.depth--;
+    return this.at + 1;
+  }
+
+  private readString(followsKey: boolean): number {
+    const quoted = readQuoted(this.body, this.at, { isValidJson: this.isValidJson, followsKey });
+    if (quoted) this.tokens.push({ kind: "string", text: quoted.value });
+    else this.endsInString = true;
+    return quoted?.end ?? this.body.length;
+  }
+
+  private readWord(followsKey: boolean): number {
+    const { body, at } = this;
+    const unopened = followsKey && !this.isValidJson ? matchAt(unopenedString, body, at) : null;
+    const text = (unopened ?? matchAt(word, body, at))?.[0] ?? body.charAt(at);
+    this.tokens.push({ kind: "word", text });
+    return at + text.length;
+  }
 }
 
 /** Brackets may close too early or never, so the end of the data shows only in what follows a closer. */

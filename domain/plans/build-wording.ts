@@ -1,49 +1,14 @@
-import type { Verification } from "../checks/check.ts";
-import { type Refusal, refuse } from "../refusal.ts";
+import type { Check, Verification } from "../checks/check.ts";
+import { lines, paragraphs } from "../text/joined.ts";
 import type { Line } from "../text/line.ts";
-import { excerpt } from "../text/plain-text.ts";
+import { counted, excerpt } from "../text/plain-text.ts";
 import { formatDuration } from "../text/time.ts";
-import { type Todo, type TodoList, withStatus } from "../todos/todos.ts";
+import { type Todo, withStatus } from "../todos/todos.ts";
 import { briefList } from "../todos/wording.ts";
 import { formatCost, formatSpending } from "../turns/usage.ts";
-import type { BuildState } from "./state.ts";
+import type { BuildState, Effort } from "./state.ts";
 
 const outputLinesShown = 15;
-
-export interface BuildRequest {
-  readonly how?: "auto" | "manual" | "fresh";
-  readonly check?: string;
-}
-
-export function parseBuildRequest(typed: string): BuildRequest | Refusal {
-  const usage = refuse('Use /planit:build [auto|manual|fresh] [--check "<command>"].');
-  const [, before = "", given] = /^(.*?)(?:(?<=^|\s)--check(?:=|\s+|$)(.*))?$/s.exec(typed.trim()) ?? [];
-  // Quotes around the whole command are ours. Any others are the shell's.
-  const [, double, single, after = ""] =
-    /^(?:["“]((?:[^"”\\]|\\.)*)["”]|'([^']*)')(?:\s+(auto|manual|fresh))?$/is.exec(given ?? "") ?? [];
-  const check = double?.replaceAll('\\"', '"') ?? single ?? given;
-  if (check?.trim() === "") return refuse(`--check needs a command. ${usage.reason}`);
-  if (check !== undefined && check === given && /^["'“]/.test(check)) {
-    return refuse(
-      `The quotes after --check do not enclose the whole command. Write a quote inside it as \\". ${usage.reason}`,
-    );
-  }
-  const how = `${before} ${after}`.trim().toLowerCase();
-  if (how === "") return { check };
-  return how === "auto" || how === "manual" || how === "fresh" ? { how, check } : usage;
-}
-
-/** The plan's steps in its order, then the todos that were added during the build. */
-export function stepsOf({ key, steps }: BuildState, { byId }: TodoList): Todo[] {
-  const own = new Set(steps);
-  const added = [...byId.values()].filter((todo) => todo.plan === key && !own.has(todo.id) && !isDropped(todo));
-  return [...steps.flatMap((id) => byId.get(id) ?? []), ...added];
-}
-
-/** Cancelled because a new version of the plan no longer had it, or because the plan was put away. */
-export function isDropped({ status, closedBy }: Todo): boolean {
-  return status === "cancelled" && closedBy === "plan";
-}
 
 const closing =
   'As you finish each step, call todo with action "complete" and its id. If one turns out not to be needed, cancel it and say why.';
@@ -54,19 +19,30 @@ export function buildPrompt(open: readonly Todo[], stage: "make todos" | "start"
     start: "Build the plan. Work through its open steps in order:",
     "go on": "Go on with the plan, from the first of these open steps:",
   };
-  return `${openings[stage]}\n${briefList(open)}`.trimEnd().concat(`\n\n${closing}`);
+  return paragraphs(lines(openings[stage], briefList(open)), closing);
+}
+
+/** What the user is about to approve. */
+export function buildPreview(check: Check | undefined, found: readonly string[] | undefined): string {
+  return lines(
+    check ? `Check: ${check.command}` : 'No check. Add one with --check "<command>".',
+    found ? `${counted(found.length, "step")} found:` : "No clear steps were found. The agent will make the todos.",
+    found?.map((step) => `  ${excerpt(step, 200)}`).join("\n"),
+  );
 }
 
 export function progressOf(steps: readonly Todo[]): string {
   return `${steps.length - withStatus(steps, "open").length}/${steps.length}`;
 }
 
-export function buildWidget(
-  title: string,
-  activity: string,
-  steps: readonly Todo[],
-  spent: BuildState["spent"],
-): Line[] {
+/** What a build is doing, in a word or three. */
+export function activityOf({ result, driver }: BuildState, isRunning: boolean): string {
+  if (isRunning) return "Building";
+  if (result) return `Build ${result}`;
+  return driver === "manual" ? "Building, you drive" : "Build paused";
+}
+
+export function buildWidget(title: string, activity: string, steps: readonly Todo[], spent: Effort): Line[] {
   const [current] = withStatus(steps, "open");
   const facts = [
     activity,
