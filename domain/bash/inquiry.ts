@@ -1,6 +1,8 @@
-import type { ParsedScript } from "unbash";
+import type { ParsedScript, Word } from "unbash";
 import type { Objection } from "./program.ts";
 import type { Variables } from "./variables.ts";
+
+export type Expandable = Pick<Word, "value" | "parts">;
 
 /** The judging of one script, as its parts see it. Judging a piece of script yields what is known of its output. */
 export interface Inquiry {
@@ -13,6 +15,8 @@ export interface Inquiry {
   descend(cost: number, judge: () => string): string;
   /** A script in a subshell. */
   judgeScript(script: ParsedScript | undefined, input: string): string;
+  /** For the words inside an expansion, which is itself inside a word. */
+  textsOf(word: Expandable): string[];
   assign(name: string, values: readonly string[]): void;
 }
 

@@ -2,11 +2,11 @@ import { parse } from "unbash";
 import { calculate } from "./arithmetic.ts";
 import { judgeExport } from "./environment.ts";
 import type { Inquiry } from "./inquiry.ts";
-import { mergeOutputs, outputOf } from "./outputs.ts";
+import { outputOf } from "./outputs/catalog.ts";
 import type { Call, Objection } from "./program.ts";
 import { asksAboutItself, findProgram, runsCommands } from "./programs/catalog.ts";
 import type { Streams } from "./redirects.ts";
-import { anyText, blur, isKnown, quoted, repeated, someName, someNames } from "./unknowns.ts";
+import { anyText, blur, isKnown, mergeOutputs, quoted, repeated, someName, someNames } from "./unknowns.ts";
 import { judgeProgram, notReadOnly } from "./usage.ts";
 import { functionKey, positional } from "./variables.ts";
 

@@ -34,15 +34,15 @@ export type Names = string;
 /** For a count written as an option, as in `head -20`. */
 export const digits: Names = "-0 -1 -2 -3 -4 -5 -6 -7 -8 -9";
 
-/** How a program is used without changing anything. */
+/** How a program is used without changing anything. Unless `blocked` is given, only listed options are allowed. */
 export interface Usage {
-  /** The harmless options that take no value, or take one only after `=`. When given, unlisted options are blocked. */
+  /** The harmless options that take no value, or take one only after `=`. */
   readonly flags?: Names;
   /** The harmless options that take a value. */
   readonly valued?: Names;
   /** Short options whose value, if any, is attached, as in `-n5`. */
   readonly attached?: Names;
-  /** Options that write or run something. Their abbreviations are blocked too. */
+  /** Options that write or run something. They and their abbreviations are blocked, and all others allowed. */
   readonly blocked?: Names;
   /** The program only reads when it has one of these options. */
   readonly needs?: Names;
@@ -60,6 +60,8 @@ export interface Usage {
   /** For what the other fields cannot say. */
   readonly check?: (parsed: Arguments, call: Call) => Objection;
 }
+
+export const noOptions: Usage = {};
 
 /** `"reads"` is for a program that no argument can make write. A function is for one with a grammar of its own. */
 export type Program = "reads" | Usage | ((call: Call) => Objection);

@@ -18,33 +18,39 @@ export function isSink(path: string): boolean {
 export function judgeRedirects(redirects: readonly Redirection[], input: string, inquiry: Inquiry): Streams {
   let streams: Streams = { input };
   for (const redirect of redirects) {
-    const { descriptor, operator } = redirect;
-    const reads = operator.startsWith("<");
-    const number = descriptor?.type === "FileDescriptor" ? descriptor.value : reads ? 0 : 1;
-    // With a file open as descriptor 1, 2 or 63, a path that counts as a sink would write to that file.
-    if (descriptor?.type === "FileDescriptorVariable" || number > 9 || (reads && (number === 1 || number === 2))) {
-      inquiry.object(unsupported("a redirect of an unusual descriptor"));
-    }
-    if (redirect.type === "Redirect") {
-      const { text = "", value = "", parts } = redirect.target ?? {};
-      const [onlyPart] = parts?.length === 1 ? parts : [];
-      if (onlyPart?.type === "ProcessSubstitution" && operator === "<") {
-        const printed = inquiry.judgeScript(onlyPart.script, anyText);
-        if (number === 0) streams = { ...streams, input: printed, document: undefined };
-        continue;
-      }
-      for (const target of textsOf({ value, parts }, inquiry)) inquiry.object(judgeTarget(redirect, target, text));
-      if (number === 0) streams = { ...streams, input: anyText, document: undefined };
-      if (number > 1 && value !== "/dev/null") streams = { ...streams, printsErrors: true };
-      continue;
-    }
-    const texts = documentTexts(redirect, inquiry);
-    const lines = texts.flatMap((text) => text.split("\n"));
-    if (number === 0) {
-      streams = { ...streams, input: repeated(blur(lines)), document: texts.length === 1 ? texts[0] : undefined };
-    }
+    const descriptor = descriptorOf(redirect, inquiry);
+    const source = redirect.type === "Redirect" ? judgeFile(redirect, inquiry) : judgeDocument(redirect, inquiry);
+    if (descriptor === 0) streams = { ...streams, input: source.input, document: source.document };
+    if (descriptor > 1 && source.printsErrors) streams = { ...streams, printsErrors: true };
   }
   return streams;
+}
+
+function descriptorOf({ descriptor, operator }: Redirection, inquiry: Inquiry): number {
+  const reads = operator.startsWith("<");
+  const implied = reads ? 0 : 1;
+  const number = descriptor?.type === "FileDescriptor" ? descriptor.value : implied;
+  // With a file open as descriptor 1, 2 or 63, a path that counts as a sink would write to that file.
+  if (descriptor?.type === "FileDescriptorVariable" || number > 9 || (reads && (number === 1 || number === 2))) {
+    inquiry.object(unsupported("a redirect of an unusual descriptor"));
+  }
+  return number;
+}
+
+function judgeFile(redirect: Redirect, inquiry: Inquiry): Streams {
+  const { text = "", value = "", parts } = redirect.target ?? {};
+  const [onlyPart] = parts?.length === 1 ? parts : [];
+  if (onlyPart?.type === "ProcessSubstitution" && redirect.operator === "<") {
+    return { input: inquiry.judgeScript(onlyPart.script, anyText) };
+  }
+  for (const target of textsOf({ value, parts }, inquiry)) inquiry.object(judgeTarget(redirect, target, text));
+  return { input: anyText, printsErrors: value !== "/dev/null" };
+}
+
+function judgeDocument(redirect: Exclude<Redirection, Redirect>, inquiry: Inquiry): Streams {
+  const texts = documentTexts(redirect, inquiry);
+  const lines = texts.flatMap((text) => text.split("\n"));
+  return { input: repeated(blur(lines)), document: texts.length === 1 ? texts[0] : undefined };
 }
 
 function documentTexts(redirect: Exclude<Redirection, Redirect>, inquiry: Inquiry): string[] {

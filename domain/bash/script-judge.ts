@@ -1,14 +1,24 @@
-import type { AndOr, CompoundList, ParsedScript, PipelineNode, Statement, SyntaxNode, TestExpression } from "unbash";
+import type {
+  AndOr,
+  CompoundList,
+  For,
+  ParsedScript,
+  PipelineNode,
+  Statement,
+  SyntaxNode,
+  TestExpression,
+  Word,
+} from "unbash";
+import { calculateWord, judgeArithmetic } from "./arithmetic.ts";
 import { judgeAssignment } from "./environment.ts";
-import { type Inquiry, unsupported } from "./inquiry.ts";
-import { mergeOutputs } from "./outputs.ts";
+import { type Expandable, type Inquiry, unsupported } from "./inquiry.ts";
 import type { Objection } from "./program.ts";
 import { findProgram } from "./programs/catalog.ts";
 import { judgeRedirects } from "./redirects.ts";
 import { judgeSimpleCommand } from "./simple-command.ts";
-import { anyText, quoted, repeated, someName } from "./unknowns.ts";
+import { anyText, mergeOutputs, quoted, repeated, someName } from "./unknowns.ts";
 import { functionKey, positional, Variables } from "./variables.ts";
-import { calculateWord, fieldsOf, judgeArithmetic, textsOf } from "./words.ts";
+import { fieldsOf, textsOf } from "./words.ts";
 
 const maxNesting = 64;
 /** Characters of expanded commands. Bounds the time that variables and nested scripts can multiply a script to. */
@@ -56,6 +66,10 @@ export class ScriptJudge implements Inquiry {
     return this.variables.perhaps(() => this.sequence(script?.commands ?? [], input));
   }
 
+  textsOf(word: Expandable): string[] {
+    return textsOf(word, this);
+  }
+
   assign(name: string, values: readonly string[]): void {
     if (name !== positional) this.object(judgeAssignment(name, values));
     this.variables.add(name, values);
@@ -100,15 +114,8 @@ export class ScriptJudge implements Inquiry {
       }
       case "While":
         return repeated(this.perhaps([node.clause, node.body], input));
-      case "For": {
-        const values =
-          node.wordlist?.flatMap((word) => fieldsOf(word, this).flat()) ?? this.variables.valuesOf(positional);
-        this.assign(node.name.value, values.length > 0 ? values : [""]);
-        return this.variables.perhaps(() => {
-          this.variables.markCertain(node.name.value);
-          return repeated(this.judge(node.body, input));
-        });
-      }
+      case "For":
+        return this.judgeFor(node, input);
       case "ArithmeticFor":
         for (const expression of [node.initialize, node.test, node.update]) judgeArithmetic(expression, this);
         return repeated(this.perhaps([node.body], input));
@@ -141,6 +148,15 @@ export class ScriptJudge implements Inquiry {
     ]);
   }
 
+  private judgeFor({ name, wordlist, body }: For, input: string): string {
+    const values = wordlist?.flatMap((word) => fieldsOf(word, this).flat()) ?? this.variables.valuesOf(positional);
+    this.assign(name.value, values.length > 0 ? values : [""]);
+    return this.variables.perhaps(() => {
+      this.variables.markCertain(name.value);
+      return repeated(this.judge(body, input));
+    });
+  }
+
   /** The body is judged here, once. A name that is taken would let it call itself, or pass for a known program. */
   private define(name: string, body: Node): void {
     if (findProgram(name) !== undefined || this.variables.isCertain(functionKey(name)) || !/^[\w-]+$/.test(name)) {
@@ -155,18 +171,17 @@ export class ScriptJudge implements Inquiry {
   private judgeTest(root: TestExpression): void {
     const pending = [root];
     for (const test of pending) {
-      if (test.type === "TestLogical") {
-        pending.push(...test.operands);
-      } else if (test.type === "TestNot") {
-        pending.push(test.operand);
-      } else if (test.type === "TestGroup") {
-        pending.push(test.expression);
-      } else {
-        const judgeOperand = /^-(eq|ne|lt|le|gt|ge|v)$/.test(test.operator) ? calculateWord : textsOf;
-        for (const word of test.type === "TestUnary" ? [test.operand] : [test.left, test.right]) {
-          judgeOperand(word, this);
-        }
-      }
+      if (test.type === "TestLogical") pending.push(...test.operands);
+      else if (test.type === "TestNot") pending.push(test.operand);
+      else if (test.type === "TestGroup") pending.push(test.expression);
+      else if (test.type === "TestUnary") this.judgeOperands(test.operator, [test.operand]);
+      else this.judgeOperands(test.operator, [test.left, test.right]);
     }
+  }
+
+  /** `[[ … ]]` evaluates the operands of a numeric comparison, and a subscript after `-v`, as arithmetic. */
+  private judgeOperands(operator: string, operands: readonly Word[]): void {
+    const judgeOperand = /^-(eq|ne|lt|le|gt|ge|v)$/.test(operator) ? calculateWord : textsOf;
+    for (const word of operands) judgeOperand(word, this);
   }
 }

@@ -1,20 +1,17 @@
 import type { Assignment, Command, CommandArgument, Word } from "unbash";
+import { calculateWord } from "./arithmetic.ts";
 import { type Inquiry, unsupported } from "./inquiry.ts";
 import { invoke, isExcused, setEnvironment } from "./invocation.ts";
-import { mergeOutputs } from "./outputs.ts";
-import { judgeRedirects } from "./redirects.ts";
-import { anyText, blur } from "./unknowns.ts";
+import { judgeRedirects, type Streams } from "./redirects.ts";
+import { anyText, blur, mergeOutputs } from "./unknowns.ts";
 import { functionKey, positional } from "./variables.ts";
-import { argumentLists, calculateWord, fieldsOf, textsOf } from "./words.ts";
+import { argumentLists, fieldsOf, textsOf } from "./words.ts";
 
 export function judgeSimpleCommand(command: Command, input: string, inquiry: Inquiry): string {
   const assignments = command.prefix.filter((node) => node.type === "Assignment");
   const streams = judgeRedirects(command.redirects, input, inquiry);
   if (command.name === undefined) {
-    for (const assignment of assignments) {
-      inquiry.assign(assignment.name, assignedValues(assignment, inquiry));
-      inquiry.variables.markCertain(assignment.name);
-    }
+    for (const assignment of assignments) setVariable(assignment, inquiry);
     // `$(< file)` prints the file.
     return command.redirects.length > 0 ? anyText : "";
   }
@@ -22,25 +19,34 @@ export function judgeSimpleCommand(command: Command, input: string, inquiry: Inq
   if (command.name.value === "exec" && input !== anyText) inquiry.object(unsupported("`exec` in a pipeline"));
   const lists = argumentLists([command.name, ...command.args.map((arg) => asWord(arg, inquiry))], inquiry);
   const written = assignments.map(({ text }) => text);
-  const prefixCoversVariables =
-    written.length > 0 && lists.every((words) => isExcused([...written, ...words], inquiry));
-  for (const assignment of assignments) {
-    const values = assignedValues(assignment, inquiry);
-    const onlySplitsInput = assignment.name === "IFS" && command.name.text === "read";
-    if (prefixCoversVariables || onlySplitsInput) continue;
-    for (const value of values) setEnvironment(`${assignment.name}=${value}`, inquiry);
+  if (written.length > 0 && lists.every((words) => isExcused([...written, ...words], inquiry))) {
+    // The user's prefix covers the variables, but not the commands in their values.
+    for (const assignment of assignments) assignedValues(assignment, inquiry);
+    return anyText;
   }
-  if (prefixCoversVariables) return anyText;
+  for (const assignment of assignments) passVariable(assignment, command.name, inquiry);
   const separators = written.findLast((text) => text.startsWith("IFS="))?.slice("IFS=".length);
   const seen = separators === undefined ? streams : { input: splitBy(separators, streams.input) };
-  const outputs = lists.map((words) => {
-    if (!inquiry.variables.isCertain(functionKey(words[0] ?? ""))) {
-      return invoke(words, seen, inquiry);
-    }
-    inquiry.variables.add(positional, [blur(words.slice(1))]);
-    return anyText;
-  });
+  const outputs = lists.map((words) => runFunctionOrProgram(words, seen, inquiry));
   return streams.printsErrors ? anyText : mergeOutputs(outputs);
+}
+
+function setVariable(assignment: Assignment, inquiry: Inquiry): void {
+  inquiry.assign(assignment.name, assignedValues(assignment, inquiry));
+  inquiry.variables.markCertain(assignment.name);
+}
+
+function passVariable(assignment: Assignment, program: Word, inquiry: Inquiry): void {
+  const values = assignedValues(assignment, inquiry);
+  const onlySplitsInput = assignment.name === "IFS" && program.text === "read";
+  if (!onlySplitsInput) for (const value of values) setEnvironment(`${assignment.name}=${value}`, inquiry);
+}
+
+/** A function's body is judged where it is defined, so a call only adds to what its parameters may be. */
+function runFunctionOrProgram(words: readonly string[], streams: Streams, inquiry: Inquiry): string {
+  if (!inquiry.variables.isCertain(functionKey(words[0] ?? ""))) return invoke(words, streams, inquiry);
+  inquiry.variables.add(positional, [blur(words.slice(1))]);
+  return anyText;
 }
 
 /** A line as `read` sees it under `IFS=…`, with spaces between its words. Names survive few separators. */

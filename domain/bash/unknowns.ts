@@ -8,6 +8,17 @@ export const someName = "\uFDD1";
 export const someNames = "\uFDD2";
 export const anyText = "\uFDD3";
 
+/** Where bash splits a word into fields. */
+export const fieldBreak = "\uFDD4";
+/** Keeps an empty quoted field from being dropped. */
+export const quoteMark = "\uFDD5";
+export const anyFields = anyText + fieldBreak + anyText;
+
+/** Two fields stand for any number of them. */
+export function twice(field: string): string[] {
+  return [field, field];
+}
+
 export function isKnown(word: string): boolean {
   return !/[\uFDD0-\uFDD3]/.test(word);
 }
@@ -22,6 +33,13 @@ export function blur(words: readonly string[]): string {
   if (words.every((word) => /^[\d\uFDD0]*$/.test(word))) return someNumber;
   if (words.some((word) => /[^\w./@~^:,+\uFDD0-\uFDD2-]|^[+-]|[./:]-/.test(word))) return anyText;
   return words.some((word) => word.includes(someNames)) ? someNames : someName;
+}
+
+/** The output of several commands together. */
+export function mergeOutputs(lines: readonly string[]): string {
+  if (lines.length === 1) return lines[0] ?? "";
+  const printed = lines.filter((line) => line !== "");
+  return printed.length > 1 ? repeated(blur(printed)) : (printed[0] ?? "");
 }
 
 export function oneLineOf(text: string): string {

@@ -56,22 +56,31 @@ export function parseArguments(usage: Usage, { name, args }: Pick<Call, "name" |
   const options: Option[] = [];
   const operands: string[] = [];
   const optionsFirst = usage.optionsFirst === true || usage.subcommands !== undefined;
-  for (let at = 0; at < args.length; at++) {
-    const word = args[at] ?? "";
-    if (word === "--") return { options, operands: operands.concat(args.slice(at + 1)) };
+  // The loop shares this with options that take a value. What is left after it are operands.
+  const words = args.values();
+  for (const word of words) {
+    if (word === "--") break;
     if (mayHideOption(word)) return hiddenOption(name);
-    if (!word.startsWith("-") || word === "-") {
-      if (optionsFirst) return { options, operands: args.slice(at) };
+    if (!isOption(word)) {
       operands.push(word);
+      if (optionsFirst) break;
       continue;
     }
-    for (const option of optionsIn(word, usage)) {
-      if (!isHarmless(option.name, usage)) return notReadOnly(name, option.name);
-      const takesNext = option.value === undefined && isListed(option.name, usage.valued);
-      options.push(takesNext ? { name: option.name, value: args[++at] } : option);
-    }
+    const bundle = optionsIn(word, usage);
+    const unknown = bundle.find((option) => !isHarmless(option.name, usage));
+    if (unknown !== undefined) return notReadOnly(name, unknown.name);
+    for (const option of bundle) options.push(withValue(option, usage, words));
   }
-  return { options, operands };
+  return { options, operands: [...operands, ...words] };
+}
+
+function isOption(word: string): boolean {
+  return word.startsWith("-") && word !== "-";
+}
+
+function withValue(option: Option, { valued }: Usage, words: Iterator<string, undefined>): Option {
+  const takesNext = option.value === undefined && isListed(option.name, valued);
+  return takesNext ? { name: option.name, value: words.next().value } : option;
 }
 
 function optionsIn(word: string, usage: Usage): Option[] {
@@ -99,7 +108,7 @@ function spelledOut(option: string, { abbreviates, flags, valued }: Usage): stri
 
 function isHarmless(option: string, { flags, valued, attached, blocked }: Usage): boolean {
   if (isListed(option, flags) || isListed(option, valued) || isListed(option, attached)) return true;
-  if (flags !== undefined || !isKnown(option.replaceAll(someNumber, "1"))) return false;
+  if (blocked === undefined || !isKnown(option.replaceAll(someNumber, "1"))) return false;
   if (!option.startsWith("--")) return !isListed(option, blocked);
   return ![...namesIn(blocked)].some((name) => name.startsWith(option));
 }

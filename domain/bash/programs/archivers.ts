@@ -1,4 +1,4 @@
-import { type Arguments, type Call, digits, type Objection, type Table, type Usage } from "../program.ts";
+import { type Arguments, type Call, digits, noOptions, type Objection, type Table, type Usage } from "../program.ts";
 import { anyText, quoted } from "../unknowns.ts";
 import { hasOption, judgeProgram, notReadOnly, valuesOf } from "../usage.ts";
 
@@ -52,9 +52,9 @@ export const archivers: Table = {
   },
   // A dash inside a bundle negates what follows, and options after the archive are read as members.
   unzip: { flags: "-l -p -c -t -v -z -Z -1 -q -C -a", needs: "-l -p -t -v -c -z -Z", optionsFirst: true },
-  "7z 7za 7zz": { flags: "", subcommands: { "l t": { unbundled: true, flags: "-slt -ba" } } },
+  "7z 7za 7zz": { subcommands: { "l t": { unbundled: true, flags: "-slt -ba" } } },
   zip: ({ args }) => (args.length === 2 && args[0] === "-sf" ? undefined : notReadOnly("zip")),
   jar: ({ args: [mode = "", ...rest] }) =>
     /^-?tv?fv?$/.test(mode) && rest.length === 1 ? undefined : notReadOnly("jar", mode),
-  ar: { flags: "", subcommands: { "t tv p": { flags: "" } } },
+  ar: { subcommands: { "t tv p": noOptions } },
 };

@@ -1,8 +1,9 @@
+import { matchAt } from "../../text/match-at.ts";
 import { type Call, isListed, type Objection, type Usage } from "../program.ts";
 import { isSink } from "../redirects.ts";
 import { anyText, isKnown, quoted, someNames, someNumber } from "../unknowns.ts";
 import { valuesOf } from "../usage.ts";
-import { endOfRegex, matchAt } from "./scanning.ts";
+import { endOfRegex } from "./scanning.ts";
 
 export const awk: Usage = {
   flags: "-b -c -P -r -S -M --posix --traditional --re-interval --sandbox --csv --characters-as-bytes --bignum",
@@ -21,7 +22,9 @@ export const awk: Usage = {
   },
 };
 
-const regexToken = "/…/";
+/** A backslash in brackets escapes the next character, as it does outside them. */
+const brackets = /\[\^?\]?(?:\[:\w+:\]|\\.|\[(?![:.=])|[^[\]\\\n])*\]/y;
+const plainToken = /"(?:\\[\s\S]|[^"\\\n])*"|#.*|\\\n|[A-Za-z_]\w*|\|\||&&|\+\+|--|>=|[^"]/y;
 
 function tokenize(program: string): string[] | undefined {
   if (program.includes(anyText) || program.includes(someNames)) return undefined;
@@ -29,32 +32,38 @@ function tokenize(program: string): string[] | undefined {
   const openedAfter: string[] = [];
   let afterValue = false;
   for (let at = 0; at < program.length; ) {
-    if (program[at] === "/" && !afterValue) {
-      const end = endOfRegex(program, at + 1, "/", true);
-      if (end < 0 || !isKnown(program.slice(at, end))) return undefined;
-      tokens.push(regexToken);
-      afterValue = true;
-      at = end;
-      continue;
-    }
-    const token = matchAt(/"(?:\\[\s\S]|[^"\\\n])*"|#.*|\\\n|[A-Za-z_]\w*|\|\||&&|\+\+|--|>=|[^"]/y, program, at);
-    if (token === "" || !(token.startsWith('"') || isKnown(token))) return undefined;
+    const token = tokenAt(program, at, afterValue);
+    if (token === undefined) return undefined;
     at += token.length;
     if (/^(#|[ \t\r]|\\\n)/.test(token)) continue;
     if (token === "(") openedAfter.push(tokens.at(-1) ?? "");
-    // A slash after a value divides. Anywhere else, the end of a condition included, it opens a regular expression.
     afterValue = token === ")" ? !isListed(openedAfter.pop() ?? "", "if while for") : isValue(token);
-    tokens.push(token);
+    tokens.push(/^\/./.test(token) ? "/…/" : token);
   }
   return tokens;
 }
 
+/** A slash after a value divides. Anywhere else, the end of a condition included, it opens a regular expression. */
+function tokenAt(program: string, at: number, afterValue: boolean): string | undefined {
+  if (program[at] === "/" && !afterValue) {
+    const end = endOfRegex(program, at + 1, "/", brackets);
+    return end >= 0 && isKnown(program.slice(at, end)) ? program.slice(at, end) : undefined;
+  }
+  const token = matchAt(plainToken, program, at)?.[0];
+  return token !== undefined && (token.startsWith('"') || isKnown(token)) ? token : undefined;
+}
+
 function isValue(token: string): boolean {
-  return /^([\w"\].]|\+\+|--)/.test(token) && !isListed(token, "print printf return else do case in exit");
+  return /^([\w"\].]|\/.|\+\+|--)/.test(token) && !isListed(token, "print printf return else do case in exit");
 }
 
 function endsStatement(token: string | undefined): boolean {
   return token === undefined || token === ";" || token === "}" || token === "\n";
+}
+
+/** Whether a statement goes on after a line break. */
+function isUnfinished(lastToken: string, depth: number): boolean {
+  return depth > 0 || isListed(lastToken, ", && || ? :");
 }
 
 /** The file or command of the `>` or `|` at an index, when it is one plain string with nothing joined to it. */
@@ -66,31 +75,35 @@ function targetOf(tokens: readonly string[], at: number): string | undefined {
 }
 
 function judgeTokens(tokens: readonly string[], call: Call): Objection {
+  const redirects = printRedirects(tokens);
+  for (const [at, token] of tokens.entries()) {
+    if (token === "system" || token === "@" || token.startsWith('"/inet')) {
+      return `${quoted(token)} in the \`awk\` program can run or reach something else`;
+    }
+    if (token !== "|" && !redirects.has(at)) continue;
+    const target = targetOf(tokens, at);
+    if (target === undefined || (token === ">" && !isSink(target))) {
+      return `${quoted(token, tokens[at + 1] ?? "")} in the \`awk\` program writes a file or runs a command`;
+    }
+    if (token === "|") call.runScript(target);
+  }
+  return undefined;
+}
+
+/** The index of each `>` that is in a print statement and outside its parentheses. Any other one compares. */
+function printRedirects(tokens: readonly string[]): Set<number> {
+  const redirects = new Set<number>();
   let depth = 0;
-  /** The depth of parentheses at which a `>` is a redirect, while inside a print statement. */
   let printDepth: number | undefined;
   let previous = "";
   for (const [at, token] of tokens.entries()) {
-    if (token === "(") {
-      depth++;
-    } else if (token === ")") {
-      depth--;
-    } else if (token === "print" || token === "printf") {
-      printDepth = depth;
-    } else if (token === "system" || token === "@" || token.startsWith('"/inet')) {
-      return `${quoted(token)} in the \`awk\` program can run or reach something else`;
-    } else if (token === "|" || (token === ">" && depth === printDepth)) {
-      const target = targetOf(tokens, at);
-      if (target === undefined || (token === ">" && !isSink(target))) {
-        return `${quoted(token, tokens[at + 1] ?? "")} in the \`awk\` program writes a file or runs a command`;
-      }
-      if (token === "|") call.runScript(target);
-    } else if (token === "\n" && (depth > 0 || isListed(previous, ", && || ? :"))) {
-      continue;
-    } else if (endsStatement(token)) {
-      printDepth = undefined;
-    }
+    if (token === "\n" && isUnfinished(previous, depth)) continue;
+    if (token === "(") depth++;
+    else if (token === ")") depth--;
+    else if (isListed(token, "print printf")) printDepth = depth;
+    else if (endsStatement(token)) printDepth = undefined;
+    else if (token === ">" && depth === printDepth) redirects.add(at);
     previous = token;
   }
-  return undefined;
+  return redirects;
 }

@@ -90,6 +90,6 @@ export const builtins: Table = {
   "wait jobs": { flags: "-n -l" },
   hash: { flags: "-r -t -l" },
   alias: { flags: "-p", maxOperands: 0 },
-  history: { flags: "", maxOperands: 1 },
+  history: { maxOperands: 1 },
   compgen: { flags: "-a -b -c -d -e -f -k -v", valued: "-A" },
 };

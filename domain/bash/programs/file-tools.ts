@@ -31,7 +31,7 @@ export const fileTools: Table = {
     blocked: "-o --output --compress-program",
     valued: "-k -t -S -T --key --field-separator --buffer-size --temporary-directory --random-source --files0-from",
   },
-  "uniq guniq": { valued: "-f -s -w --skip-fields --skip-chars --check-chars", maxOperands: 1 },
+  "uniq guniq": { blocked: "", valued: "-f -s -w --skip-fields --skip-chars --check-chars", maxOperands: 1 },
   "shuf gshuf": { blocked: "-o --output", valued: "-n -i --head-count --input-range --random-source" },
   base64: { blocked: "-o --output", valued: "-w -b", maxOperands: 1 },
   iconv: { blocked: "-o --output", valued: "-f -t" },
@@ -41,6 +41,7 @@ export const fileTools: Table = {
   tree: { blocked: "-o -R" },
   file: { blocked: "-C --compile", valued: "-m -e -f -F -P" },
   xxd: {
+    blocked: "",
     unbundled: true,
     optionsFirst: true,
     valued: "-c -cols -g -groupsize -l -len -n -name -o -s -seek -R",

@@ -18,25 +18,35 @@ function runOnNames(call: Call, words: readonly string[], placeholder: RegExp, i
 }
 
 export function find(call: Call): Objection {
-  const { name, args } = call;
-  for (let at = 0; at < args.length; at++) {
-    const word = args[at] ?? "";
-    if (isListed(word, findValued)) {
-      at++;
-    } else if (word === "-exec" || word === "-execdir") {
-      const start = at + 1;
-      while (at < args.length && args[at] !== ";" && !(args[at] === "+" && args[at - 1] === "{}")) at++;
-      const words = args.slice(start, at);
-      // An unknown word could be the `;` that hands the rest back to find.
-      const unknownAt = words.findIndex(mayHideOption);
-      if (unknownAt >= 0 && words.slice(unknownAt + 1).some(mayBeOption)) return hiddenOption(name);
-      runOnNames(call, words, /\{\}/g, args[at] === "+");
-    } else if (mayHideOption(word)) {
-      return hiddenOption(name);
-    } else if (word.startsWith("-") && !isListed(word, findFlags)) {
-      return notReadOnly(name, word);
-    }
+  const words = call.args.values();
+  for (const word of words) {
+    const objection = judgeFindWord(word, words, call);
+    if (objection !== undefined) return objection;
   }
+  return undefined;
+}
+
+/** Takes the words that belong to this one from `rest`. */
+function judgeFindWord(word: string, rest: IterableIterator<string>, call: Call): Objection {
+  if (word === "-exec" || word === "-execdir") return judgeExec(rest, call);
+  if (mayHideOption(word)) return hiddenOption(call.name);
+  if (isListed(word, findValued)) rest.next();
+  else if (word.startsWith("-") && !isListed(word, findFlags)) return notReadOnly(call.name, word);
+  return undefined;
+}
+
+function judgeExec(rest: Iterable<string>, call: Call): Objection {
+  const words: string[] = [];
+  let inBatch = false;
+  for (const word of rest) {
+    inBatch = word === "+" && words.at(-1) === "{}";
+    if (inBatch || word === ";") break;
+    words.push(word);
+  }
+  // An unknown word could be the `;` that hands the rest back to find.
+  const unknownAt = words.findIndex(mayHideOption);
+  if (unknownAt >= 0 && words.slice(unknownAt + 1).some(mayBeOption)) return hiddenOption(call.name);
+  runOnNames(call, words, /\{\}/g, inBatch);
   return undefined;
 }
 

@@ -72,7 +72,6 @@ const subcommands: Table = {
   },
   // With two commits it writes the merged tree into the repository.
   "merge-tree": {
-    flags: "",
     check: ({ operands }, { name }) => (operands.length === 3 ? undefined : notReadOnly(name, ...operands)),
   },
   apply: {
@@ -109,10 +108,10 @@ const subcommands: Table = {
     check: ({ operands: [action = ""] }, { name }) =>
       isKnown(action) && !/^(expire|delete|drop|write)$/.test(action) ? undefined : notReadOnly(name, action),
   },
-  stash: { flags: "", needsSubcommand: true, subcommands: { "list show": history } },
+  stash: { needsSubcommand: true, subcommands: { "list show": history } },
   remote: { flags: "-v --verbose", subcommands: { "show get-url": "reads" } },
-  worktree: { flags: "", subcommands: { list: "reads" } },
-  notes: { flags: "", valued: "--ref", subcommands: { "list show get-ref": "reads" } },
+  worktree: { subcommands: { list: "reads" } },
+  notes: { valued: "--ref", subcommands: { "list show get-ref": "reads" } },
   submodule: {
     flags: "-q --quiet --cached",
     subcommands: {
@@ -127,12 +126,12 @@ const subcommands: Table = {
       },
     },
   },
-  bisect: { flags: "", subcommands: { "log terms": "reads" } },
-  bundle: { flags: "", subcommands: { "verify list-heads": "reads" } },
-  "sparse-checkout": { flags: "", subcommands: { list: "reads" } },
-  rerere: { flags: "", needsSubcommand: true, subcommands: { "status remaining": "reads" } },
+  bisect: { subcommands: { "log terms": "reads" } },
+  bundle: { subcommands: { "verify list-heads": "reads" } },
+  "sparse-checkout": { subcommands: { list: "reads" } },
+  rerere: { needsSubcommand: true, subcommands: { "status remaining": "reads" } },
   replace: { flags: "-l --list --format", check: listing("-l --list") },
-  lfs: { flags: "", subcommands: { "ls-files status env version": "reads" } },
+  lfs: { subcommands: { "ls-files status env version": "reads" } },
 };
 
 const gitUsage: Usage = {

@@ -1,5 +1,4 @@
-import type { Arguments, Call, Objection, Table } from "../program.ts";
-import { lookUp } from "../program.ts";
+import { type Arguments, type Call, lookUp, type Objection, type Table } from "../program.ts";
 import { anyText, isKnown, quoted } from "../unknowns.ts";
 import { hasOption, judgeProgram, notReadOnly, valuesOf } from "../usage.ts";
 import { isReadOnlyJavaScript, isReadOnlyPerl, isReadOnlyPython, isReadOnlySql } from "./inline-code.ts";
@@ -20,7 +19,7 @@ const pythonModules: Table = {
     maxOperands: 1,
   },
   "site sysconfig platform": { flags: "--user-site --user-base", maxOperands: 0 },
-  "ast tokenize": { flags: "", maxOperands: 1 },
+  "ast tokenize": { maxOperands: 1 },
   "zipfile tarfile": { flags: "-l --list", needs: "-l --list" },
 };
 

@@ -1,4 +1,4 @@
-import type { Table, Usage } from "../program.ts";
+import { noOptions, type Table, type Usage } from "../program.ts";
 
 /** The options of the JavaScript package managers' queries. Their full sets can move caches and logs anywhere. */
 const nodeQuery: Usage = {
@@ -18,8 +18,8 @@ export const pip: Usage = {
   flags: "-q --disable-pip-version-check --no-cache-dir",
   subcommands: {
     "list show freeze check inspect debug help": pipQuery,
-    config: { flags: "", subcommands: { "list get": pipQuery } },
-    cache: { flags: "", subcommands: { "dir info list": pipQuery } },
+    config: { subcommands: { "list get": pipQuery } },
+    cache: { subcommands: { "dir info list": pipQuery } },
   },
 };
 
@@ -42,7 +42,7 @@ export const packageManagers: Table = {
       "ls list ll why view info outdated root bin": nodeQuery,
       "run audit": nodeListing,
       config: nodeConfig,
-      "licenses store": { flags: "", subcommands: { "list ls path": nodeQuery } },
+      "licenses store": { subcommands: { "list ls path": nodeQuery } },
     },
   },
   // On its own, yarn installs.
@@ -52,46 +52,43 @@ export const packageManagers: Table = {
     subcommands: {
       "list why info outdated versions": nodeQuery,
       config: nodeConfig,
-      "workspaces licenses": { flags: "", subcommands: { "list info": nodeQuery } },
+      "workspaces licenses": { subcommands: { "list info": nodeQuery } },
     },
   },
   bun: {
     flags: "--revision",
-    subcommands: { "outdated why": nodeQuery, pm: { flags: "", subcommands: { "ls bin": nodeQuery } } },
+    subcommands: { "outdated why": nodeQuery, pm: { subcommands: { "ls bin": nodeQuery } } },
   },
   "pip pip3": pip,
   uv: {
-    flags: "",
     subcommands: {
-      pip: { flags: "", subcommands: { "list show freeze tree check": pipQuery } },
-      "python tool": { flags: "", subcommands: { "list dir": { flags: "--only-installed" } } },
+      pip: { subcommands: { "list show freeze tree check": pipQuery } },
+      "python tool": { subcommands: { "list dir": { flags: "--only-installed" } } },
       tree: { flags: "--frozen", valued: "-d --depth --package", needs: "--frozen" },
     },
   },
   poetry: {
-    flags: "",
     subcommands: {
       check: { flags: "--lock" },
-      env: { flags: "", subcommands: { "info list": { flags: "-p --path" } } },
+      env: { subcommands: { "info list": { flags: "-p --path" } } },
     },
   },
   "conda mamba micromamba": {
-    flags: "",
     subcommands: {
       "list info": { flags: "-e --json --envs", valued: "-n --name" },
-      env: { flags: "", subcommands: { list: { flags: "--json" } } },
+      env: { subcommands: { list: { flags: "--json" } } },
     },
   },
-  gem: { flags: "", subcommands: { "list info which contents env environment dependency": "reads" } },
+  gem: { subcommands: { "list info which contents env environment dependency": "reads" } },
   bundle: { flags: "-v", needs: "-v", maxOperands: 0 },
-  composer: { flags: "", subcommands: { "show why depends licenses": { flags: "-i -t -D --tree --direct --format" } } },
+  composer: { subcommands: { "show why depends licenses": { flags: "-i -t -D --tree --direct --format" } } },
   brew: {
     flags: "--prefix --cellar --repository",
     subcommands: { "list ls info deps leaves config": { flags: "-1 --versions --formula --cask --tree --json" } },
   },
-  "apt apt-cache": { flags: "", subcommands: { "list show search policy depends rdepends": aptQuery } },
+  "apt apt-cache": { subcommands: { "list show search policy depends rdepends": aptQuery } },
   dpkg: { flags: "-l -L -s -S --list --listfiles --status --search --print-architecture --get-selections" },
   "dpkg-query": "reads",
   rpm: { flags: "-q -a -i -l -f", needs: "-q" },
-  "nvm fnm pyenv rbenv asdf": { flags: "", subcommands: { "ls list current version versions which": { flags: "" } } },
+  "nvm fnm pyenv rbenv asdf": { subcommands: { "ls list current version versions which": noOptions } },
 };

@@ -1,7 +1,8 @@
+import { matchAt } from "../../text/match-at.ts";
 import type { Objection, Usage } from "../program.ts";
 import { anyText, quoted, someName, someNames, someNumber } from "../unknowns.ts";
 import { valuesOf } from "../usage.ts";
-import { endOfRegex, matchAt } from "./scanning.ts";
+import { endOfRegex } from "./scanning.ts";
 
 export const sed: Usage = {
   // `-l` is left out: it takes a value on Linux and none on macOS.
@@ -28,7 +29,7 @@ function judgeSedScript(script: string): Objection {
 
 /** The index after one harmless address or command. Anything else, `w`, `W` and `e` among it, makes no progress. */
 function endOfToken(script: string, at: number): number {
-  const rest = (pattern: RegExp): number => at + matchAt(pattern, script, at).length;
+  const rest = (pattern: RegExp): number => skip(pattern, script, at);
   switch (script[at]) {
     case "/":
       return endOfPattern(script, at);
@@ -56,10 +57,17 @@ function endOfToken(script: string, at: number): number {
   }
 }
 
+function skip(pattern: RegExp, script: string, at: number): number {
+  return at + (matchAt(pattern, script, at)?.[0].length ?? 0);
+}
+
+/** A backslash in brackets is an ordinary character to sed. */
+const brackets = /\[\^?\]?(?:\[:\w+:\]|\[(?![:.=])|[^[\]\n])*\]/y;
+
 function endOfPattern(script: string, delimiterAt: number): number {
   const delimiter = script[delimiterAt] ?? "";
   if (!/^[^\w\s\\[\]\uFDD1]$/.test(delimiter)) return -1;
-  const end = endOfRegex(script, delimiterAt + 1, delimiter, false);
+  const end = endOfRegex(script, delimiterAt + 1, delimiter, brackets);
   return end >= 0 && nameMayEnd(script.slice(delimiterAt, end), delimiter) ? -1 : end;
 }
 
@@ -79,6 +87,6 @@ function nameMayEnd(text: string, delimiter: string): boolean {
 function endOfSubstitution(script: string, at: number): number {
   const end = endOfText(script, endOfPattern(script, at + 1), script[at + 1]);
   if (end < 0) return -1;
-  const afterFlags = end + matchAt(/[\dgpiImM \t]*/y, script, end).length;
-  return afterFlags + matchAt(/w ?\/dev\/std(out|err)(?=\n|$)/y, script, afterFlags).length;
+  const afterFlags = skip(/[\dgpiImM \t]*/y, script, end);
+  return skip(/w ?\/dev\/std(out|err)(?=\n|$)/y, script, afterFlags);
 }

@@ -1,4 +1,4 @@
-import type { Table, Usage } from "../program.ts";
+import { noOptions, type Table, type Usage } from "../program.ts";
 import { notReadOnly, valuesOf } from "../usage.ts";
 
 const ghQuery: Usage = { blocked: "-w --web", valued: "-R -q -t -S -L -s -l -A --repo --jq --search --json" };
@@ -14,7 +14,6 @@ const ghApi: Usage = {
 };
 
 const compose: Usage = {
-  flags: "",
   valued: "-f -p --file --project-name --profile --env-file",
   subcommands: {
     "ps ls logs images top version": "reads",
@@ -30,24 +29,21 @@ const kubectlQuery: Usage = {
 /** Clients whose subcommands only ask a service for something. */
 export const services: Table = {
   gh: {
-    flags: "",
     subcommands: {
       "pr issue repo run workflow release label": {
-        flags: "",
         valued: "-R --repo",
         subcommands: { "list ls view status diff checks": ghQuery },
       },
-      search: { flags: "", subcommands: { "code commits issues prs repos": ghQuery } },
-      auth: { flags: "", subcommands: { status: { flags: "" } } },
-      "status version": { flags: "" },
+      search: { subcommands: { "code commits issues prs repos": ghQuery } },
+      auth: { subcommands: { status: noOptions } },
+      "status version": noOptions,
       api: ghApi,
     },
   },
   "docker podman": {
-    flags: "",
     subcommands: {
       "ps images inspect logs version info history top port diff": "reads",
-      "container image volume network context": { flags: "", subcommands: { "ls list inspect logs history": "reads" } },
+      "container image volume network context": { subcommands: { "ls list inspect logs history": "reads" } },
       compose,
     },
   },
@@ -56,8 +52,8 @@ export const services: Table = {
     ...kubectlQuery,
     subcommands: {
       "get describe logs explain top version api-resources": kubectlQuery,
-      config: { flags: "", subcommands: { "view current-context get-contexts": kubectlQuery } },
+      config: { subcommands: { "view current-context get-contexts": kubectlQuery } },
     },
   },
-  helm: { flags: "", subcommands: { "version list ls status history": { flags: "-A -a --short", valued: "-n -o" } } },
+  helm: { subcommands: { "version list ls status history": { flags: "-A -a --short", valued: "-n -o" } } },
 };

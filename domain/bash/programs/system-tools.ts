@@ -27,15 +27,15 @@ export const systemTools: Table = {
       operands.every((key) => /^[\w.]+$/.test(key)) ? undefined : notReadOnly("sysctl", ...operands),
   },
   man: { flags: "-k -f -w -a --where --path" },
-  tput: { flags: "", subcommands: { "cols lines colors bold sgr0 setaf": "reads" } },
+  tput: { subcommands: { "cols lines colors bold sgr0 setaf": "reads" } },
   ifconfig: { flags: "-a", maxOperands: 1 },
   ip: {
     unbundled: true,
     flags: "-4 -6 -br -brief -o -j -s",
-    subcommands: { "a addr address r route link": { flags: "", subcommands: { "show list": "reads" } } },
+    subcommands: { "a addr address r route link": { subcommands: { "show list": "reads" } } },
   },
   crontab: { flags: "-l", needs: "-l", maxOperands: 0 },
-  defaults: { flags: "", subcommands: { "read read-type domains": "reads" } },
+  defaults: { subcommands: { "read read-type domains": "reads" } },
   "xcode-select": { flags: "-p --print-path" },
   systemctl: {
     flags: "--user --no-pager",
@@ -50,7 +50,6 @@ export const systemTools: Table = {
     valued: "-u -n -p -o -g -t --unit --lines --since --until --priority --output --grep",
   },
   openssl: {
-    flags: "",
     subcommands: {
       version: "reads",
       "x509 dgst md5 sha1 sha256": {

@@ -1,4 +1,4 @@
-import type { Call, Objection, Table, Usage } from "../program.ts";
+import { type Call, noOptions, type Objection, type Table, type Usage } from "../program.ts";
 import { mayHideOption, quoted } from "../unknowns.ts";
 import { notReadOnly } from "../usage.ts";
 
@@ -36,11 +36,10 @@ export const toolchains: Table = {
     check: ({ operands: [operand] }) => (operand === undefined ? undefined : notReadOnly("tsc", operand)),
   },
   go: {
-    flags: "",
     subcommands: {
       "version list doc help": goQuery,
       env: { unbundled: true, flags: "-json -changed" },
-      mod: { flags: "", subcommands: { "graph why": goQuery } },
+      mod: { subcommands: { "graph why": goQuery } },
     },
   },
   gofmt: { unbundled: true, flags: "-l -d -s -e" },
@@ -53,19 +52,18 @@ export const toolchains: Table = {
   },
   rustc: { flags: "-v -V --version --verbose", valued: "--explain", needs: "-V --version --explain", maxOperands: 0 },
   rustup: {
-    flags: "",
     subcommands: {
-      which: { flags: "" },
-      show: { flags: "" },
-      "toolchain target component": { flags: "", subcommands: { list: { flags: "-v --installed" } } },
+      which: noOptions,
+      show: noOptions,
+      "toolchain target component": { subcommands: { list: { flags: "-v --installed" } } },
     },
   },
   java: { unbundled: true, flags: "--list-modules", needs: "--list-modules", maxOperands: 0 },
   javap: { unbundled: true, flags: "-p -c -v -s -l -public -private", valued: "-cp -classpath" },
   dotnet: { flags: "--info --list-sdks --list-runtimes", maxOperands: 0 },
   deno: { flags: "-v", needs: "-v", maxOperands: 0 },
-  ruff: { flags: "", subcommands: { "version rule linter": { flags: "--all" } } },
+  ruff: { subcommands: { "version rule linter": { flags: "--all" } } },
   shellcheck: "reads",
   "pkg-config": { blocked: "--log-file" },
-  terraform: { flags: "", subcommands: { version: "reads" } },
+  terraform: { subcommands: { version: "reads" } },
 };

@@ -39,7 +39,8 @@ function shell(parsed: Arguments, call: Call): Objection {
   const other = valuesOf(parsed, "-o").find((name) => !/^(pipefail|errexit|nounset|xtrace)$/.test(name));
   if (other !== undefined || first?.startsWith("+")) return notReadOnly(call.name, other ?? first ?? "");
   if (hasOption(parsed, "-n")) return undefined;
-  const script = hasOption(parsed, "-c") ? first : first === undefined ? call.document : undefined;
+  const piped = first === undefined ? call.document : undefined;
+  const script = hasOption(parsed, "-c") ? first : piped;
   if (script === undefined) return `${quoted(call.name, ...parsed.operands)} runs a script that cannot be checked`;
   // Where sh is dash, the `>` in `[[ a > b ]]` or `((a > b))` is a redirect, and `&>` ends the command.
   if (call.name !== "bash" && /\[\[\s|(?<!\$)\(\(|&>|\\'(?!')/.test(script)) {
@@ -71,8 +72,8 @@ export const wrappers: Table = {
   },
   nice: { flags: digits, valued: "-n --adjustment", optionsFirst: true, check: runOperands },
   ionice: { flags: "-t", valued: "-c -n", optionsFirst: true, check: runOperands },
-  stdbuf: { flags: "", valued: "-i -o -e --input --output --error", optionsFirst: true, check: runOperands },
-  "builtin exec": { flags: "", optionsFirst: true, check: runOperands },
+  stdbuf: { valued: "-i -o -e --input --output --error", optionsFirst: true, check: runOperands },
+  "builtin exec": { optionsFirst: true, check: runOperands },
   command: {
     flags: "-p -v -V",
     optionsFirst: true,
