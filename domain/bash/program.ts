@@ -42,13 +42,15 @@ export interface Usage {
   readonly valued?: Names;
   /** Short options whose value, if any, is attached, as in `-n5`. */
   readonly attached?: Names;
-  /** Options that write or run something. They and their abbreviations are blocked, and all others allowed. */
+  /** Options that write or run something. They are blocked, and their abbreviations unless listed above. */
   readonly blocked?: Names;
   /** The program only reads when it has one of these options. */
   readonly needs?: Names;
   readonly maxOperands?: number;
   /** Options end at the first operand. */
   readonly optionsFirst?: boolean;
+  /** They end there on macOS but not on Linux, and it matters: the arguments must be harmless read either way. */
+  readonly optionsFirstOnMac?: boolean;
   /** A single dash starts a long option, as in `-json`, so options are never bundled. */
   readonly unbundled?: boolean;
   /** It takes the start of a long option for the option, as GNU programs do. */

@@ -15,15 +15,24 @@ import { isKnown, mayHideOption, quoted, someNumber } from "./unknowns.ts";
 export function judgeProgram(program: Program, call: Call): Objection {
   if (program === "reads") return undefined;
   if (typeof program === "function") return program(call);
-  const parsed = parseArguments(program, call);
+  return judgeUsage(program, call) ?? (program.optionsFirstOnMac ? judgeOnMac(program, call) : undefined);
+}
+
+function judgeOnMac(usage: Usage, call: Call): Objection {
+  const objection = judgeUsage({ ...usage, optionsFirst: true }, call);
+  return objection && `${objection} (put its options first: on macOS they end at the first other argument)`;
+}
+
+function judgeUsage(usage: Usage, call: Call): Objection {
+  const parsed = parseArguments(usage, call);
   if (typeof parsed === "string") return parsed;
-  const { needs, maxOperands = Number.POSITIVE_INFINITY, check } = program;
+  const { needs, maxOperands = Number.POSITIVE_INFINITY, check } = usage;
   if (needs !== undefined && !hasOption(parsed, needs)) {
     return `${quoted(call.name)} is only allowed with ${[...namesIn(needs)].slice(0, 4).join(" or ")}`;
   }
   const extra = parsed.operands[maxOperands];
   if (extra !== undefined) return `${quoted(call.name)} may write or set its argument ${quoted(extra)}`;
-  return check?.(parsed, call) ?? judgeSubcommand(program, parsed, call);
+  return check?.(parsed, call) ?? judgeSubcommand(usage, parsed, call);
 }
 
 function judgeSubcommand({ subcommands, needsSubcommand }: Usage, { operands }: Arguments, call: Call): Objection {

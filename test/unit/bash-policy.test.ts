@@ -75,6 +75,61 @@ describe("other systems' programs", () => {
   });
 });
 
+describe("an option after an operand", () => {
+  it.each([
+    ["uniq -c a", "uniq a -c"],
+    ["tee -a /dev/null", "tee /dev/null -a"],
+    ["sed -n 1p a -E", "sed 'w out' -e p a"],
+    ["gzip -c a", "gzip a -c"],
+    ["tar -tf a.tar b -v", "tar -xf a.tar b -O"],
+    ["date +%s -d yesterday", "date 0101000024 -j"],
+  ])("may be an operand on macOS: allows %s and blocks %s", (reader, writer) => {
+    expect(isAllowed(reader)).toBe(true);
+    expect(judgeCommand(writer).reason).toContain("put its options first");
+  });
+
+  it.each([
+    ["node --check a.js", "node a.js --check"],
+    ["perl -ne print a.pl", "perl a.pl -ne print"],
+  ])("belongs to the script: allows %s and blocks %s", (reader, writer) => {
+    expect([isAllowed(reader), isAllowed(writer)]).toEqual([true, false]);
+  });
+
+  it("is still an option on Linux", () => {
+    expect(isAllowed("sed s/a/b/ c -i")).toBe(false);
+  });
+});
+
+describe("a spelling that means different things", () => {
+  it.each([
+    ["xz -dt a.xz", "xz -td a.xz"],
+    ["zstd -l a.zst", "zstd -l -d a.zst"],
+    ["arch", "arch -x86_64 npm install"],
+    ["arch", "arch npm install"],
+    ["gdu -sh -d 1 .", "gdu -o report.json"],
+    ["lspci -nn", "lspci -q"],
+    ["lsof -iUDP -sTCP:ESTABLISHED", "lsof -Db"],
+    ["dmesg -T", "dmesg -c"],
+    ["scc --format json", "scc --format-multi json:a"],
+    ["npm -w web ls", "npm -w search install"],
+    ["pnpm --filter web ls", "npm run --filter build"],
+    ["pnpm -C web ls --depth 0", "pnpm --depth build ls"],
+    ["yarn list --pattern a", "npm run --pattern build"],
+    ["pip list --local", "pip list --local-log a"],
+    ["uv pip list --format json", "uv pip list -p ./a.sh"],
+    ["gh run list -w ci.yml", "gh run view 1 -w"],
+    ["helm get values a -n b", "helm uninstall a"],
+    ["kubectl logs a --timestamps", "kubectl get pods --cache-dir a"],
+    ['git log -L "$range"', "git diff -L --output=a"],
+    ["git cat-file --batch --filter=blob:none", "git cat-file --filters HEAD:a"],
+    ["git lfs version", "git lfs ls-files"],
+    ["git refs list", "git refs optimize"],
+    ["git mv -n a b", "git mv a b"],
+  ])("allows %s and blocks %s", (reader, writer) => {
+    expect([isAllowed(reader), isAllowed(writer)]).toEqual([true, false]);
+  });
+});
+
 describe("allowedCommands", () => {
   it.each(["npm test", "npm  'test' -- --watch=false", "CI=1 timeout 60 npm test 2>&1 | tail", "bash -c 'npm test'"])(
     "allows %s by the prefix npm test",

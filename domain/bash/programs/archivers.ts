@@ -1,12 +1,22 @@
-import { type Arguments, type Call, digits, noOptions, type Objection, type Table, type Usage } from "../program.ts";
+import {
+  type Arguments,
+  type Call,
+  digits,
+  isListed,
+  noOptions,
+  type Objection,
+  type Table,
+  type Usage,
+} from "../program.ts";
 import { anyText, quoted } from "../unknowns.ts";
 import { hasOption, judgeProgram, notReadOnly, valuesOf } from "../usage.ts";
 
 const tarUsage: Usage = {
   flags: `-t -x -c -d -O -v -z -j -J -Z -a --list --extract --get --create --diff --compare --to-stdout --verbose --gzip
-    --bzip2 --xz --zstd --wildcards --no-anchored --full-time --numeric-owner --totals --exclude-vcs`,
+    --gunzip --bzip2 --xz --zstd --wildcards --no-anchored --full-time --numeric-owner --totals --exclude-vcs`,
   valued: "-f -C --file --directory --exclude --strip-components",
   abbreviates: true,
+  optionsFirstOnMac: true,
   check: (parsed, { name }) => {
     const archives = valuesOf(parsed, "-f --file");
     // `host:file` makes tar start a remote shell.
@@ -30,11 +40,14 @@ function tar(call: Call): Objection {
     : judgeProgram(tarUsage, { ...call, args: [...options, ...rest] });
 }
 
+const inspecting = "-l -t --list --test";
+
 function printsOnly(parsed: Arguments, { name }: Call): Objection {
-  if (parsed.operands.length === 0 || hasOption(parsed, "-c -l -t --stdout --to-stdout --list --test")) {
-    return undefined;
-  }
-  return `${quoted(name)} writes files unless it has -c, -l or -t`;
+  if (parsed.operands.length === 0 || hasOption(parsed, "-c --stdout --to-stdout")) return undefined;
+  // To xz, zstd and pigz the last mode counts, so `-t -d` decompresses.
+  const mode = parsed.options.findLast((option) => isListed(option.name, `${inspecting} -d --decompress --uncompress`));
+  if (isListed(mode?.name ?? "", inspecting)) return undefined;
+  return `${quoted(name)} writes files unless it has -c, or -l or -t with no -d after it`;
 }
 
 const compressorFlags = `-c -d -l -t -k -f -n -q -v ${digits} --stdout --to-stdout --decompress
@@ -48,6 +61,7 @@ export const archivers: Table = {
   "gzip gunzip pigz bzip2 bunzip2 xz unxz zstd unzstd": {
     flags: compressorFlags,
     abbreviates: true,
+    optionsFirstOnMac: true,
     check: printsOnly,
   },
   // A dash inside a bundle negates what follows, and options after the archive are read as members.

@@ -8,7 +8,13 @@ import { sed } from "./sed.ts";
 
 /** Programs that list, search, print and compare files. A `g` in front is Homebrew's name for the GNU one. */
 export const fileTools: Table = {
-  "ls gls dir vdir eza exa lsd stat gstat du gdu df dust duf lsattr getfacl namei pathchk mdls mdfind": "reads",
+  "ls gls dir vdir eza exa lsd stat gstat du df dust duf lsattr getfacl namei pathchk mdls mdfind": "reads",
+  // Also the name of a disk usage browser, which has options that write.
+  gdu: {
+    flags: "-a -b -c -h -k -m -s -x --apparent-size --summarize --si",
+    valued: "--max-depth --exclude",
+    attached: "-d",
+  },
   "basename dirname realpath grealpath readlink greadlink": "reads",
   "cat gcat tac gtac head ghead tail gtail nl od hexdump hd strings rev wc gwc": "reads",
   "grep ggrep egrep fgrep look diff gdiff cmp comm": "reads",
@@ -31,7 +37,12 @@ export const fileTools: Table = {
     blocked: "-o --output --compress-program",
     valued: "-k -t -S -T --key --field-separator --buffer-size --temporary-directory --random-source --files0-from",
   },
-  "uniq guniq": { blocked: "", valued: "-f -s -w --skip-fields --skip-chars --check-chars", maxOperands: 1 },
+  "uniq guniq": {
+    blocked: "",
+    valued: "-f -s -w --skip-fields --skip-chars --check-chars",
+    maxOperands: 1,
+    optionsFirstOnMac: true,
+  },
   "shuf gshuf": { blocked: "-o --output", valued: "-n -i --head-count --input-range --random-source" },
   base64: { blocked: "-o --output", valued: "-w -b", maxOperands: 1 },
   iconv: { blocked: "-o --output", valued: "-f -t" },
@@ -59,6 +70,7 @@ export const fileTools: Table = {
   },
   tee: {
     flags: "-a -i -p --append",
+    optionsFirstOnMac: true,
     check: ({ operands }) => {
       const file = operands.find((operand) => !isSink(operand));
       return file === undefined ? undefined : `${quoted("tee", file)} writes to a file`;
@@ -71,7 +83,7 @@ export const fileTools: Table = {
   patch: { flags: "--dry-run -R -s -N -f -t -u --verbose", valued: "-p -i -d", needs: "--dry-run", maxOperands: 2 },
   yq: {
     flags: `-r -e -n -N -P -C -M -c -y -Y -j -S --raw-output --exit-status --null-input --no-doc --prettyPrint
-      --no-colors --unwrapScalar`,
+      --no-colors --unwrapScalar --yaml-output --compact-output`,
     valued: "-o -p -I --output-format --input-format --indent",
     check: ({ operands }) => (operands.some((word) => /\bsystem\b/.test(word)) ? notReadOnly("yq system") : undefined),
   },
@@ -84,7 +96,7 @@ export const fileTools: Table = {
       options.some(({ name, value }) => name === "--vcs" && value !== "git") ? notReadOnly("cloc --vcs") : undefined,
   },
   "tokei ldd": "reads",
-  scc: { blocked: "-o --output --format-multi --report" },
+  scc: { blocked: "-o --output --format-multi --report", valued: "-f --format" },
   "nm objdump readelf size otool c++filt": { blocked: "--plugin" },
   "locate plocate mlocate": "reads",
 };

@@ -18,8 +18,8 @@ const harmlessSetting =
 /** Every command that shows commits or diffs takes these options. */
 const history: Usage = {
   blocked: "--output --ext-diff",
-  // Not `-n` or `--committer`, which take no value in shortlog.
-  valued: "-S -G -L --grep --author --since --until --after --before",
+  // Not `-n` or `--committer`, which take no value in shortlog, or `-L`, which takes none in diff.
+  valued: "-S -G --grep --author --since --until --after --before",
 };
 
 /** A command that lists when it has no operand, or an option that makes the operands patterns. */
@@ -48,10 +48,11 @@ function dryRun(flags: Names): Usage {
 const subcommands: Table = {
   "status rev-parse merge-base describe name-rev ls-files ls-tree show-ref show-branch for-each-ref": "reads",
   "check-ignore check-attr check-mailmap check-ref-format count-objects cherry var version patch-id": "reads",
-  "verify-pack show-index stripspace column get-tar-commit-id verify-commit verify-tag": "reads",
-  "log show diff shortlog whatchanged rev-list blame annotate range-diff diff-tree diff-index diff-files": history,
+  "verify-pack show-index stripspace column get-tar-commit-id verify-commit verify-tag last-modified": "reads",
+  "log show blame annotate": { ...history, valued: `${history.valued} -L` },
+  "diff shortlog whatchanged rev-list range-diff diff-tree diff-index diff-files": history,
   grep: { blocked: "-O --open-files-in-pager", valued: "-e -f -A -B -C -m" },
-  "cat-file": { blocked: "--filters" },
+  "cat-file": { blocked: "--filters", valued: "--filter" },
   fsck: { blocked: "--lost-found" },
   "hash-object": { flags: "--stdin --stdin-paths --no-filters", valued: "-t" },
   "symbolic-ref": { flags: "-q --quiet --short", maxOperands: 1 },
@@ -82,6 +83,7 @@ const subcommands: Table = {
   clean: { ...dryRun("-d -x -X -f -q --force"), valued: "-e --exclude" },
   add: dryRun("-A -u -v -f --all --update --verbose"),
   rm: dryRun("-r -f --cached"),
+  mv: dryRun("-f -k -v"),
   prune: dryRun("-v --verbose"),
   branch: {
     flags: `${refFlags} -a -r -v -q --all --remotes --verbose --show-current --abbrev --no-abbrev`,
@@ -131,12 +133,14 @@ const subcommands: Table = {
   "sparse-checkout": { subcommands: { list: "reads" } },
   rerere: { needsSubcommand: true, subcommands: { "status remaining": "reads" } },
   replace: { flags: "-l --list --format", check: listing("-l --list") },
-  lfs: { subcommands: { "ls-files status env version": "reads" } },
+  refs: { subcommands: { "list exists verify": "reads" } },
+  // Even `ls-files`, `status` and `env` set LFS up in a repository that does not use it.
+  lfs: { subcommands: { version: "reads" } },
 };
 
 const gitUsage: Usage = {
   flags: `-P -v --no-pager --no-optional-locks --no-replace-objects --literal-pathspecs --glob-pathspecs --noglob-pathspecs
-    --icase-pathspecs --bare --version --html-path --man-path --no-advice`,
+    --icase-pathspecs --bare --version --html-path --man-path --info-path --no-lazy-fetch --no-advice`,
   valued: "-C -c --git-dir --work-tree",
   subcommands,
   check: (parsed) => {
@@ -146,7 +150,7 @@ const gitUsage: Usage = {
 };
 
 /** Built-in commands with no read-only form. An alias, unlike these, would run in spite of `-h`. */
-const changingCommands = `am checkout cherry-pick clone commit fetch gc init merge mv pull push rebase reset restore revert
+const changingCommands = `am checkout cherry-pick clone commit fetch gc init merge pull push rebase reset restore revert
   switch`;
 
 export function git(call: Call): Objection {

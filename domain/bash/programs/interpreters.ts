@@ -47,10 +47,17 @@ function node(parsed: Arguments, call: Call): Objection {
 
 export const interpreters: Table = {
   "python python3": python,
-  "node nodejs": { unbundled: true, flags: "-c --check", valued: "-e -p -pe --eval --print", check: node },
+  "node nodejs": {
+    unbundled: true,
+    optionsFirst: true,
+    flags: "-c --check",
+    valued: "-e -p -pe --eval --print",
+    check: node,
+  },
   perl: {
     flags: "-a -n -p -l -w -0 -7",
     valued: "-e",
+    optionsFirst: true,
     check: (parsed, call) => {
       // Perl opens its operands with the two-argument `open`, to which `>file` and `command|` are not names.
       const hasPlainFiles = parsed.operands.every((file) => !/[<>|]/.test(file) && !file.includes(anyText));

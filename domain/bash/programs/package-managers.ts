@@ -1,18 +1,32 @@
 import { noOptions, type Table, type Usage } from "../program.ts";
 
 /** The options of the JavaScript package managers' queries. Their full sets can move caches and logs anywhere. */
-const nodeQuery: Usage = {
-  flags: `-g -a -l -p -s -r -D -P --global --all --long --json --parseable --silent --production --prod --dev --recursive
-    --workspaces --package-lock-only --offline --no-color --link --location`,
-  valued: "--depth --omit --include --prefix --workspace --filter --pattern --audit-level",
-  attached: "-w",
+const nodeFlags = `-g -a -l -p -s -r -D -P --global --all --long --json --parseable --silent --production --prod --dev
+  --recursive --workspaces --package-lock-only --offline --no-color --link`;
+
+// Each has its own valued options. To npm an unknown one takes no value, so `npm run --filter build` runs `build`.
+const npmQuery: Usage = {
+  flags: nodeFlags,
+  valued: "-w --workspace --depth --omit --include --prefix --audit-level --location",
 };
+/** Before its subcommand pnpm knows only these to take a value, and runs a script named by the word after another. */
+const pnpmGlobal: Usage = { flags: `${nodeFlags} -w --depth`, valued: "-C -F --dir --prefix --filter" };
+const pnpmQuery: Usage = { ...pnpmGlobal, valued: `${pnpmGlobal.valued} --depth --audit-level --location` };
+const yarnQuery: Usage = { flags: nodeFlags, valued: "--depth --pattern" };
+const bunQuery: Usage = { flags: nodeFlags, valued: "--depth --filter" };
 
-const nodeConfig: Usage = { ...nodeQuery, subcommands: { "get list ls": nodeQuery } };
-/** With no operand these only list. */
-const nodeListing: Usage = { ...nodeQuery, maxOperands: 0 };
+function nodeConfig(query: Usage): Usage {
+  return { ...query, subcommands: { "get list ls": query } };
+}
 
-const pipQuery: Usage = { blocked: "--log --log-file --local-log --python --cache-dir" };
+/** `--local` is an option of its own, and not short for `--local-log`. */
+const pipQuery: Usage = { flags: "--local", blocked: "--log --log-file --local-log --python --cache-dir" };
+
+/** Not `-p` or `--python`, which name a program to run. */
+const uvPipQuery: Usage = {
+  flags: "-e -f -q --editable --exclude-editable --files --outdated --strict --system --invert --no-dedupe --quiet",
+  valued: "-d --depth --format --exclude --package --prune",
+};
 
 export const pip: Usage = {
   flags: "-q --disable-pip-version-check --no-cache-dir",
@@ -27,22 +41,23 @@ const aptQuery: Usage = { flags: "-a -q --installed --upgradable --all-versions 
 
 export const packageManagers: Table = {
   npm: {
-    ...nodeQuery,
+    ...npmQuery,
     subcommands: {
       "ls list ll la explain why view info show v outdated root prefix query search get help help-search whoami":
-        nodeQuery,
-      "run run-script version audit": nodeListing,
-      "config c": nodeConfig,
-      pkg: { ...nodeQuery, subcommands: { get: nodeQuery } },
+        npmQuery,
+      // With no operand these only list.
+      "run run-script version audit": { ...npmQuery, maxOperands: 0 },
+      "config c": nodeConfig(npmQuery),
+      pkg: { ...npmQuery, subcommands: { get: npmQuery } },
     },
   },
   pnpm: {
-    ...nodeQuery,
+    ...pnpmGlobal,
     subcommands: {
-      "ls list ll why view info outdated root bin": nodeQuery,
-      "run audit": nodeListing,
-      config: nodeConfig,
-      "licenses store": { subcommands: { "list ls path": nodeQuery } },
+      "ls list ll why view info outdated root bin": pnpmQuery,
+      "run audit": { ...pnpmQuery, maxOperands: 0 },
+      config: nodeConfig(pnpmQuery),
+      "licenses store": { subcommands: { "list ls path": pnpmQuery } },
     },
   },
   // On its own, yarn installs.
@@ -50,21 +65,25 @@ export const packageManagers: Table = {
     flags: "-s --silent",
     needsSubcommand: true,
     subcommands: {
-      "list why info outdated versions": nodeQuery,
-      config: nodeConfig,
-      "workspaces licenses": { subcommands: { "list info": nodeQuery } },
+      "list why info outdated versions": yarnQuery,
+      config: nodeConfig(yarnQuery),
+      "workspaces licenses": { subcommands: { "list info": yarnQuery } },
     },
   },
   bun: {
     flags: "--revision",
-    subcommands: { "outdated why": nodeQuery, pm: { subcommands: { "ls bin": nodeQuery } } },
+    subcommands: { "outdated why": bunQuery, pm: { subcommands: { "ls bin": bunQuery } } },
   },
   "pip pip3": pip,
   uv: {
     subcommands: {
-      pip: { subcommands: { "list show freeze tree check": pipQuery } },
+      pip: { subcommands: { "list show freeze tree check": uvPipQuery } },
       "python tool": { subcommands: { "list dir": { flags: "--only-installed" } } },
-      tree: { flags: "--frozen", valued: "-d --depth --package", needs: "--frozen" },
+      tree: {
+        flags: "--frozen --invert --no-dev --no-dedupe --universal",
+        valued: "-d --depth --package",
+        needs: "--frozen",
+      },
     },
   },
   poetry: {

@@ -10,6 +10,7 @@ export const sed: Usage = {
     --sandbox --line-length`,
   valued: "-e --expression",
   abbreviates: true,
+  optionsFirstOnMac: true,
   check: (parsed) => {
     const expressions = valuesOf(parsed, "-e --expression");
     const script = expressions.length > 0 ? expressions.join("\n") : (parsed.operands[0] ?? "");

@@ -1,7 +1,12 @@
 import { noOptions, type Table, type Usage } from "../program.ts";
 import { notReadOnly, valuesOf } from "../usage.ts";
 
-const ghQuery: Usage = { blocked: "-w --web", valued: "-R -q -t -S -L -s -l -A --repo --jq --search --json" };
+const ghValued = "-R -q -t -S -L -s -l -A -B -H -b -u --repo --jq --search --json";
+const ghQuery: Usage = { blocked: "-w --web", valued: ghValued };
+
+function ghTopic(subcommands: Table): Usage {
+  return { valued: "-R --repo", subcommands };
+}
 
 /** Any field or body turns the request into a POST. */
 const ghApi: Usage = {
@@ -22,18 +27,24 @@ const compose: Usage = {
 };
 
 const kubectlQuery: Usage = {
-  flags: "-A -p --all-namespaces --previous --show-labels --no-headers --client --recursive --minify",
-  valued: "-n -o -l -c --namespace --output --selector --container --context --tail --since --sort-by --field-selector",
+  flags: `-A -p --all-namespaces --previous --show-labels --no-headers --client --recursive --minify --timestamps
+    --all-containers --containers --show-kind --ignore-not-found`,
+  valued: `-n -o -l -c -L --namespace --output --selector --container --context --tail --since --since-time --sort-by
+    --field-selector --label-columns`,
+};
+
+const helmQuery: Usage = {
+  flags: "-A -a -q --all --all-namespaces --short",
+  valued: "-n -o --namespace --output --revision",
 };
 
 /** Clients whose subcommands only ask a service for something. */
 export const services: Table = {
   gh: {
     subcommands: {
-      "pr issue repo run workflow release label": {
-        valued: "-R --repo",
-        subcommands: { "list ls view status diff checks": ghQuery },
-      },
+      "pr issue repo workflow release label": ghTopic({ "list ls view status diff checks": ghQuery }),
+      // To `run list`, `-w` names a workflow and opens no browser.
+      run: ghTopic({ "list ls": { ...ghQuery, valued: `${ghValued} -w` }, view: ghQuery }),
       search: { subcommands: { "code commits issues prs repos": ghQuery } },
       auth: { subcommands: { status: noOptions } },
       "status version": noOptions,
@@ -51,9 +62,14 @@ export const services: Table = {
   kubectl: {
     ...kubectlQuery,
     subcommands: {
-      "get describe logs explain top version api-resources": kubectlQuery,
+      "get describe logs explain top version api-resources api-versions events": kubectlQuery,
       config: { subcommands: { "view current-context get-contexts": kubectlQuery } },
     },
   },
-  helm: { subcommands: { "version list ls status history": { flags: "-A -a --short", valued: "-n -o" } } },
+  helm: {
+    subcommands: {
+      "version list ls status history": helmQuery,
+      get: { subcommands: { "all hooks manifest metadata notes values": helmQuery } },
+    },
+  },
 };
