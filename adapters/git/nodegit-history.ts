@@ -1,3 +1,5 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import type * as NodeGit from "nodegit";
 import type { Commit } from "../../domain/commits.ts";
 import type { CommitRange, GitHistory } from "../../ports/git.ts";
@@ -37,6 +39,8 @@ export class NodegitHistory implements GitHistory {
 
   async commits({ from, count }: CommitRange): Promise<readonly Commit[]> {
     const commits = await this.inRepository(async (repository, { Oid }) => {
+      if (existsSync(join(repository.commondir(), "refs/replace")))
+        throw new Error("nodegit ignores replaced commits.");
       const head = from ? undefined : await repository.head().catch(unless(unbornBranch));
       // Unsorted, which is git's own order: any sorting makes libgit2 walk the whole history first.
       const walk = repository.createRevWalk() as NodeGit.Revwalk & PlainWalk;
@@ -53,7 +57,11 @@ export class NodegitHistory implements GitHistory {
 
   remoteUrl(): Promise<string | undefined> {
     return this.inRepository(async (repository) => {
-      const name = mainRemote(await repository.getRemoteNames());
+      const names = await repository.getRemoteNames();
+      // Of a remote's URLs git takes the first and libgit2 the last, and nodegit cannot list them.
+      const urls = readFileSync(join(repository.commondir(), "config"), "utf8").match(/^\s*url\s*=/gim) ?? [];
+      if (urls.length > names.length) throw new Error("nodegit may misread a remote with several URLs.");
+      const name = mainRemote(names);
       return name === undefined ? undefined : (await repository.getRemote(name)).url();
     });
   }

@@ -1,4 +1,4 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
@@ -87,13 +87,14 @@ function follow(child: ChildProcess, timeoutMs: number): RunningScript {
   return { result, stop };
 }
 
-function killTree({ pid, exitCode }: ChildProcess): void {
+function killTree(child: ChildProcess): void {
+  const { pid, exitCode } = child;
   if (pid === undefined) return;
   if (isWindows) {
     // Once the shell has exited, its id may be another process's.
     if (exitCode !== null) return;
-    const options = { stdio: "ignore", windowsHide: true, detached: true } as const;
-    spawn(inSystem32("taskkill.exe"), ["/pid", String(pid), "/t", "/f"], options).on("error", () => undefined);
+    // If taskkill fails, the shell at least must end, or its result would never come.
+    execFile(inSystem32("taskkill.exe"), ["/pid", String(pid), "/t", "/f"], { windowsHide: true }, () => child.kill());
     return;
   }
   try {

@@ -94,6 +94,14 @@ const situations = {
     git(folder, "clone", "--depth=2", `file://${folder}`, "shallow");
     return join(folder, "shallow");
   }),
+  "a remote with two URLs": after((folder) =>
+    git(folder, "remote", "set-url", "--add", "origin", "https://example.invalid/mirror.git"),
+  ),
+  "a replaced commit": after((folder) => {
+    commit(folder, "Second");
+    git(folder, "replace", "--graft", "HEAD");
+    git(folder, "pack-refs", "--all");
+  }),
   "SHA-256": after((folder) => writeFiles(folder, { "a.txt": "" }), "--object-format=sha256"),
 };
 
@@ -176,8 +184,9 @@ describe.each(Object.entries(situations))("with %s", (name, build) => {
   nodegitTest("nodegit gives git's history, or hands over to the command", async () => {
     const cwd = build();
     const nodegit = new NodegitHistory(cwd);
-    if (name === "SHA-256") await expect(nodegit.commits({ count: 1 })).rejects.toThrow();
-    const history = name === "SHA-256" ? withFallback(nodegit, commandHistory(cwd)) : nodegit;
+    const handsOver = ["SHA-256", "a remote with two URLs", "a replaced commit"].includes(name);
+    if (handsOver) await expect(askHistory(nodegit)).rejects.toThrow();
+    const history = handsOver ? withFallback(nodegit, commandHistory(cwd)) : nodegit;
     expect(await askHistory(history)).toEqual(truthAbout(cwd).history);
   });
 
