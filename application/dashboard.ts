@@ -42,7 +42,9 @@ export class Dashboard {
 
   async planLines(): Promise<Line[] | undefined> {
     const { path } = this.planMode.state;
-    const title = path && this.planMode.state.phase !== "idle" ? (await this.files.describe(path)).title : undefined;
+    const copy = (): string | undefined => this.planMode.savedCopy(path ?? "")?.text;
+    const title =
+      path && this.planMode.state.phase !== "idle" ? (await this.files.describe(path, copy)).title : undefined;
     const { phase, build } = this.planMode.state;
     if (phase === "idle") return undefined;
     if (phase !== "building") {

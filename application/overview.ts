@@ -42,12 +42,12 @@ export class Overview {
     if (word !== "approve" || rest === "") {
       return fail(this.ui, "Use /cadence, /cadence stop or /cadence approve <command>.");
     }
-    await this.approvals.approve(rest);
-    return tell(this.ui, `This project's tasks may now run the check: ${rest}`);
+    return tell(this.ui, (await this.approvals.approve(rest)) ?? `This project's tasks may now run the check: ${rest}`);
   }
 
   completions(typed: string): Completion[] {
     const subcommands = [
+      ["status", "Say what is running, and which config is in use"],
       ["stop", "Stop a check, and call off all that is lined up"],
       ["approve", "Allow a check command from this project's file"],
     ] as const;

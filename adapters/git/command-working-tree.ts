@@ -1,5 +1,4 @@
-import { existsSync } from "node:fs";
-import { appendFile, mkdir, readFile } from "node:fs/promises";
+import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { Change, LineCount } from "../../domain/workspace/facts.ts";
 import type { GitWorkingTree } from "../../ports/git.ts";
@@ -55,10 +54,11 @@ export class CommandWorkingTree implements GitWorkingTree {
     const location = await this.git("rev-parse", "--git-path", "info/exclude");
     if (location === undefined) return;
     const file = resolve(this.cwd, location);
-    const lines = existsSync(file) ? (await readFile(file, "utf8")).split(/\r?\n/) : [""];
+    // Synchronous, to leave another process next to no time to add the same line.
+    const lines = existsSync(file) ? readFileSync(file, "utf8").split(/\r?\n/) : [""];
     if (lines.includes(pattern)) return;
-    await mkdir(dirname(file), { recursive: true });
-    await appendFile(file, `${lines.at(-1) === "" ? "" : "\n"}${pattern}\n`);
+    mkdirSync(dirname(file), { recursive: true });
+    appendFileSync(file, `${lines.at(-1) === "" ? "" : "\n"}${pattern}\n`);
   }
 
   async ignores(path: string): Promise<boolean> {

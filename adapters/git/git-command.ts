@@ -24,7 +24,7 @@ export function gitIn(cwd: string, runner: Pick<CommandRunner, "run">): Git {
       env,
       timeoutMs: args[0] === "rev-parse" ? quickTimeoutMs : timeoutMs,
     });
-    if (result.kind === "unfinished") throw new Error(`git ${result.reason}.`);
+    if (result.kind === "unfinished") throw new Error(`git ${result.reason}. Try "git status" in a shell.`);
     const { code, stdout, stderr } = result;
     if (code === 0) return stdout.replace(/\n$/, "");
     if ((code === 1 && stderr === "") || /not a git repository|must be run in a work tree/i.test(stderr)) {

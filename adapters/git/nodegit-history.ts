@@ -71,7 +71,10 @@ export class NodegitHistory implements GitHistory {
     ask: (repository: NodeGit.Repository, library: Library) => Promise<Value>,
   ): Promise<Value | undefined> {
     if (process.env.GIT_DIR) throw new Error("nodegit does not follow GIT_DIR.");
-    this.library ??= import("nodegit").then((module) => module.default);
+    this.library ??= import("nodegit").then(
+      (module) => module.default,
+      () => Promise.reject(new Error("it is optional, and is not built for this Node")),
+    );
     const library = await this.library;
     const repository = await library.Repository.openExt(this.cwd, honourGitEnvironment, "").catch(unless(notFound));
     return repository && ask(repository, library);

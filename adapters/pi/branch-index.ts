@@ -1,4 +1,4 @@
-import type { SessionEntry } from "@mariozechner/pi-coding-agent";
+import type { SessionEntry, SessionMessageEntry } from "@mariozechner/pi-coding-agent";
 import { isObject } from "../../domain/config/fields.ts";
 import { todoTool } from "../../domain/todos/tool.ts";
 
@@ -13,50 +13,55 @@ export class BranchIndex {
   firstKept = 0;
   hasGap = false;
   hasForeignTodos = false;
-  private readonly ids: string[] = [];
+  leaf: string | null = null;
+  private length = 0;
 
-  get leaf(): string | null {
-    return this.ids.at(-1) ?? null;
-  }
+  constructor(private readonly parentOf: (id: string) => string | null | undefined) {}
 
   /** Whether anything of ours, or of pi-planit's, is stored on the branch. */
   get hasState(): boolean {
     return [...this.streams.keys()].some(isOurStream);
   }
 
-  add(entry: SessionEntry | "gap"): void {
-    if (entry === "gap") {
-      // The model has forgotten all before it. And the lost line may have switched plan mode on.
-      this.hasGap = true;
-      this.compact("");
-      this.record("planit", undefined);
-      return;
-    }
-    if (entry.type === "message") {
-      const { message } = entry;
-      if (message.role === "toolResult" && message.toolName === todoTool.name && !message.isError) {
-        this.hasForeignTodos ||= !(isObject(message.details) && message.details.by === todoResultMark.by);
-      }
-    } else if (entry.type === "custom") {
-      this.record(entry.customType, entry.data);
-    } else if (entry.type === "custom_message") {
-      this.record(entry.customType, entry.details);
-    } else if (entry.type === "compaction") {
-      this.compact(entry.firstKeptEntryId);
-    }
-    this.ids.push(entry.id);
+  add(entry: SessionEntry): void {
+    if (entry.type === "message") this.hasForeignTodos ||= isForeignTodo(entry.message);
+    else if (entry.type === "custom") this.record(entry.customType, entry.data);
+    else if (entry.type === "custom_message") this.record(entry.customType, entry.details);
+    else if (entry.type === "compaction") this.compact(this.countFrom(entry.firstKeptEntryId));
+    this.leaf = entry.id;
+    this.length++;
+  }
+
+  /** A line is lost. The model has forgotten all before it, and it may have switched plan mode on. */
+  addGap(): void {
+    this.hasGap = true;
+    this.compact(0);
+    this.record("planit", undefined);
   }
 
   private record(stream: string, event: unknown): void {
     if (!this.streams.has(stream)) this.streams.set(stream, []);
-    this.streams.get(stream)?.push({ event, place: this.ids.length });
+    this.streams.get(stream)?.push({ event, place: this.length });
   }
 
-  private compact(firstKeptId: string): void {
-    const place = this.ids.lastIndexOf(firstKeptId);
+  private compact(keptCount: number): void {
     this.compactions++;
-    this.firstKept = place < 0 ? this.ids.length : place;
+    this.firstKept = this.length - keptCount;
   }
+
+  /** The entries from this one to the leaf. None if it is not on the branch. */
+  private countFrom(firstId: string): number {
+    let count = 1;
+    for (let id: string | null | undefined = this.leaf; id; id = this.parentOf(id), count++) {
+      if (id === firstId) return count;
+    }
+    return 0;
+  }
+}
+
+function isForeignTodo(message: SessionMessageEntry["message"]): boolean {
+  if (message.role !== "toolResult" || message.toolName !== todoTool.name || message.isError) return false;
+  return !(isObject(message.details) && message.details.by === todoResultMark.by);
 }
 
 export function isOurStream(name: string): boolean {

@@ -109,9 +109,8 @@ export class PiAgent implements Agent {
   interrupt(): void {
     if (this.run?.replies.at(-1)?.stopReason === "error") this.run.escapedAfterError = true;
     if (!this.host.context.isIdle()) return;
-    this.events.emit({ kind: "interrupted" });
+    // First, so that whoever takes up a run that has only just ended is called off too.
     this.signals.settleNow();
-    // A run that had only just ended may have been taken up by now.
     this.events.emit({ kind: "interrupted" });
   }
 

@@ -8,7 +8,7 @@ import type { Host } from "./host.ts";
 export class PiSessionStore implements SessionStore {
   readonly id: string;
   private readonly moved = new Signal();
-  private index = new BranchIndex();
+  private index = this.emptyIndex();
 
   constructor(private readonly host: Host) {
     this.id = host.context.sessionManager.getSessionId();
@@ -41,18 +41,25 @@ export class PiSessionStore implements SessionStore {
   branch(): BranchIndex {
     if (!this.host.isOpen) return this.index;
     const { sessionManager } = this.host.context;
-    const added: (SessionEntry | "gap")[] = [];
+    const added: (SessionEntry | undefined)[] = [];
     let id = sessionManager.getLeafId();
     let child: SessionEntry | undefined;
     while (id !== null && id !== this.index.leaf) {
       const entry = sessionManager.getEntry(id);
-      added.push(entry ?? "gap");
+      added.push(entry);
       id = entry ? entry.parentId : this.idAbove(child);
       child = entry ?? child;
     }
-    if (id !== this.index.leaf) this.index = new BranchIndex();
-    for (const entry of added.reverse()) this.index.add(entry);
+    if (id !== this.index.leaf) this.index = this.emptyIndex();
+    for (const entry of added.reverse()) {
+      if (entry) this.index.add(entry);
+      else this.index.addGap();
+    }
     return this.index;
+  }
+
+  private emptyIndex(): BranchIndex {
+    return new BranchIndex((id) => this.host.context.sessionManager.getEntry(id)?.parentId);
   }
 
   /** Pi drops a damaged line, and with it everything before. We go on from the line above it instead. */

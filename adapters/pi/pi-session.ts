@@ -33,6 +33,8 @@ export class PiSession {
   constructor(pi: ExtensionAPI, context: ExtensionContext, build: Build) {
     const host = new Host(pi, context, systemClock);
     const files = new NodeFileSystem();
+    const commands = new ProcessRunner((script) => launchAsPi(host, script));
+    host.onClose(() => commands.stopAll());
     this.models = new PiModels(host, piSettings(host.agentDir, files));
     this.host = host;
     this.agent = new PiAgent(host);
@@ -46,7 +48,7 @@ export class PiSession {
         session: this.store,
         clock: host.clock,
         files,
-        commands: new ProcessRunner((script) => launchAsPi(host, script)),
+        commands,
         models: this.models,
       });
     this.ui.terminal?.onInterrupt(() => this.agent.interrupt());

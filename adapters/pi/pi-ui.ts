@@ -9,6 +9,8 @@ import { Widgets } from "./widgets.ts";
 export class PiUi implements Ui {
   readonly terminal: PiTerminal | undefined;
   readonly dialogs: Dialogs | undefined;
+  /** What went wrong as the session ended, too late to be shown in it. */
+  readonly unshown: string[] = [];
   private readonly widgets: Widgets;
   private readonly statuses = new Set<string>();
 
@@ -22,6 +24,7 @@ export class PiUi implements Ui {
     // Pi drops notifications in print and JSON modes, where stdout belongs to the result.
     if (this.host.mode === "batch") process.stderr.write(`${plainText(message)}\n`);
     else if (this.host.isOpen) this.host.context.ui.notify(plainText(message), level);
+    else if (level !== "info") this.unshown.push(message);
   }
 
   setWidget(name: string, lines: readonly Line[] | undefined, place?: "below"): void {

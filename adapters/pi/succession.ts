@@ -2,6 +2,9 @@ import type { SessionEntry } from "@mariozechner/pi-coding-agent";
 import { isOurStream } from "./branch-index.ts";
 import type { PiSession } from "./pi-session.ts";
 
+/** Pi redraws the conversation after the session has started, which would wipe a notice. */
+const redrawMs = 150;
+
 type Heir = (session: PiSession) => void;
 
 /** Pi loads the extension anew for each session, so one can reach the next only through a global. */
@@ -26,13 +29,23 @@ export function succeed(session: PiSession): void {
     beforeFork = context.sessionManager.getBranch(entryId);
   });
   pi.on("session_shutdown", ({ reason }) => {
-    if (reason === "reload" || reason === "quit") return;
+    if (reason === "quit") return;
+    onNextSession((next) =>
+      passOnWarnings(session, next, reason === "reload" ? "Cut short by the reload" : "In the session that you left"),
+    );
+    if (reason === "reload") return;
     const { isOn, loops } = session.features.followUps;
     onNextSession((next) => {
       Object.assign(next.features.followUps, { isOn, loops });
       if (reason === "fork") restoreFork(next, beforeFork);
     });
   });
+}
+
+/** Ending a session stops its check, chain or build. */
+function passOnWarnings({ ui: { unshown } }: PiSession, { host, ui }: PiSession, heading: string): void {
+  if (unshown.length === 0) return;
+  host.clock.after(redrawMs, () => ui.notify(`${heading}:\n${unshown.join("\n")}`, "warning"));
 }
 
 /** On Pi 0.73, a fork from before the first reply comes up empty, which would end plan mode unasked. */

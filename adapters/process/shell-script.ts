@@ -1,10 +1,10 @@
-import { type ChildProcess, execFile, spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { Exit } from "../../domain/checks/check.ts";
 import { messageOf } from "../../domain/refusal.ts";
 import type { RunningScript, ShellScript } from "../../ports/command-runner.ts";
+import { asTree, inSystem32, isWindows, killTree } from "./process-tree.ts";
 
 /** How to start a shell so that it runs one script. */
 export interface Launch {
@@ -18,7 +18,6 @@ export interface Launch {
 
 export type Shell = (script: string) => Launch;
 
-const isWindows = process.platform === "win32";
 const keptCharacters = 8000;
 /** How long output is awaited after the exit. A process that has left the group may keep the pipes open for ever. */
 const drainMs = 500;
@@ -41,15 +40,11 @@ export function startScript({ script, cwd, timeoutMs }: ShellScript, shell: Shel
 }
 
 function launch({ program, args, env, input, isVerbatim }: Launch, cwd: string): ChildProcess {
-  const options = { cwd, env: { ...process.env, ...env }, windowsHide: true, windowsVerbatimArguments: isVerbatim };
+  const options = { ...asTree, cwd, env: { ...process.env, ...env }, windowsVerbatimArguments: isVerbatim };
   const stdin = input === undefined ? "ignore" : "pipe";
   const child = isWindows
     ? spawn(program, args, { ...options, stdio: [stdin, "pipe", "pipe"] })
-    : spawn("sh", ["-c", watched, "sh", program, ...args], {
-        ...options,
-        detached: true,
-        stdio: [stdin, "pipe", "pipe", "pipe"],
-      });
+    : spawn("sh", ["-c", watched, "sh", program, ...args], { ...options, stdio: [stdin, "pipe", "pipe", "pipe"] });
   child.stdin?.on("error", () => undefined).end(input);
   return child;
 }
@@ -85,26 +80,4 @@ function follow(child: ChildProcess, timeoutMs: number): RunningScript {
     child.on("close", () => finish());
   });
   return { result, stop };
-}
-
-function killTree(child: ChildProcess): void {
-  const { pid, exitCode } = child;
-  if (pid === undefined) return;
-  if (isWindows) {
-    // Once the shell has exited, its id may be another process's.
-    if (exitCode !== null) return;
-    // If taskkill fails, the shell at least must end, or its result would never come.
-    execFile(inSystem32("taskkill.exe"), ["/pid", String(pid), "/t", "/f"], { windowsHide: true }, () => child.kill());
-    return;
-  }
-  try {
-    // macOS signals a group's members one by one, so a shell that is not stopped first may start its next command.
-    for (const signal of ["SIGSTOP", "SIGKILL"]) process.kill(-pid, signal);
-  } catch {
-    // The group has ended already.
-  }
-}
-
-function inSystem32(program: string): string {
-  return join(process.env.SystemRoot ?? "C:\\Windows", "System32", program);
 }

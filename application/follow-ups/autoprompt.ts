@@ -15,10 +15,10 @@ import type { FollowUpSettingsFile } from "./follow-up-settings.ts";
 import { type FollowUps, noOneToAsk } from "./follow-ups.ts";
 
 const subcommands: readonly Choice[] = [
+  ["status", "Show the settings and what the loop has spent"],
   ["on", "Offer follow-ups, and loop"],
   ["off", "No follow-ups until Pi restarts or reloads"],
   ["now", "Offer the last reply's follow-ups again"],
-  ["status", "Show the settings and what the loop has spent"],
   ["timeout", "Set the countdown, in seconds"],
   ["loop on", "Follow a follow-up with another"],
   ["loop off", "Stop after one follow-up"],

@@ -140,7 +140,7 @@ export class BuildCommand {
       title: "How should the plan be built?",
       items: ways.filter(([how]) => how !== "fresh" || (canStartFresh && path)),
       label: ([, label]) => label,
-      details: buildPreview(check, found),
+      details: buildPreview(check, found, path !== undefined),
     });
     return way?.[0];
   }

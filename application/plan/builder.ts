@@ -2,9 +2,10 @@ import type { Verification } from "../../domain/checks/check.ts";
 import { agentHasAsked } from "../../domain/loop/bounds.ts";
 import { buildPrompt, buildSummary, progressOf } from "../../domain/plans/build-wording.ts";
 import { addEffort, type BuildState } from "../../domain/plans/state.ts";
-import { stepsOf } from "../../domain/plans/step-todos.ts";
+import { hasOtherSteps, matchSteps, stepsOf } from "../../domain/plans/step-todos.ts";
 import { isRefusal, type Refusal, refuse } from "../../domain/refusal.ts";
 import { Signal } from "../../domain/signal.ts";
+import { fingerprint } from "../../domain/text/fingerprint.ts";
 import { withoutFullStop } from "../../domain/text/plain-text.ts";
 import { type Todo, withStatus } from "../../domain/todos/todos.ts";
 import { endsWithQuestion } from "../../domain/turns/question.ts";
@@ -19,6 +20,7 @@ import type { Turn } from "../shared/turn.ts";
 import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
 import type { Workspace } from "../shared/workspace.ts";
 import type { Todos } from "../todos/todos.ts";
+import type { PlanFiles } from "./plan-files.ts";
 import type { PlanMode } from "./plan-mode.ts";
 import type { PlanSettings } from "./plan-settings.ts";
 
@@ -37,6 +39,7 @@ export class Builder {
 
   constructor(
     private readonly planMode: PlanMode,
+    private readonly files: PlanFiles,
     private readonly workspace: Workspace,
     private readonly settings: PlanSettings,
     private readonly todos: Todos,
@@ -80,7 +83,7 @@ export class Builder {
   }
 
   private async finish(turn: Turn, build: BuildState, agentAsked: boolean): Promise<string | Refusal> {
-    const stop = await this.advance(turn, build, agentAsked);
+    const stop = (await this.advance(turn, build, agentAsked)) ?? (await this.pauseIfEdited());
     if (stop) return stop;
     const verification = build.check && (await this.checks.verify(this.autoTurns.withinCost(turn), build.check));
     const repairAddedSteps = verification?.status === "passed" && this.openSteps().length > 0;
@@ -94,6 +97,7 @@ export class Builder {
     if (!isDue) return false;
     this.hasNews = false;
     const checkOnce = async (turn: Turn, build: BuildState): Promise<string | Refusal> =>
+      (await this.pauseIfEdited()) ??
       this.conclude(build, build.check && (await this.checks.verify(turn, { ...build.check, retries: 0 })));
     inBackground(this.ui, this.drive(checkOnce));
     return true;
@@ -132,6 +136,8 @@ export class Builder {
   private async advance(turn: Turn, { key }: BuildState, askedBefore: boolean): Promise<Refusal | undefined> {
     let agentAsked = askedBefore;
     const prepare = async (): Promise<string | Refusal> => {
+      const edited = await this.pauseIfEdited();
+      if (edited) return edited;
       const reason = await this.autoTurns.reasonToPause(agentAsked);
       const prompt = this.prompt(key, "go on");
       return reason && !isRefusal(prompt) ? this.paused(reason) : prompt;
@@ -142,6 +148,17 @@ export class Builder {
       agentAsked = ending.agentAsked;
     }
     return this.planMode.unfinishedBuild?.key === key ? undefined : left;
+  }
+
+  /** The user approved the steps as they were, and the agent can edit the file too. So other steps need a new approval. */
+  private async pauseIfEdited(): Promise<Refusal | undefined> {
+    const { path, build } = this.planMode.state;
+    const text = path && (await this.files.read(path).catch(() => undefined));
+    if (!text || !build?.version || fingerprint(text) === build.version) return undefined;
+    const { findSteps } = await import("../../domain/plans/steps.ts");
+    const found = findSteps(text);
+    const isEdited = found && hasOtherSteps(matchSteps(found, build, this.todos.list), text);
+    return isEdited ? this.paused("the plan's steps were edited") : undefined;
   }
 
   private prompt(key: string, stage: Parameters<typeof buildPrompt>[1]): string | Refusal {

@@ -31,9 +31,11 @@ export class PlanFiles {
       .catch((error: unknown) => Promise.reject(new Error(`${path} cannot be read: ${messageOf(error)}`)));
   }
 
-  async describe(path: string): Promise<SavedPlan> {
+  /** `copy` stands in for a file that cannot be read. */
+  async describe(path: string, copy?: () => string | undefined): Promise<SavedPlan> {
     const { name } = this.files.split(path);
-    return { path, name, title: titleOf((await this.read(path).catch(() => "")) ?? "", name) };
+    const text = await this.read(path).catch(() => undefined);
+    return { path, name, title: titleOf(text ?? copy?.() ?? "", name) };
   }
 
   /** Newest first, from both storage places, so that a change of `planStorage` hides none. */
@@ -56,22 +58,31 @@ export class PlanFiles {
     return createUnique(this.files, folder, (attempt) => planFileName(title, stamp, attempt), text);
   }
 
-  async overwrite(path: string, text: string): Promise<void> {
-    const before = await this.read(path);
-    if (before !== undefined) await this.backUp(path, before);
-    await this.files.write(path, text);
+  /** False, and the file is left alone, if it no longer holds `before`: another process may have written it. */
+  async replace(path: string, before: string | undefined, text: string): Promise<boolean> {
+    const backup = before === undefined ? undefined : await this.backUp(path, before);
+    let isReplaced = false;
+    const swap = (current: string | undefined): string | undefined => {
+      isReplaced = current === before;
+      return isReplaced ? text : undefined;
+    };
+    await this.files.update(path, swap).catch(async (error: unknown) => {
+      if (backup) await this.files.remove(backup);
+      throw error;
+    });
+    if (backup && !isReplaced) await this.files.remove(backup);
+    return isReplaced;
   }
 
-  async backUp(path: string, text: string): Promise<void> {
+  /** Returns the backup's path. */
+  async backUp(path: string, text: string): Promise<string> {
     const { folder, name } = this.files.split(path);
     const backups = await this.backups(path);
-    const created = await this.files.create(
-      this.files.join(folder, newestBackupName(name, backups, this.clock.now())),
-      text,
-    );
-    // Another process took the name.
-    if (!created) return this.backUp(path, text);
+    const backup = this.files.join(folder, newestBackupName(name, backups, this.clock.now()));
+    // Another process may have taken the name.
+    if (!(await this.files.create(backup, text))) return this.backUp(path, text);
     for (const surplus of surplusBackups(backups)) await this.files.remove(this.files.join(folder, surplus.name));
+    return backup;
   }
 
   /** Puts the newest backup back. What it replaces becomes the oldest, so that undoing again goes further back. */

@@ -105,8 +105,7 @@ export class PlanWriter {
 
   /** Undefined if the file is no longer what the draft was based on. */
   private async replace(path: string, base: string | undefined, draft: string): Promise<string | Refusal | undefined> {
-    const isUntouched = async (): Promise<boolean> => (await this.files.read(path)) === base;
-    if (!(await isUntouched())) return undefined;
+    if ((await this.files.read(path)) !== base) return undefined;
     const { unifiedDiff } = await import("../../domain/plans/diff.ts");
     const diff = base === undefined ? undefined : unifiedDiff(base, draft);
     if (diff === "") return `The plan is unchanged: ${path}`;
@@ -117,9 +116,8 @@ export class PlanWriter {
         text: shown,
       });
       if (!accepted) return refuse("Nothing was saved. The plan file is as it was.");
-      if (!(await isUntouched())) return undefined;
     }
-    await this.files.overwrite(path, draft);
+    if (!(await this.files.replace(path, base, draft))) return undefined;
     if (this.planMode.state.path === path) this.planMode.set(this.planMode.state, draft);
     return lines(
       !this.ui.dialogs && shown,

@@ -75,7 +75,7 @@ export class SavedPlans {
     const { path } = this.planMode.state;
     if (!path) return tell(this.ui, noPlanYet);
     const copy = (await this.files.read(path)) === undefined ? this.planMode.savedCopy(path) : undefined;
-    if (copy) await this.files.overwrite(path, copy.text);
+    if (copy) await this.files.replace(path, undefined, copy.text);
     else if (!(await this.files.undo(path))) return fail(this.ui, "The plan has no backup to go back to.");
     this.planMode.changed.emit();
     return tell(this.ui, `Restored the ${copy ? "deleted plan" : "previous version of the plan"}: ${path}`);

@@ -6,8 +6,7 @@ import type { FileSystem } from "../../ports/file-system.ts";
 import type { GitHistory, GitWorkingTree } from "../../ports/git.ts";
 import type { Project } from "../../ports/project.ts";
 import type { Ui } from "../../ports/ui.ts";
-
-const slowMs = 1000;
+import { waitForGit } from "./slow-git.ts";
 
 /** Reads facts about the project: fresh each time, and only those that are needed. What git cannot give is unknown. */
 export class Workspace {
@@ -22,16 +21,8 @@ export class Workspace {
     private readonly ui: Ui,
   ) {}
 
-  async read(needs: readonly Need[]): Promise<Facts> {
-    let isSlow = false;
-    const cancel = this.clock.after(slowMs, () => {
-      isSlow = true;
-      this.ui.setStatus("cadence-git", "waiting for git");
-    });
-    return this.gather(needs).finally(() => {
-      cancel();
-      if (isSlow) this.ui.setStatus("cadence-git", undefined);
-    });
+  read(needs: readonly Need[]): Promise<Facts> {
+    return waitForGit(this.gather(needs), this.clock, this.ui);
   }
 
   private async gather(needs: readonly Need[]): Promise<Facts> {
@@ -93,7 +84,7 @@ export class Workspace {
       return await this.tree.root();
     } catch (error) {
       if (messageOf(error) !== this.lastRootProblem) {
-        this.ui.notify(`${messageOf(error)} Tasks treat this folder as no repository.`, "warning");
+        this.ui.notify(`${messageOf(error)} Until it works, tasks treat this folder as no repository.`, "warning");
       }
       this.lastRootProblem = messageOf(error);
       return undefined;

@@ -1,4 +1,4 @@
-import { type Refusal, refuse } from "../../domain/refusal.ts";
+import { isRefusal, messageOf, type Refusal, refuse } from "../../domain/refusal.ts";
 import type { FileSystem } from "../../ports/file-system.ts";
 import type { Project } from "../../ports/project.ts";
 import type { Ui } from "../../ports/ui.ts";
@@ -18,7 +18,9 @@ export class Approvals {
 
   /** Asks the user, unless this exact command is approved already. */
   async require(task: string, command: string): Promise<Refusal | undefined> {
-    if (this.commandsIn(await this.file.read()).includes(command)) return undefined;
+    const approved = await this.file.read().then((stored) => this.commandsIn(stored), notApproved);
+    if (isRefusal(approved)) return approved;
+    if (approved.includes(command)) return undefined;
     const subject = `"${task}" has a check from this project's .pi/do-always.json`;
     if (!this.ui.dialogs) {
       const argument = `'/cadence approve ${command.replaceAll("'", "'\\''")}'`;
@@ -26,22 +28,24 @@ export class Approvals {
         `${subject} that you have not approved:\n\n${command}\n\nTo approve it, run in this folder: pi -p ${argument}`,
       );
     }
-    const question = `${subject}. Allow this shell command in this project, now and from now on?`;
-    if (!(await this.ui.dialogs.confirm(question, { format: "text", text: command }))) {
-      return refuse(`The check of "${task}" was not approved, so nothing was sent.`);
-    }
-    await this.approve(command);
-    return undefined;
+    // What a short terminal cuts off is the end.
+    const question = `Always allow this shell command in this project? ${subject}.`;
+    const isAllowed = await this.ui.dialogs.confirm(question, { format: "text", text: command });
+    return isAllowed ? this.approve(command) : refuse(`The check of "${task}" was not approved, so nothing was sent.`);
   }
 
-  approve(command: string): Promise<void> {
-    return this.file.update((current) => ({
-      [this.project.cwd]: [...new Set([...this.commandsIn(current), command])],
-    }));
+  approve(command: string): Promise<Refusal | undefined> {
+    return this.file
+      .update((current) => ({ [this.project.cwd]: [...new Set([...this.commandsIn(current), command])] }))
+      .then(() => undefined, notApproved);
   }
 
   private commandsIn(byProject: Record<string, unknown>): readonly unknown[] {
     const commands = byProject[this.project.cwd];
     return Array.isArray(commands) ? commands : [];
   }
+}
+
+function notApproved(error: unknown): Refusal {
+  return refuse(`The check is not approved, and nothing was sent: ${messageOf(error)}. Fix that and try again.`);
 }

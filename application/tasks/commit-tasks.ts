@@ -9,6 +9,7 @@ import type { GitHistory } from "../../ports/git.ts";
 import type { Ui } from "../../ports/ui.ts";
 import { choose } from "../shared/choose.ts";
 import { fail, type Outcome, tell } from "../shared/outcome.ts";
+import { waitForGit } from "../shared/slow-git.ts";
 import { CommitLog } from "./commit-log.ts";
 import type { SingleTasks } from "./single-tasks.ts";
 
@@ -25,9 +26,9 @@ export class CommitTasks {
     const blocked = await this.singles.prompt({ ...task, prompt: "" }, {});
     if (isRefusal(blocked)) return tell(this.ui, blocked);
     const log = new CommitLog(this.history, this.clock);
-    const latest = await log
-      .latest()
-      .catch((error: unknown) => refuse(`The commits cannot be read: ${messageOf(error)}`));
+    const latest = await waitForGit(log.latest(), this.clock, this.ui).catch((error: unknown) =>
+      refuse(`The commits cannot be read: ${messageOf(error)}`),
+    );
     if (isRefusal(latest)) return tell(this.ui, latest);
     if (!latest) return fail(this.ui, "There are no commits here yet. Make one in a git repository first.");
     const { terminal } = this.ui;

@@ -7,14 +7,13 @@ import {
   reportPattern,
 } from "../../domain/chains/report.ts";
 import type { UnfinishedChain } from "../../domain/chains/state.ts";
-import { messageOf } from "../../domain/refusal.ts";
+import { isRefusal, messageOf, type Refusal, refuse } from "../../domain/refusal.ts";
 import type { Ports } from "../../ports/ports.ts";
 import { createUnique } from "../shared/new-file.ts";
 
 export type ReportPorts = Pick<Ports, "project" | "files" | "tree" | "clock" | "ui">;
-type Exposure = "no-repository" | "ignored" | "visible";
-
-const keptOutside = `Git would not ignore the report, so it is kept outside the project. To change that, add ${reportPattern} to .gitignore.`;
+/** A refusal says why git would see a report in the project. */
+type Exposure = "no-repository" | "ignored" | Refusal;
 
 /**
  * One chain's report. It goes into the project folder, unless a later step could commit it there.
@@ -66,7 +65,11 @@ export class Report {
     await this.flush().catch((error: unknown) => {
       ui.notify(`The report could not be saved: ${messageOf(error)}. The replies are in the conversation.`, "warning");
     });
-    if (this.path && (await this.exposure) === "visible") ui.notify(keptOutside, "warning");
+    const exposure = await this.exposure;
+    if (this.path && isRefusal(exposure)) {
+      const remedy = `To change that, add ${reportPattern} to .gitignore.`;
+      ui.notify(`The report is kept outside the project, because ${exposure.reason}. ${remedy}`, "warning");
+    }
   }
 
   private async flush(): Promise<void> {
@@ -82,7 +85,7 @@ export class Report {
 
   private async create(text: string): Promise<string> {
     const { files, project } = this.ports;
-    const isExposed = (await this.exposure) === "visible";
+    const isExposed = isRefusal(await this.exposure);
     const folder = isExposed ? files.join(project.agentDir, "pi-cadence", "reports") : project.cwd;
     return createUnique(files, folder, (attempt) => reportName(this.start.at, attempt), text);
   }
@@ -95,9 +98,9 @@ export class Report {
     try {
       if (await isIgnored()) return "ignored";
       await tree.exclude(reportPattern);
-      return (await isIgnored()) ? "ignored" : "visible";
-    } catch {
-      return "visible";
+      return (await isIgnored()) ? "ignored" : refuse("git would not ignore it");
+    } catch (error) {
+      return refuse(`git could not be made to ignore it (${messageOf(error)})`);
     }
   }
 }

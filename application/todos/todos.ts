@@ -35,6 +35,7 @@ export interface TodoToolResult {
 
 const pastTense = { created: "Created", noted: "Added progress to", completed: "Completed", cancelled: "Cancelled" };
 const subcommands: readonly Choice[] = [
+  ["list", "Show the todos"],
   ["add", "Add a todo"],
   ["done", "Mark a todo as done"],
   ["cancel", "Drop a todo"],

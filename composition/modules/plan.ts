@@ -29,6 +29,7 @@ export const planModule = new ContainerModule(({ bind }) => {
   service(bind, SavedPlans, [PlanMode, PlanFiles, Todos, Port.ui]);
   service(bind, Builder, [
     PlanMode,
+    PlanFiles,
     Workspace,
     PlanSettings,
     Todos,

@@ -23,10 +23,11 @@ export function buildPrompt(open: readonly Todo[], stage: "make todos" | "start"
 }
 
 /** What the user is about to approve. */
-export function buildPreview(check: Check | undefined, found: readonly string[] | undefined): string {
+export function buildPreview(check: Check | undefined, found: readonly string[] | undefined, isSaved: boolean): string {
+  const unclear = isSaved ? "No clear steps were found." : "No plan is saved, so this conversation is the plan.";
   return lines(
     check ? `Check: ${check.command}` : 'No check. Add one with --check "<command>".',
-    found ? `${counted(found.length, "step")} found:` : "No clear steps were found. The agent will make the todos.",
+    found ? `${counted(found.length, "step")} found:` : `${unclear} The agent will make the todos.`,
     found?.map((step) => `  ${excerpt(step, 200)}`).join("\n"),
   );
 }

@@ -1,6 +1,6 @@
 import { type Todo, type TodoList, withStatus } from "../todos/todos.ts";
 import type { BuildState } from "./state.ts";
-import { stepIdentity } from "./step-titles.ts";
+import { stepIdentity, wordsOf } from "./step-titles.ts";
 
 /** The plan's steps in its order, then the todos that were added during the build. */
 export function stepsOf({ key, steps }: BuildState, { byId }: TodoList): Todo[] {
@@ -34,4 +34,12 @@ export function matchSteps(found: readonly string[], build: BuildState, list: To
     .flat()
     .filter(({ id, createdBy }) => createdBy === "plan" || build.steps.includes(id));
   return { steps, finished: withStatus(gone, "completed"), obsolete: withStatus(gone, "open") };
+}
+
+/** Whether an edit has added a step, or taken an open one out. Ticking one off does neither. */
+export function hasOtherSteps({ steps, obsolete }: StepMatch, plan: string): boolean {
+  const words = wordsOf(plan);
+  return (
+    steps.some((step) => typeof step === "string") || obsolete.some(({ text }) => !words.includes(stepIdentity(text)))
+  );
 }

@@ -35,14 +35,16 @@ export async function chainGap() {
   return rows;
 }
 
-const heapProbe = `import { setFlagsFromString } from "node:v8";
+const heapProbe = `import { getHeapSpaceStatistics, setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 // Otherwise V8 frees unused code as it goes, which hides growth.
 setFlagsFromString("--no-flush-bytecode");
 export default (pi) => pi.registerCommand("heap", { handler: async (_text, { ui }) => {
   setFlagsFromString("--expose-gc");
   for (let n = 0; n < 3; n++) runInNewContext("gc")();
-  ui.notify(String(process.memoryUsage().heapUsed));
+  // Compiled code is left out: it grows for as long as V8 finds more to optimize.
+  const data = getHeapSpaceStatistics().filter(({ space_name }) => !/code|trusted/.test(space_name));
+  ui.notify(String(data.reduce((sum, space) => sum + space.space_used_size, 0)));
 } });`;
 
 /** From the 200th turn, by which the code is compiled, to the 1,200th. */
@@ -67,6 +69,8 @@ export async function memory() {
       ours: await heapGrowth({}),
       baseline: await heapGrowth({ packages: [] }),
       unit: "KB",
+      // Ordinary turns store nothing of ours, so this allows only for the spread between runs.
+      target: 1.05,
     },
   ];
 }

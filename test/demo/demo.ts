@@ -2,8 +2,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createWorld, oldPi } from "../support/pi.ts";
-import { cleanUp, sleep } from "../support/scratch.ts";
-import { commands, demoScript, introduction, project } from "./story.ts";
+import { cleanUp, sleep, writeFiles } from "../support/scratch.ts";
+import { commands, demoScript, hint, introduction, project } from "./story.ts";
 
 const isWatched = process.stdin.isTTY && process.stdout.isTTY;
 const script = (request) => {
@@ -14,6 +14,7 @@ const script = (request) => {
   return sleep(isWatched ? 700 : 0).then(() => answer);
 };
 const world = await createWorld(oldPi, { script, files: project });
+writeFiles(world.agentDir, { "extensions/hint.ts": hint });
 console.log(introduction(world.cwd));
 
 const env = { ...world.env, TERM: process.env.TERM ?? world.env.TERM, COLORTERM: process.env.COLORTERM ?? "" };

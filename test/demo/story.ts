@@ -18,8 +18,12 @@ export const introduction = (
 Its tools really run, in the scratch repository ${folder}, which is removed when you leave.
 
 The story plays by itself: ${commands.join(", ")}
-After it, press F4 and try Review changes, Tests or Commit, alone or as a chain. Leave with ctrl+d.
 `;
+
+/** An extension that keeps the demo's instructions below the editor, where they cannot scroll away. */
+export const hint = `export default (pi) => pi.on("session_start", (_event, { ui }) => ui.setWidget("demo", [
+  "Scripted model. After the build, press F4 and try Review changes, Tests or Commit. Ctrl+d leaves.",
+], { placement: "belowEditor" }));`;
 
 const discount = (formula: string) =>
   `${project["price.js"]}export const discounted = (price, percent) => ${formula};\n`;
@@ -52,8 +56,17 @@ const proposal = {
 const bash = (command: string) => ({ tools: [["bash", { command }]] });
 const write = (path: string, content: string) => ({ tools: [["write", { path, content }]] });
 
+function carryOut(prompt: string) {
+  let formula = "price * (1 - percent / 100)";
+  if (prompt.includes("Round to")) formula = `Math.round(${formula} * 100) / 100`;
+  if (prompt.includes("Reject a"))
+    formula = `{\n  if (percent > 100) throw new RangeError("percent");\n  return ${formula};\n}`;
+  const completions = [...prompt.matchAll(/todo (\w{8})\]/g)].map(([, id]) => ["todo", { action: "complete", id }]);
+  return { tools: [...write("price.js", discount(formula)).tools, ...completions] };
+}
+
 /** For a prompt that holds these words, one answer for each round of tool calls. */
-const scenes = (completeStep: Answer) => ({
+const scenes = (prompt: string, completeStep: Answer) => ({
   "Add percentage discounts": [
     bash("cat price.js"),
     write("price.js", discount("price - percent")),
@@ -66,6 +79,7 @@ const scenes = (completeStep: Answer) => ({
     "I had subtracted the percentage as an amount. Fixed.",
   ],
   "Review the uncommitted": [bash("git diff"), `Two findings.\n\n\`\`\`plan\n${JSON.stringify(proposal)}\n\`\`\``],
+  "Carry out exactly": [carryOut(prompt), "I changed price.js for the items that you chose."],
   "Run this project's tests": [bash("node --test"), "I ran `node --test`. Its output is above."],
   "Commit the current work": [
     bash("git add price.js price.test.js && git commit -m 'Add discounts'"),
@@ -76,7 +90,9 @@ const scenes = (completeStep: Answer) => ({
 export function demoScript({ prompt, toolResults }: ModelRequest): Answer {
   if (prompt.startsWith("Write the plan")) return plan;
   const completeStep = { tools: [["todo", { action: "complete", id: /^- (\w{8}):/m.exec(prompt)?.[1] }]] };
-  const scene = Object.entries(scenes(completeStep)).find(([words]) => prompt.includes(words))?.[1];
-  const answer = scene?.[toolResults.length] ?? "I have no lines for that. Use your own model to go further.";
+  const scene = Object.entries(scenes(prompt, completeStep)).find(([words]) => prompt.includes(words))?.[1];
+  const answer =
+    scene?.[Math.min(toolResults.length, scene.length - 1)] ??
+    "I have no lines for that. Use your own model to go further.";
   return typeof answer === "string" ? `[scripted] ${answer}` : answer;
 }

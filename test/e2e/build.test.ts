@@ -1,12 +1,12 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, test } from "@jest/globals";
 import { keys } from "../support/keys.ts";
 import { createWorld, hosts } from "../support/pi.ts";
 import { check, planStory, planText } from "../support/plan-story.ts";
 import { startRpc } from "../support/rpc.ts";
-import { cleanUp, eventually, sleep, writeFiles } from "../support/scratch.ts";
+import { cleanUp, eventually, scratchFolder, sleep, writeFiles } from "../support/scratch.ts";
 import { allText, brokenPrefixes, never } from "../support/scripted-model.ts";
 import { startTerminal } from "../support/terminal.ts";
 
@@ -121,6 +121,33 @@ describe.each(hosts)("$name, building", (host) => {
       code: 0,
       stderr: expect.stringContaining("The build is done"),
     });
+  });
+
+  test("a git that hangs ends with Pi, and so do its children", async () => {
+    const world = await createWorld(host);
+    const bin = scratchFolder();
+    writeFileSync(join(bin, "git"), `#!/bin/sh\n${hangs}\n`, { mode: 0o755 });
+    world.env.PATH = `${bin}:${world.env.PATH}`;
+    const rpc = startRpc(world);
+    await rpc.prompt("/do-always commit");
+    const ended = await childOfCheck(world);
+    rpc.child.kill("SIGTERM");
+    expect(await ended()).toBe(true);
+  });
+
+  test.each([
+    ["/reload", "Cut short by the reload"],
+    ["/new", "In the session that you left"],
+  ])("%s during a task's check ends it, and says so", async (command, heading) => {
+    const world = await createWorld(host, { config: [{ name: "job", prompt: "p", autoRun: true, check: hangs }] });
+    const terminal = await startTerminal(world);
+    await terminal.submit("/do-always job");
+    const ended = await childOfCheck(world);
+    await terminal.submit(command);
+    await terminal.see(heading);
+    await ended();
+    await sleep(500);
+    expect(terminal.screen()).toContain("job stopped: its check was stopped");
   });
 
   test("a chain that was killed resumes at its step, with its model, in the same report", async () => {

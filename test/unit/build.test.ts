@@ -248,6 +248,35 @@ describe("an automatic build", () => {
     ]);
   });
 
+  test.each([
+    ["a step added in the first turn", 1, planOf("a", "b", "c"), ["b", "c"]],
+    ["a step added in the last turn", 2, planOf("a", "b", "c"), ["c"]],
+    ["an open step taken out", 1, planOf("a"), []],
+  ])("%s pauses it, and it goes on with the new steps", async (_edit, turn, edited, left) => {
+    const act = (app, completeOne) => {
+      if (app.agent.prompts.length === turn) app.files.texts.set(planPath, edited);
+      completeOne();
+      return "Done.";
+    };
+    const app = await ready(planOf("a", "b"), { act });
+    expect([await app.planit("build"), app.lastSaid()]).toEqual([
+      "failed",
+      expect.stringContaining("steps were edited"),
+    ]);
+    expect(await app.planit("build")).toBe("done");
+    expect(app.agent.prompts.slice(turn).map((prompt) => /Step \d: (\w)/.exec(prompt)[1])).toEqual(left);
+  });
+
+  test("ticking steps off in the file, or adding a note, does not pause it", async () => {
+    const act = (app, completeOne) => {
+      app.files.texts.set(planPath, "# Shop\n- [x] first\n- [x] second\n\nA note.");
+      completeOne();
+      return "Done.";
+    };
+    const app = await ready("# Shop\n- [ ] first\n- [ ] second", { act });
+    expect([await app.planit("build"), app.lastSaid()]).toEqual(["done", expect.stringContaining("Done (2)")]);
+  });
+
   test("repairs count toward maxCost, and stop at it", async () => {
     const options = { plan: { check: "npm test", retries: 10 }, settings: { piAutoprompt: { maxCost: 1.5 } } };
     const app = await ready(planOf("a"), { ...options, results: Array(11).fill(fail) });
@@ -349,6 +378,16 @@ describe("a task's check", () => {
       "failed",
       [],
       expect.stringContaining("plan mode is on"),
+    ]);
+  });
+
+  test("an approval that cannot be kept refuses the task, with the cause", async () => {
+    const app = headless({ mode: "rpc", project: [{ name: "t", prompt: "p", check: "make" }] });
+    app.files.update = () => Promise.reject(new Error("permission denied"));
+    expect([await app.run("t"), app.agent.prompts, app.said("warning")]).toEqual([
+      "failed",
+      [],
+      expect.stringMatching(/nothing was sent.*permission denied/),
     ]);
   });
 

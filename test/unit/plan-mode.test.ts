@@ -206,6 +206,17 @@ describe("writing", () => {
     expect([app.planText(), app.backups()]).toEqual(["# Merged", ["third edit"]]);
   });
 
+  test("of two sessions that save at the same moment, the second merges", async () => {
+    const app = await withPlan(["# Mine", (prompt) => `# Merged${prompt.includes("# Theirs") ? " with theirs" : ""}`]);
+    const create = app.files.create.bind(app.files);
+    app.files.create = (path, text) => {
+      if (text === draft) app.files.texts.set(app.path, "# Theirs");
+      return create(path, text);
+    };
+    await app.planit("write");
+    expect([app.planText(), app.backups()]).toEqual(["# Merged with theirs", ["# Theirs"]]);
+  });
+
   test("the ten newest backups are kept, and undo walks back through them without losing any", async () => {
     const app = await withPlan(
       Array.from({ length: 12 }, (_, n) => `# v${n + 1}`),
@@ -237,10 +248,11 @@ describe("writing", () => {
 
   test("a failing write says so, and the file stays", async () => {
     const app = await withPlan(["# New"]);
-    app.files.write = () => Promise.reject(new Error("disk full"));
-    expect([await app.planit("write"), app.planText(), app.lastSaid()]).toEqual([
+    app.files.update = () => Promise.reject(new Error("disk full"));
+    expect([await app.planit("write"), app.planText(), app.backups(), app.lastSaid()]).toEqual([
       "failed",
       draft,
+      [],
       expect.stringContaining("disk full"),
     ]);
   });

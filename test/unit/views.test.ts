@@ -28,7 +28,7 @@ describe("the selector", () => {
     [["8"], "Build"],
     [[keys.down, keys.enter], "Review code"],
     [[keys.end, keys.down, keys.up, keys.enter], "Commit"],
-    [[..."COMMIT", keys.down, keys.enter], "Commit"],
+    [[..."COMMIT", keys.enter], "Commit"],
     [[..."test", keys.enter], "Tests"],
     [["x", keys.backspace, "3"], "Cleanup"],
     [["\x1b[200~secur\x1b[201~", keys.enter], "Security"],

@@ -3,7 +3,7 @@ import { addStep } from "../../../domain/chains/steps.ts";
 import { isRefusal } from "../../../domain/refusal.ts";
 import type { Menu } from "../../../domain/tasks/menu.ts";
 import { categoryOf, runsAtOnce, type Task } from "../../../domain/tasks/task.ts";
-import { matcherFor, oneLine } from "../../../domain/text/plain-text.ts";
+import { fold, matcherFor, oneLine } from "../../../domain/text/plain-text.ts";
 import type { TaskPick } from "../../../ports/ui.ts";
 import { CursorList } from "./cursor-list.ts";
 import { Filter } from "./filter.ts";
@@ -114,16 +114,19 @@ export class TaskSelector extends ListView<Task, TaskPick> {
     else this.chain = chain;
   }
 
-  /** The cursor goes to the first match by name, since a description that matches is a weaker sign. */
+  /** The cursor goes to the best match by name, since a description that matches is a weaker sign. */
   private applyFilter(): void {
-    const matches = matcherFor(this.filter.text);
-    const namesOf = (task: Task): string => [task.name, ...(task.aliases ?? [])].join(" ");
+    const typed = fold(this.filter.text);
+    const matches = matcherFor(typed);
+    const namesOf = (task: Task): string[] => [task.name, ...(task.aliases ?? [])].map(fold);
     const tasks = this.menu.listed.filter((task) =>
-      matches(`${namesOf(task)} ${categoryOf(task)} ${task.description ?? ""}`),
+      matches([...namesOf(task), categoryOf(task), task.description].join(" ")),
     );
+    const signs = [(name: string) => name === typed, (name: string) => name.startsWith(typed), matches];
+    const places = signs.map((sign) => tasks.findIndex((task) => namesOf(task).some(sign)));
     this.list.setItems(
       tasks,
-      tasks.findIndex((task) => matches(namesOf(task))),
+      places.find((place) => place >= 0),
     );
   }
 
