@@ -22,9 +22,13 @@ const notWork = titled(
 const besideWork = titled(
   "testing|tests|test|verification|validation|qa|prerequisites|acceptance criteria|success criteria|definition of done|next",
 );
+/** What must hold in the end, which is nothing to do. */
+const criteria = titled(
+  "(?:acceptance|success|exit|completion|done) criteria|definition of done|done when|review checklist",
+);
 const choiceLeadIn = /\b(?:questions?|alternatives?|options|approaches|either|choose|pick|reproduce)\b/i;
 const namesSteps =
-  /\b(?:steps?|tasks?|to-?dos?|implementation|plan|work|changes|approach|fix|milestones?|phases?|actions?)\b/i;
+  /\b(?:steps?|tasks?|to-?dos?|implementation|plan|work|changes|approach|fix|milestones?|phases?|actions?|sequence)\b/i;
 const namesOther =
   /\b(?:decisions?|assumptions?|goals?|requirements?|constraints?|findings|notes?|context|background)\b/i;
 
@@ -47,7 +51,8 @@ export function findSteps(plan: string): string[] | undefined {
   );
   // A checklist of tests joins the plan's own checklists, but does not stand in for steps that are written otherwise.
   const hasOtherSteps = numbered.length > 0 && !main.some(({ items }) => checkboxes(items).length > 0);
-  const boxes = hasOtherSteps ? [] : work.flatMap(({ items }) => checkboxes(items));
+  const checklists = work.filter((listing) => !isUnder(criteria, listing));
+  const boxes = hasOtherSteps ? [] : checklists.flatMap(({ items }) => checkboxes(items));
   if (boxes.length > 0) {
     return unfinished(boxes.filter(({ checked, text }) => !checked && !isQuestion(text)).map(ownText));
   }

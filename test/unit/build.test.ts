@@ -59,6 +59,7 @@ describe("finding the steps", () => {
       "# T\n## Steps to reproduce\n1. x\n## Fix\n1. a\n```\ncode\n```\n2. b\n## Manual QA\n- [ ] y",
       ["a", "b"],
     ],
+    ["criteria beside a checklist", "# T\n## Work\n- [ ] a\n## Definition of done\n- [ ] It is fast", ["a"]],
     ["bare headings", "## Step 1\nAdd it.\n## Step 2:\n- Test it", ["Step 1: Add it.", "Step 2: Test it"]],
     ["code", "# T\n```\n### Step 1: no\n- [ ] no\n1. no\n```", undefined],
     ["questions", "# T\n1. Which?\n2. When?", undefined],
