@@ -3,6 +3,7 @@ import type { KeyId } from "@mariozechner/pi-tui";
 import type { Features } from "../../application/features.ts";
 import type { StartFresh } from "../../application/plan/build-command.ts";
 import type { Outcome } from "../../application/shared/outcome.ts";
+import { TaskConfig } from "../../application/tasks/task-config.ts";
 import { type PlanAction, planActions } from "../../domain/plans/actions.ts";
 import type { Completion } from "../../domain/text/completion.ts";
 import { startFreshFrom } from "./fresh-session.ts";
@@ -47,11 +48,17 @@ export function registerCommands(pi: ExtensionAPI, sessionOf: SessionOf, current
   }
 }
 
-/** Not at load: whether the project's file counts is known only once the session has started. */
+/**
+ * Not at load: whether the project's file counts is known only once the session has started. Pi's launch waits for
+ * this, so it reads the files without the features, which tell of any fault in them soon after.
+ */
 export async function registerShortcut(session: PiSession): Promise<void> {
-  const shortcut = session.host.mode === "terminal" && (await session.features.tasks.shortcut());
-  if (!shortcut) return;
-  session.host.pi.registerShortcut(shortcut as KeyId, {
+  const { host, files } = session;
+  if (host.mode !== "terminal") return;
+  session.afterLaunch(() => session.features.tasks.checkConfig());
+  const { catalog } = await new TaskConfig(host, files, { notify: () => undefined }).load();
+  if (!catalog.shortcut) return;
+  host.pi.registerShortcut(catalog.shortcut as KeyId, {
     description: "Open the do-always selector",
     handler: () => session.command(({ tasks }) => tasks.command("")),
   });

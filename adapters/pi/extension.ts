@@ -10,8 +10,6 @@ import { takeOverBranch, warnOfRivals } from "./predecessors.ts";
 import { succeed } from "./succession.ts";
 import { defineTodoTool, todoRenderers } from "./todo-tool.ts";
 
-const branchDelayMs = 150;
-
 /** Everything that the package registers with Pi. */
 export function registerExtension(pi: ExtensionAPI, build: Build): void {
   let current: PiSession | undefined;
@@ -67,7 +65,7 @@ function followBranch(session: PiSession): void {
     if (ui.dialogs && store.branch().hasState) inBackground(ui, session.features.conversation.opened());
   };
   if (host.mode === "batch") read();
-  else host.clock.after(branchDelayMs, () => inBackground(ui, Promise.resolve().then(read)));
+  else session.afterLaunch(read);
   host.pi.on("input", read);
   store.onBranchChange(() => {
     isRead = false;

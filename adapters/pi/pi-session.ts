@@ -2,7 +2,7 @@ import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-age
 import type { Conversation } from "../../application/conversation.ts";
 import type { Features } from "../../application/features.ts";
 import { piSettings } from "../../application/shared/json-file.ts";
-import { type Outcome, reportFailure } from "../../application/shared/outcome.ts";
+import { inBackground, type Outcome, reportFailure } from "../../application/shared/outcome.ts";
 import type { Ports } from "../../ports/ports.ts";
 import { systemClock } from "../clock/system-clock.ts";
 import { NodeFileSystem } from "../filesystem/node-file-system.ts";
@@ -18,6 +18,7 @@ export type Build = (ports: Omit<Ports, "history" | "tree">) => Features;
 
 /** How long an RPC command's response waits, so that a quick command's messages come before it. */
 const rpcResponseMs = 200;
+const launchMs = 150;
 
 /** The features on Pi's adapters, for as long as one Pi session lasts. */
 export class PiSession {
@@ -26,13 +27,14 @@ export class PiSession {
   readonly ui: PiUi;
   readonly store: PiSessionStore;
   readonly models: PiModels;
+  readonly files = new NodeFileSystem();
   private readonly buildFeatures: () => Features;
   private built: Features | undefined;
   private commandsRunning = 0;
 
   constructor(pi: ExtensionAPI, context: ExtensionContext, build: Build) {
     const host = new Host(pi, context, systemClock);
-    const files = new NodeFileSystem();
+    const { files } = this;
     const commands = new ProcessRunner((script) => launchAsPi(host, script));
     host.onClose(() => commands.stopAll());
     this.models = new PiModels(host, piSettings(host.agentDir, files));
@@ -73,6 +75,11 @@ export class PiSession {
   get conversation(): Conversation | undefined {
     const isDormant = this.host.mode === "batch" && !this.built && !this.store.branch().hasState;
     return isDormant ? undefined : this.features.conversation;
+  }
+
+  /** For what can wait until Pi has drawn itself, which would also wipe a notice. */
+  afterLaunch(work: () => unknown): void {
+    this.host.clock.after(launchMs, () => inBackground(this.ui, Promise.resolve().then(work)));
   }
 
   /** Runs a command of ours, and resolves when Pi's handler should return in this mode. */

@@ -2,9 +2,6 @@ import type { SessionEntry } from "@mariozechner/pi-coding-agent";
 import { isOurStream } from "./branch-index.ts";
 import type { PiSession } from "./pi-session.ts";
 
-/** Pi redraws the conversation after the session has started, which would wipe a notice. */
-const redrawMs = 150;
-
 type Heir = (session: PiSession) => void;
 
 /** Pi loads the extension anew for each session, so one can reach the next only through a global. */
@@ -43,9 +40,9 @@ export function succeed(session: PiSession): void {
 }
 
 /** Ending a session stops its check, chain or build. */
-function passOnWarnings({ ui: { unshown } }: PiSession, { host, ui }: PiSession, heading: string): void {
+function passOnWarnings({ ui: { unshown } }: PiSession, next: PiSession, heading: string): void {
   if (unshown.length === 0) return;
-  host.clock.after(redrawMs, () => ui.notify(`${heading}:\n${unshown.join("\n")}`, "warning"));
+  next.afterLaunch(() => next.ui.notify(`${heading}:\n${unshown.join("\n")}`, "warning"));
 }
 
 /** On Pi 0.73, a fork from before the first reply comes up empty, which would end plan mode unasked. */

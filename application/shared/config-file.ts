@@ -15,7 +15,7 @@ export class ConfigFile<Value> {
     readonly path: string,
     private readonly parse: (text: string, warn: Warn) => Value | Refusal,
     private readonly files: FileSystem,
-    private readonly ui: Ui,
+    private readonly ui: Pick<Ui, "notify">,
   ) {}
 
   /** Undefined when there is no file. A refusal names the file. */

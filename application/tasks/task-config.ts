@@ -17,7 +17,7 @@ export class TaskConfig {
   constructor(
     private readonly project: Project,
     private readonly files: FileSystem,
-    ui: Ui,
+    ui: Pick<Ui, "notify">,
   ) {
     const open = (origin: "user" | "project", ...folder: string[]): ConfigFile<TaskFile> =>
       new ConfigFile(

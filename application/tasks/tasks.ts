@@ -77,8 +77,9 @@ export class Tasks {
     return complete(await this.menuOf(catalog), typed);
   }
 
-  async shortcut(): Promise<string | undefined> {
-    return (await this.catalog()).shortcut;
+  /** Tells the user what is wrong in the config files, if anything. */
+  async checkConfig(): Promise<void> {
+    await this.catalog();
   }
 
   private async catalog(): Promise<Catalog> {

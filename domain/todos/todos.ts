@@ -1,14 +1,20 @@
 import * as v from "valibot";
+import { isObject } from "../config/fields.ts";
 import { type Refusal, refuse } from "../refusal.ts";
 import { fingerprint } from "../text/fingerprint.ts";
 
 const common = { id: v.string(), by: v.picklist(["model", "user", "plan"]) };
 
-export const todoEventSchema = v.variant("kind", [
-  v.object({ kind: v.literal("created"), ...common, text: v.string(), plan: v.optional(v.string()) }),
-  v.object({ kind: v.literal("noted"), ...common, text: v.string() }),
-  v.object({ kind: v.picklist(["completed", "cancelled"]), ...common }),
-]);
+const created = v.object({ kind: v.literal("created"), ...common, text: v.string(), plan: v.optional(v.string()) });
+const noted = v.object({ kind: v.literal("noted"), ...common, text: v.string() });
+const closed = v.object({ kind: v.picklist(["completed", "cancelled"]), ...common });
+
+// Not a variant, which takes twice as long over the thousands of events in a long session.
+export const todoEventSchema = v.lazy((event) => {
+  const kind = isObject(event) && event.kind;
+  if (kind === "created") return created;
+  return kind === "noted" ? noted : closed;
+});
 export type TodoEvent = v.InferOutput<typeof todoEventSchema>;
 export type Author = TodoEvent["by"];
 

@@ -168,6 +168,13 @@ describe.each(hosts)("$name, terminal", (host) => {
     await terminal.see("Run the chain");
   });
 
+  test("a fault in the config is told once at launch", async () => {
+    const { terminal, select } = await open(host, { config: [{ name: "a", prompt: "p", hidden: "maybe" }] });
+    await terminal.see('"hidden"');
+    await select(keys.escape);
+    expect(terminal.screen().match(/"hidden"/g)).toHaveLength(1);
+  });
+
   test("wide characters fit every view at every size", async () => {
     const wide = "界面👩‍💻🇯🇵".repeat(12);
     const tasks = [1, 2].map((n) => ({

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
+import { TaskConfig } from "../../application/tasks/task-config.ts";
 import { parseTaskFile } from "../../domain/tasks/task-file.ts";
 import { jsonSchemaText, schemaFile } from "../setup/json-schema.ts";
 import { headless, modified, projectFile, userFile } from "../support/headless.ts";
@@ -81,7 +82,9 @@ describe("which tasks there are", () => {
     [{ shortcut: "" }, {}, undefined],
     [{ shortcut: "d" }, {}, "f4"],
   ])("user %j and project %j give the shortcut %s", async (user, project, shortcut) => {
-    expect(await headless({ user, project }).tasks.shortcut()).toBe(shortcut);
+    const { files, ui } = headless({ user, project });
+    const config = new TaskConfig({ cwd: "/project", agentDir: "/agent", isTrusted: () => true }, files, ui);
+    expect((await config.load()).catalog.shortcut).toBe(shortcut);
   });
 });
 
