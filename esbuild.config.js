@@ -28,21 +28,27 @@ const splitLazy = {
 rmSync("dist/library", { recursive: true, force: true });
 mkdirSync("dist", { recursive: true });
 
-// One CommonJS file that Node loads as it is. It exports a function of `require`, so that
-// composition/pi-entry.ts can hand it the running Pi's modules in place of any copy on disk.
-const { outputFiles } = await build({
-  ...forPi,
-  entryPoints: ["composition/pi-extension.ts"],
-  plugins: [splitLazy],
-  write: false,
+async function bundle(entry, file, options) {
+  const { outputFiles } = await build({
+    ...forPi,
+    entryPoints: [entry],
+    plugins: [splitLazy],
+    write: false,
+    ...options,
+  });
+  // esbuild leaves regular expressions as they are, and one wide character doubles the size of the source in memory.
+  const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  writeFileSync(file, outputFiles[0].text.replace(/[\u0080-\uffff]/g, escaped));
+}
+
+// All that a launch reads. It exports a function of `require`, so that composition/pi-entry.ts can hand it
+// the running Pi's modules in place of any copy on disk.
+await bundle("adapters/pi/extension.ts", "dist/pi-extension.cjs", {
   // The parentheses make V8 compile the function at once, which gets it into Node's compile cache.
   banner: { js: "module.exports = (function (require) { const module = { exports: {} };" },
   footer: { js: "return module.exports; });" },
 });
-// esbuild leaves regular expressions as they are, and one wide character doubles the size of the source in memory.
-const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-writeFileSync("dist/pi-extension.cjs", outputFiles[0].text.replace(/[\u0080-\uffff]/g, escaped));
-
+await bundle("composition/cadence.ts", "dist/features.cjs");
 await build({ ...forPi, entryPoints: lazyEntries, outdir: "dist/lazy", outExtension: { ".js": ".cjs" } });
 
 await build({

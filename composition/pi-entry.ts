@@ -3,7 +3,8 @@
 import { createRequire } from "node:module";
 import * as codingAgent from "@mariozechner/pi-coding-agent";
 import * as tui from "@mariozechner/pi-tui";
-import type * as Extension from "./pi-extension.ts";
+import type * as Extension from "../adapters/pi/extension.ts";
+import type * as Cadence from "./cadence.ts";
 
 const ofHost: Record<string, unknown> = { "@mariozechner/pi-coding-agent": codingAgent, "@mariozechner/pi-tui": tui };
 
@@ -14,7 +15,11 @@ export default function piCadence(pi: codingAgent.ExtensionAPI): void {
   // Forgotten first, so that /reload picks up an update.
   for (const path of Object.keys(load.cache)) if (path.startsWith(built)) delete load.cache[path];
   const instantiate: (require: (name: string) => unknown) => typeof Extension = load(bundle);
-  instantiate((name) => ofHost[name] ?? load(name)).activate(pi);
+  const { registerExtension } = instantiate((name) => ofHost[name] ?? load(name));
+  registerExtension(pi, (ports) => {
+    const { createCadence }: typeof Cadence = load("./features.cjs");
+    return createCadence(ports);
+  });
 }
 
 function findBundle(load: NodeJS.Require): string {

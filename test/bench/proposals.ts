@@ -1,5 +1,5 @@
-import { readFileSync } from "node:fs";
 import { parseProposal } from "../../domain/proposals/parse-proposal.ts";
+import { corpus } from "../support/corpus.ts";
 
 const listStart = '```plan\n{"tiers":[{"id":"P0","items":[';
 
@@ -24,10 +24,7 @@ const hostileShapes: readonly (readonly [start: string, piece: string])[] = [
 const shortLength = 19_000;
 
 export function measureProposals(): { medianMicroseconds: number; tenTimesLongerRatio: number } {
-  const replies = readFileSync(new URL("../fixtures/plan-replies.jsonl", import.meta.url), "utf8")
-    .trim()
-    .split("\n")
-    .map((line) => (JSON.parse(line) as { reply: string }).reply);
+  const replies = corpus("plan-replies.jsonl").map((row) => (row as { reply: string }).reply);
   for (const reply of replies) millisecondsFor(reply, 30);
   const times = replies.map((reply) => millisecondsFor(reply, 10));
   const ratios = hostileShapes.map(([start, piece]) => {

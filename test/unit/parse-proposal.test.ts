@@ -1,13 +1,7 @@
-import { readFileSync } from "node:fs";
 import { describe, expect, test } from "@jest/globals";
 import { parseProposal, readProposal } from "../../domain/proposals/parse-proposal.ts";
 import { withoutBlock } from "../../domain/replies/fenced-block.ts";
-
-interface Row {
-  readonly kind: string;
-  readonly reply: string;
-  readonly expect: { tiers: { id: string; titles: string[] }[] } | null;
-}
+import { corpus } from "../support/corpus.ts";
 
 const fenced = (body: string, tag = "plan"): string => `\`\`\`${tag}\n${body}\n\`\`\``;
 const onePlan = '{"summary":"s","tiers":[{"id":"P0","items":["a"]}]}';
@@ -15,10 +9,7 @@ const oneProposal = { summary: "s", tiers: [{ id: "P0", label: "P0", items: [{ t
 
 // Both files are model-written and model-labelled.
 describe.each(["plan-replies.jsonl", "plan-replies-extra.jsonl"])("%s", (file) => {
-  const rows = readFileSync(new URL(`../fixtures/${file}`, import.meta.url), "utf8")
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line) as Row);
+  const rows = corpus(`${file}`);
 
   test.each(rows)("row %#: $kind", (row) => {
     const parsed = parseProposal(row.reply);
