@@ -1,5 +1,5 @@
-import { readFileSync } from "node:fs";
 import { judgeCommand } from "../../domain/bash/judge-command.ts";
+import { corpus } from "../support/corpus.ts";
 
 export interface BashPolicyTimings {
   /** Over the commands of the corpus, once the engine has compiled the policy. */
@@ -11,10 +11,7 @@ export interface BashPolicyTimings {
 const scriptLine = `for f in src/*.ts; do sed -n '1,5p' "$f" | grep -c "$(git rev-parse HEAD)" 2>/dev/null; done\n`;
 
 export function measureBashPolicy(): BashPolicyTimings {
-  const commands = readFileSync(new URL("../fixtures/bash-commands.jsonl", import.meta.url), "utf8")
-    .trim()
-    .split("\n")
-    .map((line) => (JSON.parse(line) as { command: string }).command);
+  const commands = corpus("bash-commands.jsonl").map(({ command }) => command);
   for (let round = 0; round < 20; round++) for (const command of commands) judgeCommand(command);
   const medianMicroseconds = median(commands.map((command) => microsecondsToJudge(command, 21)));
 

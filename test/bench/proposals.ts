@@ -24,7 +24,7 @@ const hostileShapes: readonly (readonly [start: string, piece: string])[] = [
 const shortLength = 19_000;
 
 export function measureProposals(): { medianMicroseconds: number; tenTimesLongerRatio: number } {
-  const replies = corpus("plan-replies.jsonl").map((row) => (row as { reply: string }).reply);
+  const replies = corpus("plan-replies.jsonl").map(({ reply }) => reply);
   for (const reply of replies) millisecondsFor(reply, 30);
   const times = replies.map((reply) => millisecondsFor(reply, 10));
   const ratios = hostileShapes.map(([start, piece]) => {

@@ -1,7 +1,7 @@
-import { readFileSync } from "node:fs";
 import { describe, expect, it } from "@jest/globals";
 import fc from "fast-check";
 import { judgeCommand } from "../../domain/bash/judge-command.ts";
+import { corpus } from "../support/corpus.ts";
 
 /** Model-written. The label is execution-checked where `verified` is true. */
 interface Row {
@@ -13,11 +13,7 @@ const fixtures = ["bash-commands", "bash-fresh-1", "bash-fresh-2", "bash-fresh-3
 const writerFixtures = [...fixtures, "bash-obscure-writers"];
 
 function commandsOf(fixture: string, label: Row["expect"]): string[] {
-  return readFileSync(new URL(`../fixtures/${fixture}.jsonl`, import.meta.url), "utf8")
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line) as Row)
-    .flatMap((row) => (row.expect === label ? row.command : []));
+  return corpus(`${fixture}.jsonl`).flatMap((row) => (row.expect === label ? row.command : []));
 }
 
 const isAllowed = (command: string): boolean => judgeCommand(command).allowed;
