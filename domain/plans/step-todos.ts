@@ -36,10 +36,11 @@ export function matchSteps(found: readonly string[], build: BuildState, list: To
   return { steps, finished: withStatus(gone, "completed"), obsolete: withStatus(gone, "open") };
 }
 
-/** Whether an edit has added a step, or taken an open one out. Ticking one off does neither. */
-export function hasOtherSteps({ steps, obsolete }: StepMatch, plan: string): boolean {
-  const words = wordsOf(plan);
-  return (
-    steps.some((step) => typeof step === "string") || obsolete.some(({ text }) => !words.includes(stepIdentity(text)))
-  );
+/** Whether an edit has added a step, or taken an open one out. Marking one as done, in any words, does neither. */
+export function hasOtherSteps({ steps, finished, obsolete }: StepMatch, plan: string): boolean {
+  const holds = (words: string, { text }: Todo): boolean => ` ${words} `.includes(` ${stepIdentity(text)} `);
+  const isNew = (step: Todo | string): boolean =>
+    typeof step === "string" && !finished.some((todo) => holds(wordsOf(step), todo));
+  const planWords = wordsOf(plan);
+  return steps.some(isNew) || obsolete.some((todo) => !holds(planWords, todo));
 }

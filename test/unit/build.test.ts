@@ -270,7 +270,7 @@ describe("an automatic build", () => {
 
   test("ticking steps off in the file, or adding a note, does not pause it", async () => {
     const act = (app, completeOne) => {
-      app.files.texts.set(planPath, "# Shop\n- [x] first\n- [x] second\n\nA note.");
+      app.files.texts.set(planPath, "# Shop\n- [ ] first - DONE today\n- [x] second\n\nA note.");
       completeOne();
       return "Done.";
     };
