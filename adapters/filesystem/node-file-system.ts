@@ -1,4 +1,14 @@
-import { appendFileSync, closeSync, existsSync, openSync, readdirSync, readFileSync, statSync } from "node:fs";
+import {
+  appendFileSync,
+  closeSync,
+  existsSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { mkdir, rm } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import type { FileSystem } from "../../ports/file-system.ts";
@@ -35,12 +45,15 @@ export class NodeFileSystem implements FileSystem {
     await mkdir(dirname(path), { recursive: true });
     const descriptor = unless(["EEXIST"], () => openSync(path, "wx"));
     if (descriptor === undefined) return false;
-    closeSync(descriptor);
-    // The name is taken first, so a full disk would leave an empty file behind.
-    await this.write(path, text).catch(async (error: unknown) => {
-      await this.remove(path);
+    try {
+      writeFileSync(descriptor, text);
+    } catch (error) {
+      // A full disk would otherwise leave an empty or cut-off file.
+      rmSync(path, { force: true });
       throw error;
-    });
+    } finally {
+      closeSync(descriptor);
+    }
     return true;
   }
 

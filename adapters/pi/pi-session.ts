@@ -36,7 +36,6 @@ export class PiSession {
     const host = new Host(pi, context, systemClock);
     const { files } = this;
     const commands = new ProcessRunner((script) => launchAsPi(host, script));
-    host.onClose(() => commands.stopAll());
     this.models = new PiModels(host, piSettings(host.agentDir, files));
     this.host = host;
     this.agent = new PiAgent(host);

@@ -1,5 +1,7 @@
+import { delimiter, join } from "node:path";
 import { getShellConfig } from "@mariozechner/pi-coding-agent";
-import { type Launch, systemShell } from "../process/shell-script.ts";
+import type { Launch } from "../process/process-tree.ts";
+import { systemShell } from "../process/shell-script.ts";
 import type { Host } from "./host.ts";
 
 /** On Windows, Pi 1 keeps the script out of the arguments, which bash may cut short there. */
@@ -12,9 +14,11 @@ export function launchAsPi(host: Host, command: string): Launch {
   if (!config) return systemShell(command);
   const script = [settings.getShellCommandPrefix(), command].filter(Boolean).join("\n");
   const { shell: program, args, commandTransport } = config;
-  if (commandTransport === "stdin") return { program, args, input: script };
-  if (commandTransport === "env") return { program, args, env: { PI_BASH_COMMAND: script } };
-  return { program, args: [...args, script] };
+  // Where Pi keeps the rg and fd that it downloads.
+  const env = { PATH: [join(host.agentDir, "bin"), process.env.PATH].join(delimiter) };
+  if (commandTransport === "stdin") return { program, args, env, input: script };
+  if (commandTransport === "env") return { program, args, env: { ...env, PI_BASH_COMMAND: script } };
+  return { program, args: [...args, script], env };
 }
 
 /** Undefined on a Windows with no bash. A `shellPath` that leads nowhere is an error. */

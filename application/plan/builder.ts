@@ -2,7 +2,7 @@ import type { Verification } from "../../domain/checks/check.ts";
 import { agentHasAsked } from "../../domain/loop/bounds.ts";
 import { buildPrompt, buildSummary, progressOf } from "../../domain/plans/build-wording.ts";
 import { addEffort, type BuildState } from "../../domain/plans/state.ts";
-import { hasOtherSteps, matchSteps, stepsOf } from "../../domain/plans/step-todos.ts";
+import { hasOtherSteps, stepsOf } from "../../domain/plans/step-todos.ts";
 import { isRefusal, type Refusal, refuse } from "../../domain/refusal.ts";
 import { Signal } from "../../domain/signal.ts";
 import { fingerprint } from "../../domain/text/fingerprint.ts";
@@ -155,9 +155,8 @@ export class Builder {
     const { path, build } = this.planMode.state;
     const text = path && (await this.files.read(path).catch(() => undefined));
     if (!text || !build?.version || fingerprint(text) === build.version) return undefined;
-    const { findSteps } = await import("../../domain/plans/steps.ts");
-    const found = findSteps(text);
-    const isEdited = found && hasOtherSteps(matchSteps(found, build, this.todos.list), text);
+    const { writtenSteps } = await import("../../domain/plans/steps.ts");
+    const isEdited = hasOtherSteps(writtenSteps(text), build, this.todos.list);
     return isEdited ? this.paused("the plan's steps were edited") : undefined;
   }
 
@@ -172,7 +171,9 @@ export class Builder {
     return status === "completed" ? { agentAsked: endsWithQuestion(reply) } : this.paused(`the turn ${summary}`);
   }
 
-  private conclude({ key }: BuildState, verification: Verification | undefined): string | Refusal {
+  private async conclude({ key }: BuildState, verification: Verification | undefined): Promise<string | Refusal> {
+    const editedDuringCheck = verification?.status === "passed" && (await this.pauseIfEdited());
+    if (editedDuringCheck) return editedDuringCheck;
     const build = this.planMode.unfinishedBuild;
     if (build?.key !== key) return left;
     if (verification?.status === "stopped") return this.paused(`the check ${verification.summary}`);

@@ -1,5 +1,5 @@
 import { isPlanAction, type PlanAction } from "../../domain/plans/actions.ts";
-import { isRefusal, type Refusal, refuse } from "../../domain/refusal.ts";
+import { isRefusal, messageOf, type Refusal, refuse } from "../../domain/refusal.ts";
 import { verdictOf } from "../../domain/turns/verdict.ts";
 import type { Ui } from "../../ports/ui.ts";
 import { fail, type Outcome, tell } from "../shared/outcome.ts";
@@ -50,7 +50,9 @@ export class PlanCommands {
       case "finish":
         return phase === "idle" ? tell(this.ui, "Plan mode is already off.") : this.leave(action !== "exit");
       default:
-        return this.saved[action](typed);
+        return this.saved[action](typed).catch((error: unknown) =>
+          fail(this.ui, `/planit:${action} failed: ${messageOf(error)}. Fix that and try again.`),
+        );
     }
   }
 

@@ -1,12 +1,12 @@
 import {
   type Backup,
   backupsOf,
+  maxBackups,
   newestBackupName,
   oldestBackupName,
   planFileName,
   projectFolderName,
   type SavedPlan,
-  surplusBackups,
   titleOf,
 } from "../../domain/plans/names.ts";
 import { messageOf } from "../../domain/refusal.ts";
@@ -60,29 +60,23 @@ export class PlanFiles {
 
   /** False, and the file is left alone, if it no longer holds `before`: another process may have written it. */
   async replace(path: string, before: string | undefined, text: string): Promise<boolean> {
-    const backup = before === undefined ? undefined : await this.backUp(path, before);
-    let isReplaced = false;
+    const backup = before === undefined ? undefined : await this.addBackup(path, before);
+    let isUntouched = false;
     const swap = (current: string | undefined): string | undefined => {
-      isReplaced = current === before;
-      return isReplaced ? text : undefined;
+      isUntouched = current === before;
+      return isUntouched ? text : undefined;
     };
-    await this.files.update(path, swap).catch(async (error: unknown) => {
+    const dropBackup = async (): Promise<void> => {
       if (backup) await this.files.remove(backup);
-      throw error;
-    });
-    if (backup && !isReplaced) await this.files.remove(backup);
-    return isReplaced;
+    };
+    await this.files.update(path, swap).catch((error: unknown) => dropBackup().then(() => Promise.reject(error)));
+    await (isUntouched ? this.prune(path) : dropBackup());
+    return isUntouched;
   }
 
-  /** Returns the backup's path. */
-  async backUp(path: string, text: string): Promise<string> {
-    const { folder, name } = this.files.split(path);
-    const backups = await this.backups(path);
-    const backup = this.files.join(folder, newestBackupName(name, backups, this.clock.now()));
-    // Another process may have taken the name.
-    if (!(await this.files.create(backup, text))) return this.backUp(path, text);
-    for (const surplus of surplusBackups(backups)) await this.files.remove(this.files.join(folder, surplus.name));
-    return backup;
+  async backUp(path: string, text: string): Promise<void> {
+    await this.addBackup(path, text);
+    await this.prune(path);
   }
 
   /** Puts the newest backup back. What it replaces becomes the oldest, so that undoing again goes further back. */
@@ -100,9 +94,22 @@ export class PlanFiles {
   }
 
   async remove(path: string): Promise<void> {
-    const { folder } = this.files.split(path);
     await this.files.remove(path);
-    for (const { name } of await this.backups(path)) await this.files.remove(this.files.join(folder, name));
+    await this.prune(path, 0);
+  }
+
+  /** Returns the backup's path. */
+  private async addBackup(path: string, text: string): Promise<string> {
+    const { folder, name } = this.files.split(path);
+    const backup = this.files.join(folder, newestBackupName(name, await this.backups(path), this.clock.now()));
+    // Another process may have taken the name.
+    return (await this.files.create(backup, text)) ? backup : this.addBackup(path, text);
+  }
+
+  private async prune(path: string, kept = maxBackups): Promise<void> {
+    const { folder } = this.files.split(path);
+    for (const { name } of (await this.backups(path)).slice(kept))
+      await this.files.remove(this.files.join(folder, name));
   }
 
   private async backups(path: string): Promise<Backup[]> {

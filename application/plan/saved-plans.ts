@@ -3,6 +3,7 @@ import { isRefusal, type Refusal, refuse } from "../../domain/refusal.ts";
 import type { Ui } from "../../ports/ui.ts";
 import { choose } from "../shared/choose.ts";
 import { fail, type Outcome, tell } from "../shared/outcome.ts";
+import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
 import type { Todos } from "../todos/todos.ts";
 import type { PlanFiles } from "./plan-files.ts";
 import type { PlanMode } from "./plan-mode.ts";
@@ -15,6 +16,7 @@ export class SavedPlans {
     private readonly planMode: PlanMode,
     private readonly files: PlanFiles,
     private readonly todos: Todos,
+    private readonly turns: TurnCoordinator,
     private readonly ui: Ui,
   ) {}
 
@@ -61,8 +63,10 @@ export class SavedPlans {
     const { path } = this.planMode.state;
     const before = path && (await this.files.read(path));
     if (!path || before === undefined) return tell(this.ui, path ? this.whyMissing(path) : noPlanYet);
-    if (!this.ui.terminal) return tell(this.ui, `${path}\n\n${before}`);
-    const problem = await this.ui.terminal.editFile(path);
+    const { terminal } = this.ui;
+    if (!terminal) return tell(this.ui, `${path}\n\n${before}`);
+    // The claim keeps a build or a follow-up from going on behind the editor.
+    const problem = await this.turns.claim("user", () => terminal.editFile(path));
     const after = await this.files.read(path);
     if (after !== before) await this.files.backUp(path, before);
     this.planMode.changed.emit();

@@ -30,9 +30,11 @@ export class Checks {
       const attempt = await this.attempt(turn, check);
       history.push(attempt);
       if (attempt.status !== "failed" || repairs >= check.retries) return { ...attempt, history };
-      this.ui.notify(`The check ${attempt.summary}. Repair ${repairs + 1} of ${check.retries}.`, "warning");
-      const prepare = async (): Promise<string | Refusal> =>
-        this.planMode.isPlanning ? refuse("plan mode is on") : repairPrompt(check, attempt);
+      const prepare = async (): Promise<string | Refusal> => {
+        if (this.planMode.isPlanning) return refuse("plan mode is on");
+        this.ui.notify(`The check ${attempt.summary}. Repair ${repairs + 1} of ${check.retries}.`, "warning");
+        return repairPrompt(check, attempt);
+      };
       const repair = verdictOf(await turn.send(prepare, options));
       history.push(repair);
       if (repair.status !== "completed") {

@@ -26,7 +26,7 @@ export const planModule = new ContainerModule(({ bind }) => {
   service(bind, PlanContext, [PlanMode, PlanFiles, PlanSettings, ModelSwitch, TurnCoordinator, Briefing, Port.ui]);
   service(bind, Gate, [PlanMode, PlanSettings, TurnCoordinator]);
   service(bind, PlanWriter, [PlanMode, PlanFiles, PlanSettings, TurnCoordinator, Briefing, Port.session, Port.ui]);
-  service(bind, SavedPlans, [PlanMode, PlanFiles, Todos, Port.ui]);
+  service(bind, SavedPlans, [PlanMode, PlanFiles, Todos, TurnCoordinator, Port.ui]);
   service(bind, Builder, [
     PlanMode,
     PlanFiles,

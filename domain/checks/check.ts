@@ -43,13 +43,20 @@ export interface Attempt {
 export interface Exit {
   readonly code?: number;
   readonly timedOut?: boolean;
+  /** Then `output` says why. */
+  readonly didNotStart?: boolean;
   readonly output: string;
 }
 
-export function attemptOf({ code, timedOut, output }: Exit, milliseconds: number, wasStopped: boolean): Attempt {
+export function attemptOf(
+  { code, timedOut, didNotStart, output }: Exit,
+  milliseconds: number,
+  wasStopped: boolean,
+): Attempt {
   const elapsed = formatDuration(milliseconds);
   const failed = (how: string): Attempt => ({ status: "failed", summary: `${how} after ${elapsed}`, output });
   if (wasStopped) return { status: "stopped", summary: `was stopped after ${elapsed}`, output };
+  if (didNotStart) return { status: "stopped", summary: `could not start: ${output}`, output: "" };
   if (timedOut) return failed("timed out");
   if (code === undefined) return failed("was killed");
   return code === 0

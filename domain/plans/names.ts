@@ -4,7 +4,7 @@ import { didYouMean } from "../text/nearest.ts";
 import { fold } from "../text/plain-text.ts";
 
 const maxNameBytes = 255;
-const maxBackups = 10;
+export const maxBackups = 10;
 
 /** The project's folder among the plans, named as pi-planit names it wherever that name can exist. */
 export function projectFolderName(cwd: string): string {
@@ -57,11 +57,6 @@ export function newestBackupName(fileName: string, [newest]: readonly Backup[], 
 
 export function oldestBackupName(fileName: string, oldest: Backup): string {
   return `${fileName}.bak-${Math.max(0, oldest.seconds - 1)}`;
-}
-
-/** Those to drop once one more has been added. */
-export function surplusBackups(before: readonly Backup[]): readonly Backup[] {
-  return before.slice(maxBackups - 1);
 }
 
 export interface SavedPlan {

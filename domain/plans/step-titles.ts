@@ -11,3 +11,8 @@ export function wordsOf(text: string): string {
     .replace(/[^\p{L}\p{N}]+/gu, " ")
     .trim();
 }
+
+export interface WrittenStep {
+  readonly text: string;
+  readonly isTicked: boolean;
+}

@@ -1,6 +1,6 @@
 import { type Todo, type TodoList, withStatus } from "../todos/todos.ts";
 import type { BuildState } from "./state.ts";
-import { stepIdentity, wordsOf } from "./step-titles.ts";
+import { stepIdentity, type WrittenStep, wordsOf } from "./step-titles.ts";
 
 /** The plan's steps in its order, then the todos that were added during the build. */
 export function stepsOf({ key, steps }: BuildState, { byId }: TodoList): Todo[] {
@@ -37,10 +37,15 @@ export function matchSteps(found: readonly string[], build: BuildState, list: To
 }
 
 /** Whether an edit has added a step, or taken an open one out. Marking one as done, in any words, does neither. */
-export function hasOtherSteps({ steps, finished, obsolete }: StepMatch, plan: string): boolean {
-  const holds = (words: string, { text }: Todo): boolean => ` ${words} `.includes(` ${stepIdentity(text)} `);
-  const isNew = (step: Todo | string): boolean =>
-    typeof step === "string" && !finished.some((todo) => holds(wordsOf(step), todo));
-  const planWords = wordsOf(plan);
-  return steps.some(isNew) || obsolete.some((todo) => !holds(planWords, todo));
+export function hasOtherSteps(written: readonly WrittenStep[] | undefined, build: BuildState, list: TodoList): boolean {
+  if (!written) return withStatus(stepsOf(build, list), "open").some(({ createdBy }) => createdBy === "plan");
+  const texts = (ticked: boolean): string[] =>
+    written.flatMap(({ text, isTicked }) => (isTicked === ticked ? text : []));
+  const { steps, finished, obsolete } = matchSteps(texts(false), build, list);
+  const ticked = texts(true);
+  const names = (step: string, { text }: Todo): boolean => ` ${wordsOf(step)} `.includes(` ${stepIdentity(text)} `);
+  const isAdded = (step: Todo | string): boolean =>
+    typeof step === "string" && !finished.some((todo) => names(step, todo));
+  const isTakenOut = (todo: Todo): boolean => !ticked.some((step) => names(step, todo));
+  return steps.some(isAdded) || obsolete.some(isTakenOut);
 }

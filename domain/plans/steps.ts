@@ -1,11 +1,13 @@
 import type { Tokens } from "marked";
 import { type Heading, type Listing, outlineOf, type Placed } from "./outline.ts";
-import { stepNumber, wordsOf } from "./step-titles.ts";
+import { stepNumber, type WrittenStep, wordsOf } from "./step-titles.ts";
 
 /** A longer text is no plan that a person will approve, and would take long to parse. */
 const maxPlanCharacters = 1_000_000;
 
-const ticked = /^[\s*_]*(?:\[x\]|✅|✓|✔|☑|~~)|(?:✅|✓|✔|\((?:done|completed?)\)|\[(?:x|done)\])(?:[\s*_]|\uFE0F)*$/iu;
+const ticked =
+  /^[\s*_]*(?:\[x\]|✅|✓|✔|☑)|(?:✅|✓|✔|\((?:done|completed?)\)|\[(?:x|done)\]| [—–-] (?:done|completed))(?:[\s*_]|\uFE0F)*$/iu;
+const struckOut = /^[\s*_]*~~/;
 
 /** Matches a whole heading, so that "CLI options" or "Rollback support" is still work to do. */
 function titled(topics: string): RegExp {
@@ -37,11 +39,16 @@ const namesOther =
  * list that is plainly the steps. Finished ones are left out. Undefined where that is unclear.
  */
 export function findSteps(plan: string): string[] | undefined {
+  return writtenSteps(plan)?.flatMap(({ text, isTicked }) => (isTicked ? [] : text));
+}
+
+/** As `findSteps`, with the finished ones. */
+export function writtenSteps(plan: string): WrittenStep[] | undefined {
   if (plan.length > maxPlanCharacters) return undefined;
   const { headings, listings } = outlineOf(plan);
   const stepHeadings = headings.filter((heading) => stepNumber.test(heading.text) && isWork(heading));
   const outermost = stepHeadings.filter(({ sections }) => !sections.some((section) => stepNumber.test(section)));
-  if (outermost.length > 0) return unfinished(outermost.map(headingText));
+  if (outermost.length > 0) return outermost.flatMap((heading) => stepOf(headingText(heading)));
 
   const work = listings.filter((listing) => isWork(listing) && !listing.items.every(({ text }) => isQuestion(text)));
   const main = work.filter((listing) => !isUnder(besideWork, listing));
@@ -54,12 +61,12 @@ export function findSteps(plan: string): string[] | undefined {
   const checklists = work.filter((listing) => !isUnder(criteria, listing));
   const boxes = hasOtherSteps ? [] : checklists.flatMap(({ items }) => checkboxes(items));
   if (boxes.length > 0) {
-    return unfinished(boxes.filter(({ checked, text }) => !checked && !isQuestion(text)).map(ownText));
+    return boxes.flatMap((box) => (isQuestion(box.text) ? [] : stepOf(ownText(box), box.checked)));
   }
 
   const isLone = numbered.length === 1 && numbered.every((listing) => labelOf(listing) === "");
   const [list, ...rivals] = isLone ? numbered : labelled;
-  return list && rivals.length === 0 ? unfinished(list.items.map(ownText)) : undefined;
+  return list && rivals.length === 0 ? list.items.flatMap((item) => stepOf(ownText(item))) : undefined;
 }
 
 function isUnder(topic: RegExp, { sections }: Placed): boolean {
@@ -95,7 +102,9 @@ function isQuestion(text: string): boolean {
   return /[?？][*_]*$/.test(text.trimEnd().slice(-10));
 }
 
-function unfinished(steps: readonly string[]): string[] {
-  const isTicked = (step: string): boolean => ticked.test(step) || ticked.test(step.replace(stepNumber, ""));
-  return steps.map((step) => step.replace(/\s+/g, " ").trim()).filter((step) => step !== "" && !isTicked(step));
+/** None for an empty line, or one that is struck out. */
+function stepOf(written: string, isChecked = false): WrittenStep[] {
+  const text = written.replace(/\s+/g, " ").trim();
+  const has = (mark: RegExp): boolean => mark.test(text) || mark.test(text.replace(stepNumber, ""));
+  return text === "" || has(struckOut) ? [] : [{ text, isTicked: isChecked || has(ticked) }];
 }

@@ -19,7 +19,7 @@ export const buildingWithoutFile =
 
 export const buildIsDone = "That build is done, and its check, if any, has passed. Do not carry out the plan again.";
 export const draftNotSaved =
-  "The version of the plan that you last wrote was not saved. The plan file is as it was before.";
+  "The version of the plan that you last wrote was not saved. The plan is what its file holds.";
 
 /** Fills a template in one pass. A value that it has no place for is appended, so that none is lost. */
 export function fillTemplate(

@@ -2,18 +2,20 @@ import { findBlocks } from "../replies/fenced-block.ts";
 
 // Japanese may end a question with its particle and a full stop.
 const questionMark = /[?؟](?=$|[\s"'”’»)\]*_])|？|(?<=(?:です|ます|ょう)か)。/;
-const requestsInEnglish = [
-  "please (?:confirm|choose|pick|select|provide|specify|share|send|paste|clarify|decide|advise|approve|tell me)",
-  "(?:let me know|tell me) (?:which|what|whether|how|when|where|once)",
-  "(?:need|needs|await|awaiting|wait for|waiting for|waiting on) your",
-  "I need (?:you to|an? (?:decision|answer))",
-  "decision (?:is )?needed|your call|up to you|say the word",
-  "(?<=^|[.:] )(?:reply with|send me|pick one|choose one)",
-  "(?:should|shall) I|(?:do|would) you (?:want|like|prefer)",
+/** Elsewhere in a sentence, such words are more likely a label or a message that the agent is reporting on. */
+const opening = "(?<=^|[.,!;—–*-] ?|\\b(?:you|so|then|and|but) )";
+const requests = [
+  `${opening}please (?:confirm|choose|pick|select|provide|specify|share|send|paste|clarify|decide|advise|approve|tell me)\\b`,
+  `${opening}(?:reply with|send me|pick one|choose one|bitte|veuillez|por favor|пожалуйста)(?![a-z])`,
+  "\\b(?:let me know|tell me) (?:which|what|whether|how|when|where|once)\\b",
+  "\\b(?:need|needs|await|awaiting|wait for|waiting for|waiting on) your\\b",
+  "\\bI need (?:you to|an? (?:decision|answer))\\b",
+  "\\b(?:decision (?:is )?needed|your call(?=[.:!]|$)|up to you|say the word)\\b",
+  "\\b(?:(?:should|shall) I|(?:do|would) you (?:want|like|prefer))\\b",
+  "请(?:选择|确认|提供|告诉)|(?:教えて|選んで|指定して)ください",
 ];
-const requestsOtherwise =
-  /请(?:选择|确认|提供|告诉)|(?:教えて|選んで|指定して)ください|пожалуйста|por favor|veuillez|\bbitte\b/i;
-const requestForInput = new RegExp(`\\b(?:${requestsInEnglish.join("|")})\\b|${requestsOtherwise.source}`, "i");
+const requestForInput = new RegExp(requests.join("|"), "i");
+const startsAsQuestion = /(?:^|[.:] )(?:is|are|should|shall|do|does|did|can|could|would|will|which)\b[^.]*$/i;
 const answered = /\? (?:yes|no)[.,][^?]*$/i;
 const addressesUser = /\b(?:you|your|shall|should (?:I|we)|want me|let me know)\b/i;
 /** A question that asks for a choice or for leave is not one that a writer goes on to answer. */
@@ -30,8 +32,16 @@ function proseLines(reply: string): string[] {
     .join("\n");
   return prose
     .split("\n")
-    .map((line) => line.replace(/`[^`]*`|(?<!\w)["“][^"“”]{1,200}["”]|https?:\/\/\S+/g, "code").trim())
+    .map((line) => withoutQuotations(line.replace(/`[^`]*`|https?:\/\/\S+/g, "code").trim()))
     .filter((line) => !/^(?:\||[-*_\s]*$)/.test(line));
+}
+
+/** The mark that ends a quotation may also end the question that it stands in. */
+function withoutQuotations(line: string): string {
+  return line.replace(/(?<!\w)["“][^"“”]{1,200}["”]/g, (quotation, at: number) => {
+    const endsQuestion = quotation.at(-2) === "?" && startsAsQuestion.test(line.slice(Math.max(0, at - 200), at));
+    return endsQuestion ? "text?" : "text";
+  });
 }
 
 function isForUser(line: string): boolean {
@@ -69,9 +79,11 @@ export function isOnlyQuestion(reply: string): boolean {
   let isUnderQuestion = false;
   let hasHeading = false;
   let statements = 0;
+  // Under a title, a request is more likely part of a plan than put to the user.
+  const isQuestion = (line: string): boolean => asks(line) && (!hasHeading || questionMark.test(line));
   for (const line of proseLines(reply)) {
     if (/^#+ /.test(line)) [hasHeading, isUnderQuestion] = [hasHeading || !/question|clarif/i.test(line), false];
-    else if (asks(line.slice(-1000))) hasQuestion = isUnderQuestion = true;
+    else if (isQuestion(line.slice(-1000))) hasQuestion = isUnderQuestion = true;
     else if (listItem.test(line) && !isUnderQuestion) return false;
     else if (!listItem.test(line)) statements += line.length;
   }

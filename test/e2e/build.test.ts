@@ -131,7 +131,7 @@ describe.each(hosts)("$name, building", (host) => {
     const rpc = startRpc(world);
     await rpc.prompt("/do-always commit");
     const ended = await childOfCheck(world);
-    rpc.child.kill("SIGTERM");
+    await rpc.kill();
     expect(await ended()).toBe(true);
   });
 

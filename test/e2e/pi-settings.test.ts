@@ -1,9 +1,10 @@
-import { symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, test } from "@jest/globals";
 import { keys } from "../support/keys.ts";
 import { createWorld, hosts, newPi, packageRoot } from "../support/pi.ts";
 import { startRpc } from "../support/rpc.ts";
+import { planBlock } from "../support/samples.ts";
 import { cleanUp, scratchFolder, writeFiles } from "../support/scratch.ts";
 import { startTerminal } from "../support/terminal.ts";
 
@@ -18,22 +19,29 @@ function executable(script: string) {
 }
 
 describe.each(hosts)("$name, Pi's own settings", (host) => {
-  test("a check runs in Pi's shell, after its prefix", async () => {
+  test("a check runs in Pi's shell, after its prefix and with its programs", async () => {
     const shellPath = executable('SHELL_WAS=theirs exec bash "$@"');
     const world = await createWorld(host, {
-      config: checked('test "$SHELL_WAS $PREFIX_RAN" = "theirs yes"'),
+      config: checked('test "$SHELL_WAS $PREFIX_RAN" = "theirs yes" && tool'),
       settings: { shellPath, shellCommandPrefix: "PREFIX_RAN=yes" },
     });
+    cpSync(executable("true"), join(world.agentDir, "bin/tool"));
     expect(await world.run("-p", "/do-always job")).toMatchObject({
       code: 0,
       stderr: expect.stringContaining("check passed"),
     });
   });
 
-  test("a shellPath that leads nowhere fails the check, and the report says why", async () => {
-    const world = await createWorld(host, { config: checked("true"), settings: { shellPath: "/no/such/shell" } });
+  test("a shellPath that leads nowhere stops the check with the cause, and without a repair", async () => {
+    const world = await createWorld(host, {
+      config: [{ ...checked("true")[0], retries: 2 }],
+      settings: { shellPath: "/no/such/shell" },
+    });
     expect((await world.run("-p", "/do-always chain job")).code).toBe(1);
-    expect(world.reports()[0]).toContain("/no/such/shell");
+    expect([world.prompts(), world.reports()[0]]).toEqual([
+      ["Work."],
+      expect.stringMatching(/could not start.*\/no\/such\/shell/),
+    ]);
   });
 
   test("views and checks answer to the user's key bindings, and to the default keys too", async () => {
@@ -72,6 +80,24 @@ describe.each(hosts)("$name, Pi's own settings", (host) => {
 });
 
 describe("Pi 1.11", () => {
+  test("reloads for another extension while one of our dialogs is open", async () => {
+    const world = await createWorld(newPi, {
+      files: { ".pi/do-always.json": [{ name: "look", category: "Plan", prompt: "p" }] },
+      script: () => planBlock,
+    });
+    writeFiles(world.agentDir, {
+      "extensions/later.ts":
+        'export default (pi) => pi.registerCommand("later", { handler: async (_text, context) => void setTimeout(() => context.reload(), 3000) });',
+    });
+    const terminal = await startTerminal(world);
+    await terminal.submit("/later");
+    await terminal.submit("/do-always look");
+    await terminal.see("Confirm (0/3)");
+    await terminal.see("Reloaded");
+    await terminal.submit("/do-always replan");
+    await terminal.see("Confirm (0/3)");
+  });
+
   test("opens a plan in its externalEditor where no variable names one", async () => {
     const externalEditor = executable('echo "# By hand" > "$1"');
     const world = await createWorld(newPi, { settings: { externalEditor }, script: () => "# Plan\n" });

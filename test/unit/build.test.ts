@@ -2,7 +2,8 @@ import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { parseBuildRequest } from "../../domain/plans/build-request.ts";
 import { findSteps } from "../../domain/plans/steps.ts";
-import { drain, headless, modified, projectFile } from "../support/headless.ts";
+import { drain, headless, manualRuns, modified, projectFile } from "../support/headless.ts";
+import { eventually } from "../support/scratch.ts";
 
 const planPath = "/agent/plans/--project/plan.md";
 const planOf = (...steps: string[]) =>
@@ -252,7 +253,8 @@ describe("an automatic build", () => {
   test.each([
     ["a step added in the first turn", 1, planOf("a", "b", "c"), ["b", "c"]],
     ["a step added in the last turn", 2, planOf("a", "b", "c"), ["c"]],
-    ["an open step taken out", 1, planOf("a"), []],
+    ["an open step taken out", 1, `${planOf("a")}\nDo not do b.`, []],
+    ["an open step struck out", 1, planOf("a", "~~b~~"), []],
   ])("%s pauses it, and it goes on with the new steps", async (_edit, turn, edited, left) => {
     const act = (app, completeOne) => {
       if (app.agent.prompts.length === turn) app.files.texts.set(planPath, edited);
@@ -266,6 +268,41 @@ describe("an automatic build", () => {
     ]);
     expect(await app.planit("build")).toBe("done");
     expect(app.agent.prompts.slice(turn).map((prompt) => /Step \d: (\w)/.exec(prompt)[1])).toEqual(left);
+  });
+
+  test("so does a plan that no longer has steps, and a step that is added during the check", async () => {
+    const act = (app, completeOne) => app.files.texts.set(planPath, "Only fix the README.") && completeOne() && "Done.";
+    const rewritten = await ready(planOf("a", "b"), { act });
+    const shell = () => checked.files.texts.set(planPath, planOf("a", "b")) && pass;
+    const checked = await ready(planOf("a"), { shell, plan: { check: "make" } });
+    for (const app of [rewritten, checked]) {
+      expect([await app.planit("build"), app.agent.prompts.length, app.lastSaid()]).toEqual([
+        "failed",
+        1,
+        expect.stringContaining("steps were edited"),
+      ]);
+    }
+  });
+
+  test("it waits while the user has the plan open in an editor", async () => {
+    const runs = manualRuns();
+    const app = await ready(planOf("a", "b"), {
+      mode: "terminal",
+      act: (_app, completeOne) => completeOne() && runs.script(),
+    });
+    let closeEditor: () => void;
+    app.ui.terminal.editFile = () =>
+      new Promise((resolve) => {
+        closeEditor = resolve;
+      });
+    app.planit("build", "auto");
+    await eventually(() => app.agent.prompts.length === 1);
+    app.planit("review");
+    await runs.end();
+    expect(app.agent.prompts).toHaveLength(1);
+    closeEditor();
+    await drain();
+    expect(app.agent.prompts).toHaveLength(2);
   });
 
   test("ticking steps off in the file, or adding a note, does not pause it", async () => {

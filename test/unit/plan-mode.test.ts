@@ -206,6 +206,14 @@ describe("writing", () => {
     expect([app.planText(), app.backups()]).toEqual(["# Merged", ["third edit"]]);
   });
 
+  test("a failing write costs none of ten backups", async () => {
+    const app = await withPlan(Array.from({ length: 11 }, (_, n) => `# Version ${n}`));
+    for (let n = 0; n < 10; n++) await app.planit("write");
+    const before = app.backups();
+    app.files.update = () => Promise.reject(new Error("disk full"));
+    expect([await app.planit("write"), before.length, app.backups()]).toEqual(["failed", 10, before]);
+  });
+
   test("of two sessions that save at the same moment, the second merges", async () => {
     const app = await withPlan(["# Mine", (prompt) => `# Merged${prompt.includes("# Theirs") ? " with theirs" : ""}`]);
     const create = app.files.create.bind(app.files);
@@ -395,6 +403,10 @@ test.each([
   ["I cannot go on. Please specify the columns.", true, true],
   ['The dialog now reads "Are you sure?"', false, false],
   ["Checked:\n- Is order kept? Yes.", false, false],
+  ['Is the button meant to say "Save" or "Submit?"', true, true],
+  ["I updated your call sites.", false, false],
+  ["The form now shows Please select a file when empty.", false, false],
+  ["# Plan\n\n1. Please provide for retries.\n2. Add tests.", true, false],
   ["The pattern is now `colou?r?`", false, false],
   ["Why did it fail? The path was wrong.\n\nIt is fixed now.", false, false],
   ["Done. Let me know if you need more.", false, false],

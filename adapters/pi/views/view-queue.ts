@@ -49,25 +49,34 @@ export class ViewQueue {
     return result;
   }
 
-  private async show<Result>(markers: Markers, create: (screen: Screen<Result>) => View): Promise<Result | undefined> {
-    let failure: unknown;
+  private show<Result>(markers: Markers, create: (screen: Screen<Result>) => View): Promise<Result | undefined> {
     this.isShowing = true;
-    const result = await this.host.context.ui.custom<Result | undefined>((tui, theme, _keys, close) => {
-      const repaint = (): void => {
-        tui.requestRender();
-        this.host.paintSoon(tui);
-      };
-      const view = create({ theme, markers, clock: this.host.clock, repaint, close });
-      repaint();
-      const forget = this.host.onClose(() => close(undefined));
-      const height = (): number => Math.max(minHeight, tui.terminal.rows - rowsOfPi - this.widgetRows());
-      return asComponent(view, height, forget, (error) => {
-        failure = error;
-        queueMicrotask(() => close(undefined));
+    // A promise of our own: on a reload, Pi 1 disposes of a view without settling the one that it returns.
+    return new Promise((resolve, reject) => {
+      const shown = this.host.context.ui.custom<void>((tui, theme, _keys, remove) => {
+        const close = (result?: Result): void => {
+          resolve(result);
+          remove();
+        };
+        const repaint = (): void => {
+          tui.requestRender();
+          this.host.paintSoon(tui);
+        };
+        const view = create({ theme, markers, clock: this.host.clock, repaint, close });
+        repaint();
+        const forget = this.host.onClose(close);
+        const height = (): number => Math.max(minHeight, tui.terminal.rows - rowsOfPi - this.widgetRows());
+        const onDispose = (): void => {
+          forget();
+          resolve(undefined);
+        };
+        return asComponent(view, height, onDispose, (error) => {
+          queueMicrotask(close);
+          reject(error);
+        });
       });
+      shown.catch(reject);
     });
-    if (failure) throw failure;
-    return result;
   }
 }
 
