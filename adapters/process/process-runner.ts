@@ -5,6 +5,8 @@ import type { Command, CommandResult, CommandRunner, RunningScript, ShellScript 
 import { isWindows, startTree } from "./process-tree.ts";
 import { type Shell, startScript, systemShell } from "./shell-script.ts";
 
+const maxOutputMegabytes = 256;
+
 export class ProcessRunner implements CommandRunner {
   constructor(private readonly shell: Shell = systemShell) {}
 
@@ -17,11 +19,19 @@ export class ProcessRunner implements CommandRunner {
     if (!program) return unfinished("is not installed, or not on the PATH");
     const stdout: string[] = [];
     const stderr: string[] = [];
+    let room = maxOutputMegabytes * 2 ** 20;
     try {
-      const { code, timedOut } = await startTree(
-        { program, args, env },
-        { cwd, timeoutMs, onOutput: (text) => stdout.push(text), onErrors: (text) => stderr.push(text) },
-      ).ended;
+      const keepIn =
+        (kept: string[]) =>
+        (text: string): void => {
+          room -= Buffer.byteLength(text);
+          if (room < 0) tree.stop();
+          else kept.push(text);
+        };
+      const terms = { cwd, timeoutMs, onOutput: keepIn(stdout), onErrors: keepIn(stderr) };
+      const tree = startTree({ program, args, env }, terms);
+      const { code, timedOut } = await tree.ended;
+      if (room < 0) return unfinished(`printed more than ${maxOutputMegabytes} MB`);
       if (timedOut) return unfinished(`did not finish in ${timeoutMs / 1000}s`);
       if (code === undefined) return unfinished("was killed");
       return { kind: "exited", code, stdout: stdout.join(""), stderr: stderr.join("") };

@@ -46,7 +46,7 @@ export class CommitLog implements CommitPages {
       const isSearching = canLoad && matches.length <= end;
       if (isSearching) this.loadMore().then(afterRead, (error: unknown) => update(messageOf(error)));
       show({ commits: matches.slice(end - commitsPerPage, end), hasMore: matches.length > end, isSearching, problem });
-      if (!isSearching && this.loaded.length <= end + commitsPerPage) {
+      if (canLoad && !isSearching && this.loaded.length <= end + commitsPerPage) {
         cancelReadAhead = this.clock.after(readAheadMs, () => this.readAhead());
       }
     };

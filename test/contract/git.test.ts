@@ -259,6 +259,19 @@ test("a project folder that is gone is not taken for a missing git", async () =>
   await expect(workingTree(join(scratchFolder(), "gone")).root()).rejects.toThrow(/gone is gone/);
 });
 
+test.each(["yes", "yes >&2"])("a program that prints without end (%s) is ended at the limit", async (script) => {
+  const result = await processRunner.run({ program: "sh", args: ["-c", script], cwd: ".", timeoutMs: 20_000 });
+  expect(result).toEqual({ kind: "unfinished", reason: "printed more than 256 MB" });
+});
+
+test("a failed read of the history is shown, and not repeated unasked", async () => {
+  let reads = 0;
+  const history = { commits: () => Promise.reject(new Error(`read ${++reads} failed`)) };
+  const log = new CommitLog(history, { after: (_milliseconds, action) => action() });
+  const page = await new Promise((resolve) => log.watch("", 0, (shown) => shown.isSearching || resolve(shown)));
+  expect([page.problem, reads]).toEqual(["read 1 failed", 1]);
+});
+
 test("reading the working tree leaves the index alone", async () => {
   const cwd = repository();
   utimesSync(join(cwd, "a.txt"), 1, 1);
