@@ -1,5 +1,5 @@
 import type { RunOutcome } from "../domain/turns/run.ts";
-import type { Usage } from "../domain/turns/usage.ts";
+import type { RequestUsage } from "../domain/turns/usage.ts";
 
 export type AgentEvent =
   /** A run began that did not come from `send`. */
@@ -7,7 +7,7 @@ export type AgentEvent =
   /** The user sent a message into the run that is under way. `divert` keeps it out, and gives its text. */
   | { readonly kind: "joined"; readonly divert?: () => string }
   /** One request of the run was answered. */
-  | { readonly kind: "replied"; readonly model: string; readonly usage: Usage }
+  | ({ readonly kind: "replied" } & RequestUsage)
   /** Once per run, whoever began it. Retries and compactions are not ends. */
   | { readonly kind: "settled"; readonly outcome: RunOutcome }
   /** The user called off whatever was to come next, or moved to another branch. */

@@ -39,8 +39,9 @@ export class NodegitHistory implements GitHistory {
 
   async commits({ from, count }: CommitRange): Promise<readonly Commit[]> {
     const commits = await this.inRepository(async (repository, { Oid }) => {
-      if (existsSync(join(repository.commondir(), "refs/replace")))
+      if (existsSync(join(repository.commondir(), "refs/replace"))) {
         throw new Error("nodegit ignores replaced commits.");
+      }
       const head = from ? undefined : await repository.head().catch(unless(unbornBranch));
       // Unsorted, which is git's own order: any sorting makes libgit2 walk the whole history first.
       const walk = repository.createRevWalk() as NodeGit.Revwalk & PlainWalk;

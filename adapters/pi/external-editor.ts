@@ -1,11 +1,12 @@
 import { spawn } from "node:child_process";
 import type { TUI } from "@mariozechner/pi-tui";
 import { type Refusal, refuse } from "../../domain/refusal.ts";
+import { isWindows } from "../process/process-tree.ts";
 import type { Host } from "./host.ts";
 
 /** Hands the terminal to the user's editor until it exits. */
 export async function editExternally(path: string, host: Host, tui: TUI | undefined): Promise<Refusal | undefined> {
-  const editor = process.env.VISUAL || process.env.EDITOR || editorOfPi(host);
+  const editor = process.env.VISUAL || process.env.EDITOR || host.externalEditor();
   if (!editor) return refuse("External editor not set. Set $VISUAL or $EDITOR to edit.");
   // Ctrl+C reaches Pi too while an editor such as `code --wait` leaves the terminal in its normal mode.
   const ignore = (): void => undefined;
@@ -13,10 +14,9 @@ export async function editExternally(path: string, host: Host, tui: TUI | undefi
   tui?.stop();
   try {
     // The variable is the user's own shell text, as in `code --wait`. The path is passed beside it, never inside it.
-    const child =
-      process.platform === "win32"
-        ? spawn(`${editor} "%PLAN_FILE%"`, { shell: true, stdio: "inherit", env: { ...process.env, PLAN_FILE: path } })
-        : spawn("sh", ["-c", `${editor} "$1"`, "sh", path], { stdio: "inherit" });
+    const child = isWindows
+      ? spawn(`${editor} "%PLAN_FILE%"`, { shell: true, stdio: "inherit", env: { ...process.env, PLAN_FILE: path } })
+      : spawn("sh", ["-c", `${editor} "$1"`, "sh", path], { stdio: "inherit" });
     const ending = await new Promise((resolve) =>
       child.on("error", resolve).on("close", (code, signal) => resolve(code ?? signal)),
     );
@@ -26,12 +26,4 @@ export async function editExternally(path: string, host: Host, tui: TUI | undefi
     tui?.start();
     tui?.requestRender(true);
   }
-}
-
-/** A setting of Pi 1. */
-function editorOfPi(host: Host): string | undefined {
-  const settings = host.settings().getGlobalSettings();
-  return "externalEditor" in settings && typeof settings.externalEditor === "string"
-    ? settings.externalEditor.trim()
-    : undefined;
 }

@@ -70,6 +70,14 @@ export class Host implements Project {
     return newer.create(this.cwd, this.agentDir, { projectTrusted: this.isTrusted() });
   }
 
+  /** A setting of Pi 1. */
+  externalEditor(): string | undefined {
+    const settings = this.settings().getGlobalSettings();
+    return "externalEditor" in settings && typeof settings.externalEditor === "string"
+      ? settings.externalEditor.trim()
+      : undefined;
+  }
+
   watchSettling(onSettled: (aborted: boolean) => void): SettleSignals {
     if (!this.context.mode) return estimateSettling(this, onSettled);
     (this.pi as ExtensionAPI & NewerEvents).on("agent_settled", ({ aborted }) => onSettled(aborted));

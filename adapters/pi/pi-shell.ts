@@ -1,5 +1,6 @@
 import { delimiter, join } from "node:path";
 import { getShellConfig } from "@mariozechner/pi-coding-agent";
+import { lines } from "../../domain/text/joined.ts";
 import type { Launch } from "../process/process-tree.ts";
 import { systemShell } from "../process/shell-script.ts";
 import type { Host } from "./host.ts";
@@ -12,7 +13,7 @@ export function launchAsPi(host: Host, command: string): Launch {
   const settings = host.settings();
   const config = findShell(settings.getShellPath());
   if (!config) return systemShell(command);
-  const script = [settings.getShellCommandPrefix(), command].filter(Boolean).join("\n");
+  const script = lines(settings.getShellCommandPrefix(), command);
   const { shell: program, args, commandTransport } = config;
   // Where Pi keeps the rg and fd that it downloads.
   const env = { PATH: [join(host.agentDir, "bin"), process.env.PATH].join(delimiter) };

@@ -1,4 +1,5 @@
 import type { AgentEndEvent } from "@mariozechner/pi-coding-agent";
+import { paragraphs } from "../../domain/text/joined.ts";
 import type { RunOutcome } from "../../domain/turns/run.ts";
 import type { RequestUsage } from "../../domain/turns/usage.ts";
 
@@ -33,7 +34,7 @@ export function outcomeOf(replies: readonly Reply[], aborted: boolean): RunOutco
   const last = replies.at(-1);
   const answers = replies.filter((reply) => reply.stopReason === "stop" || reply === last).map(({ text }) => text);
   // A run that broke off may have its only words before a tool call.
-  const reply = answers.filter(Boolean).join("\n\n") || (replies.findLast(({ text }) => text)?.text ?? "");
+  const reply = paragraphs(...answers) || (replies.findLast(({ text }) => text)?.text ?? "");
   if (aborted || last?.stopReason === "aborted") return { kind: "aborted", reply };
   if (!last) return { kind: "failed", reply, reason: "the run ended without a reply" };
   if (last.stopReason === "error") return { kind: "failed", reply, reason: last.errorMessage ?? "the request failed" };

@@ -86,10 +86,12 @@ export class BuildCommand {
 
   private async handOver(handover: Handover, startFresh: StartFresh | undefined): Promise<Outcome> {
     if (!startFresh) return fail(this.ui, "This host cannot open a fresh session. Use /planit:build auto.");
-    if (!handover.path)
+    if (!handover.path) {
       return fail(this.ui, "A fresh session gets only the plan file. Save one with /planit:write first.");
-    if (this.turns.isBusy())
+    }
+    if (this.turns.isBusy()) {
       return fail(this.ui, "The agent is still working. Wait for it, or press Esc, and try again.");
+    }
     // The new session must start on the user's own model. If there is none after all, the next run takes the phase's again.
     for (const holder of phaseModels) await this.models.hold(holder, undefined);
     const outcome = await startFresh(handover);

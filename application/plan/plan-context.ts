@@ -1,4 +1,4 @@
-import { type Knowledge, type News, standing } from "../../domain/briefing/briefing.ts";
+import { type Knowledge, type News, standing, whenGrown } from "../../domain/briefing/briefing.ts";
 import { phaseModels } from "../../domain/plans/config.ts";
 import {
   buildIsDone,
@@ -79,9 +79,9 @@ export class PlanContext {
   }
 
   /** A compaction brings back the instruction to build, and may have dropped the build's end. */
-  private endOfBuild({ version, compactions }: Knowledge): News | undefined {
+  private endOfBuild(known: Knowledge): News | undefined {
     const isDone = this.planMode.state.phase === "building" && !this.planMode.unfinishedBuild;
-    return isDone && compactions > Number(version ?? 0) ? { version: `${compactions}`, text: buildIsDone } : undefined;
+    return isDone ? whenGrown(known, known.compactions, buildIsDone) : undefined;
   }
 
   /** If the file has gone, the branch's copy stands in. */

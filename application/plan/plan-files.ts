@@ -108,8 +108,9 @@ export class PlanFiles {
 
   private async prune(path: string, kept = maxBackups): Promise<void> {
     const { folder } = this.files.split(path);
-    for (const { name } of (await this.backups(path)).slice(kept))
+    for (const { name } of (await this.backups(path)).slice(kept)) {
       await this.files.remove(this.files.join(folder, name));
+    }
   }
 
   private async backups(path: string): Promise<Backup[]> {

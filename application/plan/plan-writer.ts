@@ -1,4 +1,4 @@
-import type { Knowledge, News } from "../../domain/briefing/briefing.ts";
+import { type Knowledge, type News, whenGrown } from "../../domain/briefing/briefing.ts";
 import { draftFrom, type UnsavedDrafts, unsavedDraftsSchema } from "../../domain/plans/draft.ts";
 import { draftNotSaved, type WriteRequest, writePrompt } from "../../domain/plans/templates.ts";
 import { isRefusal, messageOf, type Refusal, refuse } from "../../domain/refusal.ts";
@@ -127,10 +127,8 @@ export class PlanWriter {
   }
 
   /** The model still sees a draft that was declined, and would take it for the plan. */
-  private news({ version }: Knowledge): News | undefined {
-    const { count } = this.unsaved.state;
-    const isNews = count > Number(version ?? 0) && this.planMode.state.phase !== "idle";
-    return isNews ? { version: `${count}`, text: draftNotSaved } : undefined;
+  private news(known: Knowledge): News | undefined {
+    return this.planMode.state.phase === "idle" ? undefined : whenGrown(known, this.unsaved.state.count, draftNotSaved);
   }
 }
 

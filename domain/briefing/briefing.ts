@@ -31,6 +31,11 @@ export function standing(known: Knowledge, text: string | undefined, ending: str
   return version === known.version && known.isInContext ? undefined : { version, text };
 }
 
+/** For something to say once each time that `count` has grown. */
+export function whenGrown(known: Knowledge, count: number, text: string): News | undefined {
+  return count > Number(known.version ?? 0) ? { version: `${count}`, text } : undefined;
+}
+
 export function formatBriefing(news: readonly News[]): string {
   return `<briefing from="pi-cadence">\n${news.map(({ text }) => text).join("\n\n")}\n</briefing>`;
 }

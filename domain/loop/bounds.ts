@@ -52,8 +52,9 @@ export const agentHasAsked = "the agent asked you something";
 export function reasonToPause(spent: Spent, limits: Limits, agentAsked: boolean): string | undefined {
   const { maxTurns } = limits;
   if (agentAsked) return agentHasAsked;
-  if (spent.countedTurns >= maxTurns)
+  if (spent.countedTurns >= maxTurns) {
     return `the limit of ${counted(maxTurns, "automatic turn")} (maxTurns) is reached`;
+  }
   const isStuck = spent.turnsWithoutProgress >= maxTurnsWithoutProgress;
   return (
     reasonOfCost(spent, limits) ?? (isStuck ? `${maxTurnsWithoutProgress} turns in a row made no progress` : undefined)

@@ -57,9 +57,9 @@ export function writtenSteps(plan: string): WrittenStep[] | undefined {
     (listing) => namesSteps.test(labelOf(listing)) && !namesOther.test(labelOf(listing)),
   );
   // A checklist of tests joins the plan's own checklists, but does not stand in for steps that are written otherwise.
-  const hasOtherSteps = numbered.length > 0 && !main.some(({ items }) => checkboxes(items).length > 0);
+  const hasOnlyNumberedSteps = numbered.length > 0 && !main.some(({ items }) => checkboxes(items).length > 0);
   const checklists = work.filter((listing) => !isUnder(criteria, listing));
-  const boxes = hasOtherSteps ? [] : checklists.flatMap(({ items }) => checkboxes(items));
+  const boxes = hasOnlyNumberedSteps ? [] : checklists.flatMap(({ items }) => checkboxes(items));
   if (boxes.length > 0) {
     return boxes.flatMap((box) => (isQuestion(box.text) ? [] : stepOf(ownText(box), box.checked)));
   }

@@ -22,10 +22,12 @@ export function sessionOf(world: World, entryCount: number, todoCount: number) {
     usage,
   };
   const entryAt = (n: number) => {
-    if (n === entryCount - 11)
+    if (n === entryCount - 11) {
       return { type: "compaction", summary: "Summary", firstKeptEntryId: idOf(n - 10), tokensBefore: 1 };
-    if (n % 3 === 0 && todos.length > 0)
+    }
+    if (n % 3 === 0 && todos.length > 0) {
       return { type: "custom", customType: "cadence-todo", data: { v: 1, by: "model", ...todos.shift() } };
+    }
     const content = [{ type: "text", text: `Message ${n}. ${"Some words. ".repeat(20)}` }];
     return { type: "message", message: { ...(n % 2 ? assistant : { role: "user" }), content, timestamp: 0 } };
   };

@@ -59,8 +59,9 @@ const write = (path: string, content: string) => ({ tools: [["write", { path, co
 function carryOut(prompt: string) {
   let formula = "price * (1 - percent / 100)";
   if (prompt.includes("Round to")) formula = `Math.round(${formula} * 100) / 100`;
-  if (prompt.includes("Reject a"))
+  if (prompt.includes("Reject a")) {
     formula = `{\n  if (percent > 100) throw new RangeError("percent");\n  return ${formula};\n}`;
+  }
   const completions = [...prompt.matchAll(/todo (\w{8})\]/g)].map(([, id]) => ["todo", { action: "complete", id }]);
   return { tools: [...write("price.js", discount(formula)).tools, ...completions] };
 }

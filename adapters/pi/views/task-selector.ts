@@ -99,8 +99,9 @@ export class TaskSelector extends ListView<Task, TaskPick> {
     const task = this.list.current;
     const { enter, left, right } = this.screen.markers;
     if (!task) return [`${enter} run chain`];
-    if (this.column === "task")
+    if (this.column === "task") {
       return [`${enter} ${runsAtOnce(task) || task.browser ? "run" : "edit"}`, `${right} chain`];
+    }
     return [`${enter} ${this.chain.includes(task) ? "remove" : "add to chain"}`, `${left} back`];
   }
 
