@@ -1,16 +1,16 @@
 import { splitFollowUps } from "../domain/follow-ups/candidates.ts";
-import type { ToolCall } from "../domain/plans/gate.ts";
+import type { ToolCall } from "../domain/gate/call.ts";
 import type { Refusal } from "../domain/refusal.ts";
 import { counted } from "../domain/text/plain-text.ts";
 import type { Ui } from "../ports/ui.ts";
+import type { TaskConfig } from "./catalog/task-config.ts";
 import type { Dashboard } from "./dashboard.ts";
-import type { Gate } from "./plan/gate.ts";
+import type { Gate } from "./gate/gate.ts";
 import type { PlanContext } from "./plan/plan-context.ts";
 import type { Proposals } from "./proposals/proposals.ts";
 import type { Briefing, BriefingMessage } from "./shared/briefing.ts";
 import { reportFailure } from "./shared/outcome.ts";
 import type { Chains } from "./tasks/chains.ts";
-import type { TaskConfig } from "./tasks/task-config.ts";
 
 /** The points in a conversation at which the host calls in. */
 export class Conversation {

@@ -2,10 +2,10 @@ import type { Conversation } from "./conversation.ts";
 import type { Autoprompt } from "./follow-ups/autoprompt.ts";
 import type { FollowUps } from "./follow-ups/follow-ups.ts";
 import type { Overview } from "./overview.ts";
+import type { PlanMode } from "./phase/plan-mode.ts";
 import type { BuildCommand } from "./plan/build-command.ts";
 import type { Builder } from "./plan/builder.ts";
 import type { PlanCommands } from "./plan/plan-commands.ts";
-import type { PlanMode } from "./plan/plan-mode.ts";
 import type { Tasks } from "./tasks/tasks.ts";
 import type { Todos } from "./todos/todos.ts";
 

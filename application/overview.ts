@@ -2,6 +2,8 @@ import { type Completion, completeFrom } from "../domain/text/completion.ts";
 import { splitCommand } from "../domain/text/plain-text.ts";
 import type { GitHistory } from "../ports/git.ts";
 import type { Ui } from "../ports/ui.ts";
+import type { Approvals } from "./catalog/approvals.ts";
+import type { TaskConfig } from "./catalog/task-config.ts";
 import type { Dashboard } from "./dashboard.ts";
 import type { Autoprompt } from "./follow-ups/autoprompt.ts";
 import type { FollowUpSettingsFile } from "./follow-ups/follow-up-settings.ts";
@@ -9,9 +11,7 @@ import type { PlanSettings } from "./plan/plan-settings.ts";
 import type { Checks } from "./shared/checks.ts";
 import { fail, type Outcome, tell } from "./shared/outcome.ts";
 import type { TurnCoordinator } from "./shared/turn-coordinator.ts";
-import type { Approvals } from "./tasks/approvals.ts";
 import type { Chains } from "./tasks/chains.ts";
-import type { TaskConfig } from "./tasks/task-config.ts";
 import type { Todos } from "./todos/todos.ts";
 
 /** The /cadence command, which looks across all features. */

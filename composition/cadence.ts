@@ -15,15 +15,17 @@ import type { Features } from "../application/features.ts";
 import { Autoprompt } from "../application/follow-ups/autoprompt.ts";
 import { FollowUps } from "../application/follow-ups/follow-ups.ts";
 import { Overview } from "../application/overview.ts";
+import { PlanMode } from "../application/phase/plan-mode.ts";
 import { BuildCommand } from "../application/plan/build-command.ts";
 import { Builder } from "../application/plan/builder.ts";
 import { PlanCommands } from "../application/plan/plan-commands.ts";
-import { PlanMode } from "../application/plan/plan-mode.ts";
 import { TurnCoordinator } from "../application/shared/turn-coordinator.ts";
 import { Tasks } from "../application/tasks/tasks.ts";
 import { Todos } from "../application/todos/todos.ts";
 import type { Ports } from "../ports/ports.ts";
+import { catalogModule } from "./modules/catalog.ts";
 import { followUpModule } from "./modules/follow-ups.ts";
+import { gateModule } from "./modules/gate.ts";
 import { hostModule } from "./modules/host.ts";
 import { planModule } from "./modules/plan.ts";
 import { sharedModule } from "./modules/shared.ts";
@@ -41,7 +43,16 @@ export function createCadence(adapters: Adapters): Features {
     container.bind<unknown>(Port[name]).toConstantValue(ports[name]);
   }
   container.bind(allPorts).toConstantValue(ports);
-  container.load(sharedModule, taskModule, planModule, todoModule, followUpModule, hostModule);
+  container.load(
+    sharedModule,
+    gateModule,
+    catalogModule,
+    taskModule,
+    planModule,
+    todoModule,
+    followUpModule,
+    hostModule,
+  );
   const turns = container.get(TurnCoordinator);
   const conversation = container.get(Conversation);
   if (ports.agent instanceof FunctionAgent) ports.agent.attach(conversation, ports.session);
@@ -71,6 +82,7 @@ function withDefaults(adapters: Adapters): Ports {
     files: adapters.files ?? new NodeFileSystem(),
     history: adapters.history ?? withFallback(new NodegitHistory(cwd), new CommandHistory(git)),
     models: adapters.models ?? new MemoryModels(),
+    prompts: adapters.prompts ?? { list: () => [] },
     session: adapters.session ?? new MemorySessionStore(),
     tree: adapters.tree ?? new CommandWorkingTree(cwd, git),
   };

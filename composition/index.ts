@@ -14,6 +14,7 @@ export type * from "../ports/git.ts";
 export type * from "../ports/models.ts";
 export type * from "../ports/ports.ts";
 export type * from "../ports/project.ts";
+export type * from "../ports/prompts.ts";
 export type * from "../ports/session-store.ts";
 export type * from "../ports/ui.ts";
 export { type Adapters, createCadence } from "./cadence.ts";

@@ -2,6 +2,7 @@ import { ManualClock } from "../adapters/memory/manual-clock.ts";
 import { MemoryFileSystem } from "../adapters/memory/memory-file-system.ts";
 import { MemoryGit, type RepositoryState } from "../adapters/memory/memory-git.ts";
 import { MemoryModels } from "../adapters/memory/memory-models.ts";
+import { MemoryPrompts } from "../adapters/memory/memory-prompts.ts";
 import { MemorySessionStore } from "../adapters/memory/memory-session-store.ts";
 import { MemoryDialogs, MemoryTerminal, MemoryUi } from "../adapters/memory/memory-ui.ts";
 import { type Script, ScriptedAgent } from "../adapters/memory/scripted-agent.ts";
@@ -33,6 +34,7 @@ export interface Headless extends Features {
   readonly clock: ManualClock;
   readonly files: MemoryFileSystem;
   readonly git: MemoryGit;
+  readonly prompts: MemoryPrompts;
   readonly session: MemorySessionStore;
   readonly ui: MemoryUi;
 }
@@ -47,6 +49,7 @@ export function createHeadless(options: HeadlessOptions = {}): Headless {
     commands: new ScriptedCommands(options.shell),
     files: new MemoryFileSystem(options.files),
     models: new MemoryModels(options.models),
+    prompts: new MemoryPrompts(),
     session: options.session ?? new MemorySessionStore(),
     ui: new MemoryUi(
       mode === "print" ? undefined : new MemoryDialogs(),
@@ -64,6 +67,7 @@ export {
   MemoryFileSystem,
   MemoryGit,
   MemoryModels,
+  MemoryPrompts,
   MemorySessionStore,
   MemoryTerminal,
   MemoryUi,

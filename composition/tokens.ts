@@ -9,6 +9,7 @@ export const Port: { readonly [Name in keyof Ports]: ServiceIdentifier<Ports[Nam
   history: Symbol("history"),
   models: Symbol("models"),
   project: Symbol("project"),
+  prompts: Symbol("prompts"),
   session: Symbol("session"),
   tree: Symbol("tree"),
   ui: Symbol("ui"),

@@ -5,6 +5,7 @@ import type { FileSystem } from "./file-system.ts";
 import type { GitHistory, GitWorkingTree } from "./git.ts";
 import type { Models } from "./models.ts";
 import type { Project } from "./project.ts";
+import type { Prompts } from "./prompts.ts";
 import type { SessionStore } from "./session-store.ts";
 import type { Ui } from "./ui.ts";
 
@@ -17,6 +18,7 @@ export interface Ports {
   readonly history: GitHistory;
   readonly models: Models;
   readonly project: Project;
+  readonly prompts: Prompts;
   readonly session: SessionStore;
   readonly tree: GitWorkingTree;
   readonly ui: Ui;

@@ -1,9 +1,9 @@
 import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
 import type { KeyId } from "@mariozechner/pi-tui";
+import { TaskConfig } from "../../application/catalog/task-config.ts";
 import type { Features } from "../../application/features.ts";
 import type { StartFresh } from "../../application/plan/build-command.ts";
 import type { Outcome } from "../../application/shared/outcome.ts";
-import { TaskConfig } from "../../application/tasks/task-config.ts";
 import { type PlanAction, planActions } from "../../domain/plans/actions.ts";
 import type { Completion } from "../../domain/text/completion.ts";
 import { startFreshFrom } from "./fresh-session.ts";

@@ -10,6 +10,7 @@ import { ProcessRunner } from "../process/process-runner.ts";
 import { Host } from "./host.ts";
 import { PiAgent } from "./pi-agent.ts";
 import { PiModels } from "./pi-models.ts";
+import { PiPrompts } from "./pi-prompts.ts";
 import { PiSessionStore } from "./pi-session-store.ts";
 import { launchAsPi } from "./pi-shell.ts";
 import { PiUi } from "./pi-ui.ts";
@@ -51,6 +52,7 @@ export class PiSession {
         files,
         commands,
         models: this.models,
+        prompts: new PiPrompts(host),
       });
     this.ui.terminal?.onInterrupt(() => this.agent.interrupt());
     pi.on("session_shutdown", async () => {

@@ -18,7 +18,7 @@ import { verdictOf } from "../../domain/turns/verdict.ts";
 import type { Clock } from "../../ports/clock.ts";
 import type { SessionStore } from "../../ports/session-store.ts";
 import type { Ui } from "../../ports/ui.ts";
-import type { PlanMode } from "../plan/plan-mode.ts";
+import type { PlanMode } from "../phase/plan-mode.ts";
 import type { Briefing } from "../shared/briefing.ts";
 import { inBackground, type Outcome, tell } from "../shared/outcome.ts";
 import { latestOf, Stream } from "../shared/stream.ts";

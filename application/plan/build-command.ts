@@ -10,6 +10,7 @@ import { counted } from "../../domain/text/plain-text.ts";
 import type { Todo } from "../../domain/todos/todos.ts";
 import type { Clock } from "../../ports/clock.ts";
 import type { Ui } from "../../ports/ui.ts";
+import type { PlanMode } from "../phase/plan-mode.ts";
 import { choose } from "../shared/choose.ts";
 import type { ModelSwitch } from "../shared/model-switch.ts";
 import { fail, type Outcome, tell } from "../shared/outcome.ts";
@@ -17,7 +18,6 @@ import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
 import type { Todos } from "../todos/todos.ts";
 import type { Builder } from "./builder.ts";
 import type { PlanFiles } from "./plan-files.ts";
-import type { PlanMode } from "./plan-mode.ts";
 import type { PlanSettings } from "./plan-settings.ts";
 import type { SavedPlans } from "./saved-plans.ts";
 

@@ -13,6 +13,7 @@ import { isSettled, type TurnResult } from "../../domain/turns/run.ts";
 import { verdictOf } from "../../domain/turns/verdict.ts";
 import type { Ui } from "../../ports/ui.ts";
 import type { AutoTurns } from "../follow-ups/auto-turns.ts";
+import type { PlanMode } from "../phase/plan-mode.ts";
 import type { Checks } from "../shared/checks.ts";
 import type { ModelSwitch } from "../shared/model-switch.ts";
 import { inBackground, type Outcome, tell } from "../shared/outcome.ts";
@@ -21,7 +22,6 @@ import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
 import type { Workspace } from "../shared/workspace.ts";
 import type { Todos } from "../todos/todos.ts";
 import type { PlanFiles } from "./plan-files.ts";
-import type { PlanMode } from "./plan-mode.ts";
 import type { PlanSettings } from "./plan-settings.ts";
 
 /** A refusal says why the build stops. */

@@ -2,11 +2,11 @@ import { isPlanAction, type PlanAction } from "../../domain/plans/actions.ts";
 import { isRefusal, messageOf, type Refusal, refuse } from "../../domain/refusal.ts";
 import { verdictOf } from "../../domain/turns/verdict.ts";
 import type { Ui } from "../../ports/ui.ts";
+import type { PlanMode } from "../phase/plan-mode.ts";
 import { fail, type Outcome, tell } from "../shared/outcome.ts";
 import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
 import type { BuildCommand, StartFresh } from "./build-command.ts";
 import type { PlanContext } from "./plan-context.ts";
-import type { PlanMode } from "./plan-mode.ts";
 import type { PlanWriter } from "./plan-writer.ts";
 import type { SavedPlans } from "./saved-plans.ts";
 

@@ -9,13 +9,13 @@ import {
 } from "../../domain/plans/templates.ts";
 import { isRefusal, messageOf, type Refusal, refuse } from "../../domain/refusal.ts";
 import type { Ui } from "../../ports/ui.ts";
+import type { PlanMode } from "../phase/plan-mode.ts";
 import type { Briefing } from "../shared/briefing.ts";
 import type { ModelSwitch } from "../shared/model-switch.ts";
 import { inBackground } from "../shared/outcome.ts";
 import type { Run } from "../shared/turn.ts";
 import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
 import type { PlanFiles } from "./plan-files.ts";
-import type { PlanMode } from "./plan-mode.ts";
 import type { PlanSettings } from "./plan-settings.ts";
 
 /** What a run gets from the phase: its model, its instructions, and the plan as it is on disk. */

@@ -5,13 +5,13 @@ import { isRefusal, messageOf, type Refusal, refuse } from "../../domain/refusal
 import { lines } from "../../domain/text/joined.ts";
 import type { SessionStore } from "../../ports/session-store.ts";
 import type { Ui } from "../../ports/ui.ts";
+import type { PlanMode } from "../phase/plan-mode.ts";
 import type { Briefing } from "../shared/briefing.ts";
 import { type Outcome, tell } from "../shared/outcome.ts";
 import { latestOf, Stream } from "../shared/stream.ts";
 import type { Turn } from "../shared/turn.ts";
 import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
 import type { PlanFiles } from "./plan-files.ts";
-import type { PlanMode } from "./plan-mode.ts";
 import type { PlanSettings } from "./plan-settings.ts";
 
 const maxMerges = 3;
@@ -92,7 +92,7 @@ export class PlanWriter {
     const stopListening = this.turns.userSpoke.on(({ by }) => {
       userJoined ||= by === "plan write";
     });
-    const text = draftFrom(await turn.send(prepare, { readOnly: true }).finally(stopListening), userJoined);
+    const text = draftFrom(await turn.send(prepare, { terms: { readOnly: true } }).finally(stopListening), userJoined);
     return isRefusal(text) ? text : { text, path, base };
   }
 

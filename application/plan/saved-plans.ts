@@ -1,12 +1,12 @@
 import { planNamed, type SavedPlan } from "../../domain/plans/names.ts";
 import { isRefusal, type Refusal, refuse } from "../../domain/refusal.ts";
 import type { Ui } from "../../ports/ui.ts";
+import type { PlanMode } from "../phase/plan-mode.ts";
 import { choose } from "../shared/choose.ts";
 import { fail, type Outcome, tell } from "../shared/outcome.ts";
 import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
 import type { Todos } from "../todos/todos.ts";
 import type { PlanFiles } from "./plan-files.ts";
-import type { PlanMode } from "./plan-mode.ts";
 
 const noPlanYet = refuse("No plan written yet. Use /planit:write to create one first.");
 

@@ -15,11 +15,11 @@ import { counted } from "../../domain/text/plain-text.ts";
 import { verdictOf } from "../../domain/turns/verdict.ts";
 import type { SessionStore } from "../../ports/session-store.ts";
 import type { Ui } from "../../ports/ui.ts";
+import type { TaskConfig } from "../catalog/task-config.ts";
 import { fail, inBackground, type Outcome, tell } from "../shared/outcome.ts";
 import { evolving, Stream } from "../shared/stream.ts";
 import type { Run, RunOptions, Turn } from "../shared/turn.ts";
 import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
-import type { TaskConfig } from "../tasks/task-config.ts";
 import type { Questionnaires } from "./questionnaires.ts";
 
 type Finding = Offered | { readonly problem: string };
@@ -133,7 +133,7 @@ export class Proposals {
     const { finding } = this;
     const { asked } = this.stored.state;
     if (asked && asksToContinue(prompt)) {
-      return (turn) => this.conclude(turn, `${asked.task} completed`, { readOnly: true });
+      return (turn) => this.conclude(turn, `${asked.task} completed`, { terms: { readOnly: true } });
     }
     this.stopExpecting();
     if ("proposal" in finding) {

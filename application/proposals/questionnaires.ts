@@ -3,10 +3,10 @@ import { type ChosenItem, executionPrompt, itemText, listProposal } from "../../
 import { type Refusal, refuse } from "../../domain/refusal.ts";
 import { verdictOf } from "../../domain/turns/verdict.ts";
 import type { Ui } from "../../ports/ui.ts";
-import type { PlanMode } from "../plan/plan-mode.ts";
+import type { TaskConfig } from "../catalog/task-config.ts";
+import type { PlanMode } from "../phase/plan-mode.ts";
 import { fail, type Outcome, tell } from "../shared/outcome.ts";
 import type { Turn } from "../shared/turn.ts";
-import type { TaskConfig } from "../tasks/task-config.ts";
 import type { Todos } from "../todos/todos.ts";
 
 /** Has the user choose from a proposal, and sends what they chose. Outside the terminal it lists the items. */

@@ -6,7 +6,7 @@ import type { Clock } from "../../ports/clock.ts";
 import type { CommandRunner } from "../../ports/command-runner.ts";
 import type { Project } from "../../ports/project.ts";
 import type { Ui } from "../../ports/ui.ts";
-import type { PlanMode } from "../plan/plan-mode.ts";
+import type { PlanMode } from "../phase/plan-mode.ts";
 import type { RunOptions, Turn } from "./turn.ts";
 
 const whilePlanning: Attempt = { status: "stopped", summary: "was not run, because plan mode is on", output: "" };

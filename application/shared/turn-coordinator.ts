@@ -1,3 +1,4 @@
+import type { Terms } from "../../domain/gate/call.ts";
 import { messageOf } from "../../domain/refusal.ts";
 import { Signal } from "../../domain/signal.ts";
 import { type RunOutcome, type TurnOwner, type TurnResult, turnOwners } from "../../domain/turns/run.ts";
@@ -133,10 +134,10 @@ export class TurnCoordinator {
     return { kind: "withdrawn" };
   }
 
-  private send(claim: Claim, prompt: string, { readOnly = false }: RunOptions): Promise<TurnResult> {
-    const run = this.begin(claim.owner, readOnly);
+  private send(claim: Claim, prompt: string, { terms = {}, caption }: RunOptions): Promise<TurnResult> {
+    const run = this.begin(claim.owner, terms);
     claim.lastRun = run;
-    this.agent.send(prompt);
+    this.agent.send(prompt, caption);
     return this.resultOf(run);
   }
 
@@ -161,9 +162,9 @@ export class TurnCoordinator {
     return taken ?? { kind: "withdrawn" };
   }
 
-  private async adopt(run: Run, claim: Claim, { readOnly = false, setUp }: RunOptions): Promise<TurnResult> {
+  private async adopt(run: Run, claim: Claim, { terms, setUp }: RunOptions): Promise<TurnResult> {
     claim.lastRun = run;
-    run.readOnly ||= readOnly;
+    run.terms = { ...run.terms, ...terms };
     const tearDown = await setUp?.();
     return this.resultOf(run).finally(tearDown);
   }
@@ -185,7 +186,7 @@ export class TurnCoordinator {
     switch (event.kind) {
       case "started":
         this.withdrawFollowUps();
-        this.begin(event.by === "user" ? "typed" : "other", false, event.prompt);
+        this.begin(event.by === "user" ? "typed" : "other", {}, event.prompt);
         break;
       case "joined":
         if (run) this.hearUser(run, event.divert);
@@ -209,8 +210,8 @@ export class TurnCoordinator {
     this.replied.emit(request);
   }
 
-  private begin(by: Run["by"], readOnly: boolean, prompt?: string): Run {
-    const run = { by, readOnly, prompt, startedAt: this.clock.now(), usage: noUsage };
+  private begin(by: Run["by"], terms: Terms, prompt?: string): Run {
+    const run = { by, terms, prompt, startedAt: this.clock.now(), usage: noUsage };
     this.latestRun = run;
     if (by === "typed") this.hearUser(run);
     this.runStarted.emit(run);

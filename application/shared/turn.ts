@@ -1,3 +1,4 @@
+import type { Terms } from "../../domain/gate/call.ts";
 import type { Refusal } from "../../domain/refusal.ts";
 import type { SettledRun, TurnOwner, TurnResult } from "../../domain/turns/run.ts";
 import type { Usage } from "../../domain/turns/usage.ts";
@@ -7,8 +8,9 @@ import type { Cancel } from "../../ports/clock.ts";
 export type Prepare = () => Promise<string | Refusal>;
 
 export interface RunOptions {
-  /** Every tool call of the run passes plan mode's gate. */
-  readonly readOnly?: boolean;
+  readonly terms?: Terms;
+  /** One line to show in place of the prompt, where the host can, for a prompt that is ours and not the user's. */
+  readonly caption?: string;
   /** Done just before the run. What it returns is done when the run has settled. */
   readonly setUp?: () => Promise<() => Promise<void>>;
 }
@@ -36,7 +38,7 @@ export interface Run {
   /** Of a run that we did not send. */
   readonly prompt?: string;
   readonly startedAt: number;
-  readOnly: boolean;
+  terms: Terms;
   usage: Usage;
   result?: SettledRun;
 }

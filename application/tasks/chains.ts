@@ -12,7 +12,7 @@ import type { Markers } from "../../domain/text/markers.ts";
 import type { Verdict } from "../../domain/turns/verdict.ts";
 import type { Facts } from "../../domain/workspace/facts.ts";
 import type { Ui } from "../../ports/ui.ts";
-import type { PlanMode } from "../plan/plan-mode.ts";
+import type { PlanMode } from "../phase/plan-mode.ts";
 import { fail, inBackground, type Outcome, tell } from "../shared/outcome.ts";
 import type { Turn } from "../shared/turn.ts";
 import type { TurnCoordinator } from "../shared/turn-coordinator.ts";

@@ -28,7 +28,7 @@ export class SingleTasks {
     const refusal = await this.runner.admit([task]);
     if (refusal) return tell(this.ui, refusal);
     const viaEditor = this.ui.terminal !== undefined && !runsAtOnce(task) && !inputs.commits;
-    const hasTerms = task.readOnly || task.check || task.model || task.thinking;
+    const hasTerms = task.readOnly || task.neverPushes || task.check || task.model || task.thinking;
     if (viaEditor && !hasTerms) return this.fillEditor(task, inputs);
 
     if (this.turns.isBusy()) this.ui.notify(`"${task.name}" will start when the agent is free.`, "info");

@@ -4,11 +4,11 @@ import type { Task } from "../../domain/tasks/task.ts";
 import type { TurnResult } from "../../domain/turns/run.ts";
 import { type Verdict, verdictOf } from "../../domain/turns/verdict.ts";
 import type { Ui } from "../../ports/ui.ts";
-import type { PlanMode } from "../plan/plan-mode.ts";
+import type { Approvals } from "../catalog/approvals.ts";
+import type { PlanMode } from "../phase/plan-mode.ts";
 import type { Checks } from "../shared/checks.ts";
 import type { ModelSwitch } from "../shared/model-switch.ts";
 import type { Prepare, RunOptions, Turn } from "../shared/turn.ts";
-import type { Approvals } from "./approvals.ts";
 
 /** Runs one task on its own terms (read-only, model, check), alone or as a step of a chain. */
 export class TaskRunner {
@@ -74,6 +74,7 @@ export class TaskRunner {
       if (isRefusal(wish)) throw new Error(wish.reason);
       return this.models.borrow("task", wish);
     };
-    return { readOnly: task.readOnly, setUp: task.model || task.thinking ? setUp : undefined };
+    const terms = { readOnly: task.readOnly, neverPushes: task.neverPushes };
+    return { terms, setUp: task.model || task.thinking ? setUp : undefined };
   }
 }

@@ -12,13 +12,13 @@ import { asksForPlan, type Task } from "../../domain/tasks/task.ts";
 import type { Completion } from "../../domain/text/completion.ts";
 import { lines } from "../../domain/text/joined.ts";
 import type { Ui } from "../../ports/ui.ts";
+import type { TaskConfig } from "../catalog/task-config.ts";
 import type { Proposals } from "../proposals/proposals.ts";
 import { fail, type Outcome, tell } from "../shared/outcome.ts";
 import type { Workspace } from "../shared/workspace.ts";
 import type { Chains } from "./chains.ts";
 import type { CommitTasks } from "./commit-tasks.ts";
 import type { SingleTasks } from "./single-tasks.ts";
-import type { TaskConfig } from "./task-config.ts";
 
 /** The /do-always command. */
 export class Tasks {

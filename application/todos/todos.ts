@@ -23,7 +23,7 @@ import { describeTodo, listForModel, listForUser, todoNews } from "../../domain/
 import type { Clock } from "../../ports/clock.ts";
 import type { SessionStore } from "../../ports/session-store.ts";
 import type { Ui } from "../../ports/ui.ts";
-import type { PlanMode } from "../plan/plan-mode.ts";
+import type { PlanMode } from "../phase/plan-mode.ts";
 import type { Briefing } from "../shared/briefing.ts";
 import { type Outcome, tell } from "../shared/outcome.ts";
 import { Stream } from "../shared/stream.ts";

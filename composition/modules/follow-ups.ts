@@ -3,17 +3,14 @@ import { AutoTurns } from "../../application/follow-ups/auto-turns.ts";
 import { Autoprompt } from "../../application/follow-ups/autoprompt.ts";
 import { FollowUpSettingsFile } from "../../application/follow-ups/follow-up-settings.ts";
 import { FollowUps } from "../../application/follow-ups/follow-ups.ts";
-import { PlanMode } from "../../application/plan/plan-mode.ts";
+import { PlanMode } from "../../application/phase/plan-mode.ts";
 import { Briefing } from "../../application/shared/briefing.ts";
 import { TurnCoordinator } from "../../application/shared/turn-coordinator.ts";
-import { Workspace } from "../../application/shared/workspace.ts";
-import { Todos } from "../../application/todos/todos.ts";
 import { service } from "../service.ts";
 import { Port } from "../tokens.ts";
 
 export const followUpModule = new ContainerModule(({ bind }) => {
   service(bind, FollowUpSettingsFile, [Port.project, Port.files, Port.ui]);
-  service(bind, AutoTurns, [FollowUpSettingsFile, Workspace, Todos, TurnCoordinator, Port.session, Port.ui]);
   service(bind, FollowUps, [
     FollowUpSettingsFile,
     AutoTurns,

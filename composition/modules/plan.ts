@@ -1,12 +1,11 @@
 import { ContainerModule } from "inversify";
 import { AutoTurns } from "../../application/follow-ups/auto-turns.ts";
+import { PlanMode } from "../../application/phase/plan-mode.ts";
 import { BuildCommand } from "../../application/plan/build-command.ts";
 import { Builder } from "../../application/plan/builder.ts";
-import { Gate } from "../../application/plan/gate.ts";
 import { PlanCommands } from "../../application/plan/plan-commands.ts";
 import { PlanContext } from "../../application/plan/plan-context.ts";
 import { PlanFiles } from "../../application/plan/plan-files.ts";
-import { PlanMode } from "../../application/plan/plan-mode.ts";
 import { PlanSettings } from "../../application/plan/plan-settings.ts";
 import { PlanWriter } from "../../application/plan/plan-writer.ts";
 import { SavedPlans } from "../../application/plan/saved-plans.ts";
@@ -24,7 +23,6 @@ export const planModule = new ContainerModule(({ bind }) => {
   service(bind, PlanSettings, [Port.project, Port.files, Port.ui]);
   service(bind, PlanFiles, [PlanSettings, Port.project, Port.files, Port.clock]);
   service(bind, PlanContext, [PlanMode, PlanFiles, PlanSettings, ModelSwitch, TurnCoordinator, Briefing, Port.ui]);
-  service(bind, Gate, [PlanMode, PlanSettings, TurnCoordinator]);
   service(bind, PlanWriter, [PlanMode, PlanFiles, PlanSettings, TurnCoordinator, Briefing, Port.session, Port.ui]);
   service(bind, SavedPlans, [PlanMode, PlanFiles, Todos, TurnCoordinator, Port.ui]);
   service(bind, Builder, [

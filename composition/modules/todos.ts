@@ -1,5 +1,5 @@
 import { ContainerModule } from "inversify";
-import { PlanMode } from "../../application/plan/plan-mode.ts";
+import { PlanMode } from "../../application/phase/plan-mode.ts";
 import { Briefing } from "../../application/shared/briefing.ts";
 import { Todos } from "../../application/todos/todos.ts";
 import { service } from "../service.ts";

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { isObject, oneOf, readFields, type Warn } from "../config/fields.ts";
-import type { Limits } from "../loop/bounds.ts";
+import { defaultLimits, type Limits, limitEntries } from "../limits/limits.ts";
 
 export const settingsKey = "piAutoprompt";
 const maxHistory = 20;
@@ -11,14 +11,11 @@ export const timeoutSchema = v.pipe(
   v.minValue(1, secondsShape),
   v.maxValue(3600, secondsShape),
 );
-const turnsShape = "a whole number, 0 or more";
-const costShape = "a number of dollars, 0 or more";
 
 const entries = {
   timeoutSeconds: timeoutSchema,
   mode: oneOf(["normal", "conservative"]),
-  maxTurns: v.pipe(v.number(turnsShape), v.integer(turnsShape), v.minValue(0, turnsShape)),
-  maxCost: v.nullable(v.pipe(v.number(costShape), v.minValue(0, costShape))),
+  ...limitEntries,
   history: v.array(v.unknown(), "a list"),
 };
 
@@ -29,7 +26,7 @@ export interface FollowUpSettings extends Limits {
   readonly history: readonly unknown[];
 }
 
-export const defaultSettings: FollowUpSettings = { timeoutSeconds: 10, mode: "normal", maxTurns: 10, history: [] };
+export const defaultSettings: FollowUpSettings = { timeoutSeconds: 10, mode: "normal", ...defaultLimits, history: [] };
 
 export function readSettings(stored: unknown, warn: Warn): FollowUpSettings {
   if (isObject(stored)) return { ...defaultSettings, ...readFields(entries, stored, warn) };

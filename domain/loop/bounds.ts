@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import type { Limits } from "../limits/limits.ts";
 import { counted } from "../text/plain-text.ts";
 import { formatCost, formatSpending } from "../turns/usage.ts";
 
@@ -24,11 +25,6 @@ export interface Spent {
   readonly turnsWithoutProgress: number;
   readonly tokens: number;
   readonly cost: number;
-}
-
-export interface Limits {
-  readonly maxTurns: number;
-  readonly maxCost?: number | null;
 }
 
 export const nothingSpent: Spent = { turns: 0, countedTurns: 0, turnsWithoutProgress: 0, tokens: 0, cost: 0 };

@@ -135,6 +135,7 @@ const tasks: readonly TaskFields[] = [
     name: "Release",
     category: "Ops",
     description: "Version, changelog and tag; no push",
+    neverPushes: true,
     when: "git",
     prompt: paragraphs(
       "Prepare a release. Read `git status`, the latest tag and the commits since, and follow the way that earlier releases were made. Stop and say so if there is nothing to release, if unrelated work is uncommitted, or if the tests fail.",
@@ -146,6 +147,7 @@ const tasks: readonly TaskFields[] = [
     name: "Commit",
     category: "Ops",
     description: "Stage and commit; no push",
+    neverPushes: true,
     when: "git",
     requireDirty: true,
     prompt: paragraphs(

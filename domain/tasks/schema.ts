@@ -62,6 +62,7 @@ export const taskEntries = {
   guards: field(v.array(guardSchema), "The task is blocked, with the reason, unless all of these hold."),
   requireDirty: field(flag, "Short for the requireDirty guard."),
   readOnly: field(flag, "Run behind plan mode's gate, so that the task cannot change anything."),
+  neverPushes: field(flag, "Refuse calls that push, publish or deploy while the task runs."),
   ...checkEntries,
   model: field(word, "The model for this task, as provider/id or an id that only one provider has."),
   thinking: field(oneOf(thinkingLevels), "The thinking level for this task."),

@@ -73,7 +73,7 @@ function readTask(source: unknown, origin: Task["origin"], warn: Warn): Task | R
     name,
     prompt,
     origin,
-    invalidField: invalidAmong(["readOnly", "check", "model"], source, fields),
+    invalidField: invalidAmong(["readOnly", "neverPushes", "check", "model"], source, fields),
     guards: guards.flatMap((guard, index) => readValue(guardSchema, guard, `"guards" item ${index + 1}`, warn) ?? []),
   };
 }

@@ -14,6 +14,15 @@ export type RunOutcome =
   | ({ readonly kind: "failed"; readonly reason: string } & Replied)
   | { readonly kind: "never-started"; readonly reason: string };
 
+/** A tool call, with what the model was told of it. */
+export interface EndedCall {
+  readonly tool: string;
+  readonly input: unknown;
+  readonly result: string;
+  /** A gate other than ours kept it from running. */
+  readonly wasDenied?: boolean;
+}
+
 export type SettledRun = RunOutcome & { readonly milliseconds: number; readonly usage: Usage };
 
 /** What became of a request for a turn. Nothing was sent if it was refused or withdrawn. */

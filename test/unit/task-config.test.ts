@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
-import { TaskConfig } from "../../application/tasks/task-config.ts";
+import { TaskConfig } from "../../application/catalog/task-config.ts";
 import { parseTaskFile } from "../../domain/tasks/task-file.ts";
 import { jsonSchemaText, schemaFile } from "../setup/json-schema.ts";
 import { headless, modified, projectFile, userFile } from "../support/headless.ts";

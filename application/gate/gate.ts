@@ -1,8 +1,8 @@
-import type { ToolCall } from "../../domain/plans/gate.ts";
+import type { ToolCall } from "../../domain/gate/call.ts";
 import { messageOf, type Refusal, refuse } from "../../domain/refusal.ts";
+import type { PlanMode } from "../phase/plan-mode.ts";
+import type { PlanSettings } from "../plan/plan-settings.ts";
 import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
-import type { PlanMode } from "./plan-mode.ts";
-import type { PlanSettings } from "./plan-settings.ts";
 
 /** Keeps planning, and read-only tasks, from changing anything. When in doubt it refuses. */
 export class Gate {
@@ -16,9 +16,9 @@ export class Gate {
   async check(call: ToolCall): Promise<Refusal | undefined> {
     try {
       const { isPlanning } = this.planMode;
-      if (!isPlanning && !this.turns.currentRun?.readOnly) return undefined;
+      if (!isPlanning && !this.turns.currentRun?.terms.readOnly) return undefined;
       // Loaded here, off the host's launch path.
-      const { objectionTo } = await import("../../domain/plans/gate.ts");
+      const { objectionTo } = await import("../../domain/gate/verdict.ts");
       const objection = objectionTo(call, await this.settings.read());
       const rule = isPlanning ? "Plan mode is read-only" : "This task, though not later ones, is read-only";
       return objection === undefined

@@ -1,12 +1,8 @@
 import { judgeCommand } from "../bash/judge-command.ts";
 import { isObject } from "../config/fields.ts";
+import type { PlanConfig } from "../plans/config.ts";
 import { todoTool } from "../todos/tool.ts";
-import type { PlanConfig } from "./config.ts";
-
-export interface ToolCall {
-  readonly tool: string;
-  readonly input: unknown;
-}
+import type { ToolCall } from "./call.ts";
 
 /** Why a read-only run may not make this call, or undefined if it may. */
 export function objectionTo({ tool, input }: ToolCall, config: PlanConfig): string | undefined {

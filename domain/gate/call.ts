@@ -1,0 +1,20 @@
+export interface ToolCall {
+  readonly tool: string;
+  readonly input: unknown;
+  /** What the host knows of the tool. The hints are the tool's own claims. */
+  readonly traits?: {
+    readonly readOnlyHint?: boolean;
+    readonly destructiveHint?: boolean;
+    /** False where another extension supplies the tool, as one that runs `bash` over SSH does. */
+    readonly isBuiltIn?: boolean;
+  };
+}
+
+/** What a run is held to, besides the phase. A run with no terms is an ordinary one. */
+export interface Terms {
+  readonly readOnly?: boolean;
+  /** A countdown started the run, so nobody has approved anything in it. */
+  readonly byTimer?: boolean;
+  /** The run is a task that promises not to push or publish. */
+  readonly neverPushes?: boolean;
+}
