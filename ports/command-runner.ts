@@ -7,6 +7,8 @@ export interface Command {
   readonly cwd: string;
   /** Added to the host's environment. */
   readonly env?: Readonly<Record<string, string>>;
+  /** Written to its standard input, which is then closed. */
+  readonly input?: string;
   readonly timeoutMs: number;
 }
 

@@ -14,7 +14,7 @@ export class ProcessRunner implements CommandRunner {
     return startScript(script, this.shell);
   }
 
-  async run({ program: name, args, cwd, env, timeoutMs }: Command): Promise<CommandResult> {
+  async run({ program: name, args, cwd, env, input, timeoutMs }: Command): Promise<CommandResult> {
     const program = findOnPath(name, env?.PATH ?? process.env.PATH ?? "");
     if (!program) return unfinished("is not installed, or not on the PATH");
     const stdout: string[] = [];
@@ -29,7 +29,7 @@ export class ProcessRunner implements CommandRunner {
           else kept.push(text);
         };
       const terms = { cwd, timeoutMs, onOutput: keepIn(stdout), onErrors: keepIn(stderr) };
-      const tree = startTree({ program, args, env }, terms);
+      const tree = startTree({ program, args, env, input }, terms);
       const { code, timedOut } = await tree.ended;
       if (room < 0) return unfinished(`printed more than ${maxOutputMegabytes} MB`);
       if (timedOut) return unfinished(`did not finish in ${timeoutMs / 1000}s`);
