@@ -1,6 +1,9 @@
+import type { FileDiff } from "../domain/checkpoints/changes.ts";
 import type { Commit, CommitPage } from "../domain/commits.ts";
+import type { PlanReview, ReviewChoice } from "../domain/plans/review.ts";
 import type { Offered } from "../domain/proposals/state.ts";
 import type { ChosenItem } from "../domain/proposals/wording.ts";
+import type { Question } from "../domain/questions/questions.ts";
 import type { Refusal } from "../domain/refusal.ts";
 import type { Menu } from "../domain/tasks/menu.ts";
 import type { Task } from "../domain/tasks/task.ts";
@@ -40,10 +43,17 @@ export interface Offer {
   onChoice(index: number | undefined): void;
 }
 
+export interface ConfirmOptions {
+  /** For what deletes or cannot be undone: No is selected first. */
+  readonly isRisky?: boolean;
+}
+
 /** Dialogs and views close, as if dismissed, when the session ends. */
 export interface Dialogs {
   choose(title: string, options: readonly string[], details?: string): Promise<number | undefined>;
-  confirm(question: string, details?: Document): Promise<boolean>;
+  confirm(question: string, details?: Document, options?: ConfirmOptions): Promise<boolean>;
+  /** For each question, the label of an option or what the user typed. Without it, `choose` is used. */
+  ask?(questions: readonly Question[]): Promise<readonly string[] | undefined>;
   offer(offer: Offer): Cancel;
 }
 
@@ -55,7 +65,7 @@ export interface CommitPages {
   watch(filter: string, index: number, show: (page: CommitPage) => void): Cancel;
 }
 
-/** Views open one at a time. */
+/** Views open one at a time, and give way to a user who is typing, who may send a message before answering. */
 export interface Terminal {
   /** Keeps what the user had typed. Until cancelled, `onDiscarded` hears if something else takes its place. */
   fillEditor(text: string, onDiscarded?: () => void): Cancel;
@@ -67,4 +77,11 @@ export interface Terminal {
   pickTasks(menu: Menu, preview: (task: Task) => Promise<string>): Promise<TaskPick | undefined>;
   pickCommits(pages: CommitPages, markers: Markers): Promise<readonly Commit[] | undefined>;
   pickItems(offered: Offered, markers: Markers): Promise<readonly ChosenItem[] | undefined>;
+  showChanges(title: string, files: readonly FileDiff[], markers?: Markers): Promise<void>;
+  /** Shows the receipt of a job that needs review. Undefined if the user leaves it as it is. */
+  reviewResult(receipt: string, markers?: Markers): Promise<"diff" | "accept" | undefined>;
+  /** Esc is the choice to keep planning. Undefined only if the session ends, or the view fails. */
+  reviewPlan(review: PlanReview, markers?: Markers): Promise<ReviewChoice | undefined>;
+  /** Rings the bell and sends a desktop notification, for a user who is looking elsewhere. */
+  alert(text: string): void;
 }

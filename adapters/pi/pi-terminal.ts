@@ -1,5 +1,7 @@
 import { getKeybindings, Input, matchesKey, visibleWidth } from "@mariozechner/pi-tui";
+import type { FileDiff } from "../../domain/checkpoints/changes.ts";
 import type { Commit } from "../../domain/commits.ts";
+import type { PlanReview, ReviewChoice } from "../../domain/plans/review.ts";
 import type { Offered } from "../../domain/proposals/state.ts";
 import type { ChosenItem } from "../../domain/proposals/wording.ts";
 import type { Refusal } from "../../domain/refusal.ts";
@@ -8,6 +10,7 @@ import type { Task } from "../../domain/tasks/task.ts";
 import { type Markers, markerSets } from "../../domain/text/markers.ts";
 import type { Cancel } from "../../ports/clock.ts";
 import type { CommitPages, Dialogs, Document, Offer, TaskPick, Terminal } from "../../ports/ui.ts";
+import { alertUser } from "./alert.ts";
 import { Editor } from "./editor.ts";
 import { editExternally } from "./external-editor.ts";
 import type { Host } from "./host.ts";
@@ -63,6 +66,25 @@ export class PiTerminal implements Terminal, Dialogs {
   async pickItems(offered: Offered, markers: Markers): Promise<readonly ChosenItem[] | undefined> {
     await this.editor.untilPause();
     return this.views.open<readonly ChosenItem[]>(markers, (screen) => new Questionnaire(screen, offered));
+  }
+
+  showChanges(title: string, files: readonly FileDiff[], markers?: Markers): Promise<void> {
+    const text = [title, ...files.map(({ path, patch }) => `${path}\n${patch}`)].join("\n\n");
+    return this.showDocument({ format: "diff", text }, markers);
+  }
+
+  async reviewResult(receipt: string): Promise<"diff" | "accept" | undefined> {
+    const index = await this.choose("Needs review", ["Show the diff", "Accept"], receipt);
+    return index === undefined ? undefined : (["diff", "accept"] as const)[index];
+  }
+
+  async reviewPlan({ title, text, check, options, note, comments }: PlanReview): Promise<ReviewChoice> {
+    const builds = await this.confirm(`Build "${title}"?`, { format: "markdown", text });
+    return { kind: builds ? "build" : "keep-planning", check, options, note, comments };
+  }
+
+  alert(text: string): void {
+    if (this.host.isOpen) alertUser(text, this.widgets.tui());
   }
 
   choose(title: string, options: readonly string[], details?: string): Promise<number | undefined> {

@@ -1,0 +1,20 @@
+import type { Question } from "../../domain/questions/questions.ts";
+import type { Dialogs } from "../../ports/ui.ts";
+import { choose } from "./choose.ts";
+
+/** An answer for each question, or undefined if one is dismissed. Dialogs without `ask` offer only the options. */
+export async function ask(dialogs: Dialogs, questions: readonly Question[]): Promise<readonly string[] | undefined> {
+  if (dialogs.ask) return dialogs.ask(questions);
+  const answers: string[] = [];
+  for (const { text, options } of questions) {
+    if (options.length === 0) return undefined;
+    const option = await choose(dialogs, {
+      title: text,
+      items: options,
+      label: ({ label, description }) => (description ? `${label}: ${description}` : label),
+    });
+    if (!option) return undefined;
+    answers.push(option.label);
+  }
+  return answers;
+}
