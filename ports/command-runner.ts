@@ -25,7 +25,7 @@ export interface ShellScript {
 }
 
 export interface RunningScript {
-  /** `output` is the end of stdout and stderr together, without escape codes. */
+  /** `output` is stdout and stderr together, without escape codes. A very long one may lack its middle. */
   readonly result: Promise<Exit>;
   /** Ends the script and every process that it started. */
   stop(): void;
@@ -34,4 +34,6 @@ export interface RunningScript {
 export interface CommandRunner {
   run(command: Command): Promise<CommandResult>;
   start(script: ShellScript): RunningScript;
+  /** A sentence for the user, if scripts may not run where the agent's own commands do. */
+  caveat?(): string | undefined;
 }

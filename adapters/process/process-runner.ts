@@ -8,7 +8,10 @@ import { type Shell, startScript, systemShell } from "./shell-script.ts";
 const maxOutputMegabytes = 256;
 
 export class ProcessRunner implements CommandRunner {
-  constructor(private readonly shell: Shell = systemShell) {}
+  constructor(
+    private readonly shell: Shell = systemShell,
+    readonly caveat: () => string | undefined = () => undefined,
+  ) {}
 
   start(script: ShellScript): RunningScript {
     return startScript(script, this.shell);

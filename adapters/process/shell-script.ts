@@ -3,12 +3,14 @@ import { stripVTControlCharacters } from "node:util";
 import type { Exit } from "../../domain/checks/check.ts";
 import { messageOf } from "../../domain/refusal.ts";
 import type { RunningScript, ShellScript } from "../../ports/command-runner.ts";
+import { OutputEnds } from "./output-ends.ts";
 import { inSystem32, isWindows, type Launch, startTree } from "./process-tree.ts";
 
 /** How to start a shell so that it runs this script. */
 export type Shell = (script: string) => Launch;
 
-const keptCharacters = 8000;
+/** Test runners take this to mean that they must run once, and neither watch nor ask. */
+const unattended = { CI: "true" };
 
 export function systemShell(script: string): Launch {
   if (isWindows) return { program: inSystem32("cmd.exe"), args: ["/d", "/s", "/c", `"${script}"`], isVerbatim: true };
@@ -16,19 +18,30 @@ export function systemShell(script: string): Launch {
 }
 
 export function startScript({ script, cwd, timeoutMs }: ShellScript, shell: Shell): RunningScript {
-  let output = "";
-  const onOutput = (text: string): void => {
-    output = (output + text).slice(-2 * keptCharacters);
+  let isStopped = false;
+  let stopTree = (): void => undefined;
+  const run = async (): Promise<Exit> => {
+    const launch = await launchOf(script, shell);
+    if (isStopped) return { output: "" };
+    const output = new OutputEnds();
+    const terms = { cwd, timeoutMs, onOutput: (text: string) => output.add(text) };
+    const tree = startTree({ ...launch, env: { ...launch.env, ...unattended } }, terms);
+    stopTree = tree.stop;
+    return { ...(await tree.ended), output: stripVTControlCharacters(output.text()) };
   };
-  const notStarted = (error: unknown): Exit => ({ didNotStart: true, output: messageOf(error) });
-  try {
-    const { ended, stop } = startTree(shell(script), { cwd, timeoutMs, onOutput });
-    const result = ended.then(
-      (ending) => ({ ...ending, output: stripVTControlCharacters(output).slice(-keptCharacters) }),
-      notStarted,
-    );
-    return { result, stop };
-  } catch (error) {
-    return { result: Promise.resolve(notStarted(error)), stop: () => undefined };
-  }
+  return {
+    result: run().catch((error: unknown) => ({ didNotStart: true, output: messageOf(error) })),
+    stop: () => {
+      isStopped = true;
+      stopTree();
+    },
+  };
+}
+
+/** Sees to it that a pipeline fails when an earlier command in it fails. cmd.exe has no way to. */
+async function launchOf(script: string, shell: Shell): Promise<Launch> {
+  const launch = shell(script);
+  if (!script.includes("|") || launch.isVerbatim) return launch;
+  const { withPipefail, withStrictPipelines } = await import("../../domain/checks/strict-pipelines.ts");
+  return shell(/bash(?:\.exe)?$/i.test(launch.program) ? withStrictPipelines(script) : withPipefail(script));
 }

@@ -9,7 +9,12 @@ import type { Ui } from "../../ports/ui.ts";
 import type { PlanMode } from "../phase/plan-mode.ts";
 import type { RunOptions, Turn } from "./turn.ts";
 
-const whilePlanning: Attempt = { status: "stopped", summary: "was not run, because plan mode is on", output: "" };
+const whilePlanning: Attempt = {
+  status: "stopped",
+  summary: "was not run, because plan mode is on",
+  output: "",
+  milliseconds: 0,
+};
 
 /** Runs a check, and has the agent repair a failure. */
 export class Checks {
@@ -45,7 +50,7 @@ export class Checks {
   }
 
   private async attempt(turn: Turn, { command, timeoutSeconds }: Check): Promise<Attempt> {
-    if (!(await turn.ready())) return { status: "stopped", summary: "was called off", output: "" };
+    if (!(await turn.ready())) return { status: "stopped", summary: "was called off", output: "", milliseconds: 0 };
     if (this.planMode.isPlanning) return whilePlanning;
     const startedAt = this.clock.now();
     const script = this.commands.start({ script: command, cwd: this.project.cwd, timeoutMs: timeoutSeconds * 1000 });

@@ -3,6 +3,7 @@ import { type Fields, field, word } from "../config/fields.ts";
 import { paragraphs } from "../text/joined.ts";
 import { formatDuration } from "../text/time.ts";
 import type { Verdict } from "../turns/verdict.ts";
+import { failureExcerpt } from "./failure-excerpt.ts";
 
 const retriesShape = "a whole number from 0 to 10";
 const secondsShape = "a number of seconds, up to 86400";
@@ -31,13 +32,18 @@ export function checkOf({
 }
 
 /** One run of a check. */
-export interface Attempt {
-  readonly status: "passed" | "failed" | "stopped";
+export const attemptSchema = v.object({
+  status: v.picklist(["passed", "failed", "stopped"]),
   /** Such as "failed with exit code 1 after 4.0s". */
-  readonly summary: string;
-  /** The end of what it printed. */
-  readonly output: string;
-}
+  summary: v.string(),
+  /** What it printed, cut down to its failures. It may hold secrets: it is for the model, never for a report. */
+  output: v.string(),
+  exitCode: v.optional(v.number()),
+  milliseconds: v.number(),
+  /** Absent if it printed nothing, or the log could not be written. */
+  logPath: v.optional(v.string()),
+});
+export type Attempt = v.InferOutput<typeof attemptSchema>;
 
 /** How a check's process ended. There is no code if it was killed. */
 export interface Exit {
@@ -48,20 +54,17 @@ export interface Exit {
   readonly output: string;
 }
 
-export function attemptOf(
-  { code, timedOut, didNotStart, output }: Exit,
-  milliseconds: number,
-  wasStopped: boolean,
-): Attempt {
+export function attemptOf(exit: Exit, milliseconds: number, wasStopped: boolean): Attempt {
+  const { code, timedOut, didNotStart } = exit;
   const elapsed = formatDuration(milliseconds);
-  const failed = (how: string): Attempt => ({ status: "failed", summary: `${how} after ${elapsed}`, output });
-  if (wasStopped) return { status: "stopped", summary: `was stopped after ${elapsed}`, output };
-  if (didNotStart) return { status: "stopped", summary: `could not start: ${output}`, output: "" };
-  if (timedOut) return failed("timed out");
-  if (code === undefined) return failed("was killed");
-  return code === 0
-    ? { status: "passed", summary: `passed in ${elapsed}`, output }
-    : failed(`failed with exit code ${code}`);
+  const output = failureExcerpt(exit.output);
+  if (didNotStart) return { status: "stopped", summary: `could not start: ${output}`, output: "", milliseconds };
+  const ran = { output, milliseconds };
+  if (wasStopped) return { status: "stopped", summary: `was stopped after ${elapsed}`, ...ran };
+  if (timedOut) return { status: "failed", summary: `timed out after ${elapsed}`, ...ran };
+  if (code === undefined) return { status: "failed", summary: `was killed after ${elapsed}`, ...ran };
+  if (code === 0) return { status: "passed", summary: `passed in ${elapsed}`, exitCode: code, ...ran };
+  return { status: "failed", summary: `failed with exit code ${code} after ${elapsed}`, exitCode: code, ...ran };
 }
 
 export interface Verification {
@@ -80,20 +83,28 @@ function fenced(text: string): string {
   return `${fence}\n${text.trimEnd()}\n${fence}`;
 }
 
-export function repairPrompt({ command }: Check, { summary, output }: Attempt): string {
-  return [
+/** For the model: the command, how it failed, and where the rest of its output is. */
+export function describeFailure({ command }: Check, { summary, output, logPath }: Attempt): string {
+  return paragraphs(
     `The work is not done yet: its check ${summary}. The command:`,
     fenced(command),
-    output.trim() === "" ? "It printed nothing." : `The end of its output:\n\n${fenced(output)}`,
-    "Find the cause and fix it. Do not weaken the check or its tests to get a pass. It runs again when you stop.",
-  ].join("\n\n");
+    output.trim() === "" ? "It printed nothing." : `Its output:\n\n${fenced(output)}`,
+    logPath && `Its log is ${logPath}`,
+  );
 }
 
-/** For a report: each run of the check, with the output of a failure, and each repair's reply. */
+export function repairPrompt(check: Check, attempt: Attempt): string {
+  return paragraphs(
+    describeFailure(check, attempt),
+    "Find the cause and fix it. Do not weaken the check or its tests to get a pass. It runs again when you stop.",
+  );
+}
+
+/** For a report, which may get published: each run of the check with its log but no output, and each repair's reply. */
 export function describeHistory({ command }: Check, history: readonly (Attempt | Verdict)[]): string {
   const entries = history.flatMap((entry) =>
     "output" in entry
-      ? [`The check ${entry.summary}.`, entry.status !== "passed" && entry.output.trim() && fenced(entry.output)]
+      ? [`The check ${entry.summary}.`, entry.logPath && `Log: ${entry.logPath}`]
       : [`Repair ${entry.summary}.`, entry.reply],
   );
   return paragraphs("### Check", fenced(command), ...entries);
