@@ -1,0 +1,99 @@
+import { matchAt } from "../text/match-at.ts";
+import { grouped, matches } from "./change.ts";
+import type { Language } from "./languages.ts";
+import { bracketEnds, compact, type Source, sliced } from "./source.ts";
+
+export interface Assertion {
+  readonly at: number;
+  readonly code: string;
+  /** A vague one passes for almost any value, and an empty one for all. */
+  readonly strength: "exact" | "vague" | "empty";
+}
+
+const maxLength = 400;
+const literal = /^(?:-?[\d.]+|"[^"]*"|true|false|True|False|null|nil|None|undefined|\[\]|\{\})$/;
+const alwaysTrue = /(?:\|\| ?|\bor )(?:true|True|1)\b|\b(?:true ?\|\||True or\b)|\bif \(?false\b|&& false\b|^t\.pass\(/;
+const vague = new RegExp(
+  [
+    /\.(?:toBeDefined|toBeTruthy|toBeInstanceOf|toBeTypeOf|isNotNull|NotNil|NotEmpty|NotZero|NotPanics|is_ok|is_some)\(/,
+    /\.not\.to(?:BeNull|BeUndefined|BeNaN|Throw)\(|\.to(?:Be)?Greater\w*\((?:0|-1)\)|Equal\(expect\.any|\.to\.(?:exist|be\.ok)/,
+    /^assert(?:IsNotNone|NotNull|IsInstance|_not_nil|_kind_of|DoesNotThrow)\b|^refute_nil|^assert\.(?:notS|notE|doesNotT)/,
+    /\bis not None$|\bisinstance\(|\btypeof |(?:not_to|to_not) be_nil|\bto be_(?:truthy|an?\b)|>=? ?0\b|!==? ?(?:null|undefined)/,
+    /^(?:assert(?:\.ok|True)?|t\.(?:ok|truthy))[( ][\w.]+\)?;?$|^assert_ne!|^assertNotEquals?\(|^raises\((?:Base)?Exception\)/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+);
+
+export function assertionsOf(body: Source, language: Language): Assertion[] {
+  const found = [...body.bare.matchAll(language.assertion)];
+  if (found.length === 0) return [];
+  const brackets = bracketEnds(body.bare);
+  const values = localValues(body);
+  return found
+    .filter(
+      ({ index }) => !/\b(?:def|function|func|fn|void|import) $/.test(body.bare.slice(Math.max(0, index - 10), index)),
+    )
+    .map(({ index }) => {
+      const statement = sliced(body, conditionStart(body.bare, index), statementEnd(body.bare, index, brackets));
+      return { at: index, code: compact(statement.code), strength: strengthOf(statement, values) };
+    });
+}
+
+/** In `if got != want { t.Error(...) }` the condition is what is asserted. */
+function conditionStart(bare: string, at: number): number {
+  if (!/^(?:\w+\.(?:Error|Fatal|Fail)|throw|panic)/.test(bare.slice(at, at + 12))) return at;
+  return at - (/\bif [^\n]*\{\s*$/.exec(bare.slice(Math.max(0, at - 160), at))?.[0].length ?? 0);
+}
+
+function statementEnd(bare: string, from: number, brackets: ReadonlyMap<number, number>): number {
+  const limit = Math.min(bare.length, from + maxLength);
+  let at = from;
+  while (at < limit && !matchAt(/[;)\]}]|\n(?![ \t]{0,40}\.)/y, bare, at)) at = brackets.get(at) ?? at + 1;
+  return Math.min(at, limit);
+}
+
+/** The variables that are set once and used once, so that `expected = total(cart)` hides nothing. */
+function localValues({ code, bare }: Source): Map<string, string> {
+  const uses = grouped(matches(/\w+/g, bare), (word) => word);
+  const assignments = [...code.matchAll(/\b(\w+) :?= ([^\n;]{1,200})/g)];
+  return new Map(
+    assignments.flatMap(([, name = "", value = ""]) => (uses.get(name)?.length === 2 ? [[name, compact(value)]] : [])),
+  );
+}
+
+function strengthOf(statement: Source, values: ReadonlyMap<string, string>): Assertion["strength"] {
+  const bare = statement.bare.trim();
+  if (alwaysTrue.test(bare)) return "empty";
+  const operands = operandsOf(statement);
+  const [first, second] = operands.map((operand) => values.get(operand) ?? operand);
+  const same = second !== undefined && (first === second || operands[0] === operands[1] || first === operands[1]);
+  const standard =
+    /^(?:assert(?:[_.]?(?:eq|equals?|Equals?|strictEqual|ok|True|That))?|expect|t\.(?:is|true|ok))\b/.test(bare);
+  const constant =
+    standard && literal.test(first ?? "") && literal.test(second ?? "1") && !/^false$/i.test(first ?? "");
+  const unfinished = /^expect\([^()]*(?:\([^()]*\)[^()]*)?\)(?:\.to[A-Z]\w*)?$/.test(bare) && operands.length === 1;
+  if (constant || unfinished || (same && (standard || /^if |Equal/.test(bare)))) return "empty";
+  return vague.test(bare) ? "vague" : "exact";
+}
+
+/** What an assertion compares: the arguments of its calls, or the sides of its comparison. */
+function operandsOf({ code, bare }: Source): string[] {
+  const keyword = /^(?:assert\w*|if) /.exec(bare)?.[0].length;
+  const operands: string[] = [];
+  let depth = keyword ? 1 : 0;
+  let start = keyword ?? 0;
+  for (const { 0: sign, index } of `${bare})`.matchAll(/ \{\s*\n|[()[\]{},]|[=!]==?/g)) {
+    if ("([{".includes(sign)) {
+      if (depth++ === 0) start = index + 1;
+      continue;
+    }
+    if (depth === 1) {
+      operands.push(compact(code.slice(start, index)));
+      start = index + sign.length;
+    }
+    if (sign.endsWith("\n") && depth === 1) break;
+    depth += Number(sign.endsWith("\n")) - Number(")]}".includes(sign));
+  }
+  return operands.filter((operand) => operand !== "" && operand !== "t");
+}

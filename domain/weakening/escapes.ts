@@ -1,0 +1,65 @@
+import { matchAt } from "../text/match-at.ts";
+import type { Assertion } from "./assertions.ts";
+import { matches } from "./change.ts";
+import type { Language } from "./languages.ts";
+import { bracketEnds, indentEnds } from "./source.ts";
+
+const emptyReturn =
+  /(?<![\w.])(?:return(?: (?:None|nil|undefined|Ok\(\(\)\)|done\(\)|Promise\.resolve\(\)))?|continue|next)(?=[ \t]*(?:[;}]|$|(?:if|unless) ))/gm;
+const neverRuns = /\b(?:if|while) ?\(?(?:false|False|0)\b(?! ?[=!<>.])|\bunless true\b/g;
+const swallowingCall =
+  /\bsuppress\((?:Assertion|Exception|BaseException)|[rR]aises\(AssertionError|\.catch\(\(?\w*\)? ?=> ?(?:\{\s*\}|null|undefined)\)|\brecover\(\)|\bcatch_unwind\(|\brescue nil\b/g;
+const passesFailureOn = /\b(?:throw|raise|fail\w*|flunk|reject|assert\w*|expect)\b|\bdone\(\w|\bt\.\w+\(/;
+const maxHandler = 400;
+
+/** The ways in which a test can end well without its assertions, once for each place, worded for a finding. */
+export function escapesOf(bare: string, assertions: readonly Assertion[], language: Language): string[] {
+  const last = assertions.at(-1)?.at;
+  if (last === undefined) return [];
+  const returns = [...bare.slice(0, last).matchAll(emptyReturn)].filter(({ index }) => !followsFailure(bare, index));
+  const swallowing = [...matches(swallowingCall, bare), ...swallowingHandlers(bare, assertions, language)];
+  return [
+    ...returns.map(() => "now returns before its assertions"),
+    ...matches(neverRuns, bare).map(() => "now has assertions that never run"),
+    ...swallowing.map(() => "now swallows its failures"),
+  ];
+}
+
+function followsFailure(bare: string, at: number): boolean {
+  return /\b(?:Error|Fatal|[fF]ail|done|reject|if !assert\.)\w*\([^\n]*\s*$/.test(
+    bare.slice(Math.max(0, at - 200), at),
+  );
+}
+
+function swallowingHandlers(bare: string, assertions: readonly Assertion[], language: Language): string[] {
+  const indented = language.blocks === "indent";
+  const pattern = indented
+    ? /^[ \t]*(?:(try:|begin$)|except\b.*?:|rescue\b.*)/gm
+    : /\b(try)\b|\bcatch ?(?:\([^()]*\) ?)?(?=\{)/g;
+  const found = [...bare.matchAll(pattern)];
+  if (found.length === 0) return [];
+  const ends = indented ? indentEnds(bare) : bracketEnds(bare);
+  let tryStart = 0;
+  let next = 0;
+  return found.flatMap(({ 0: opening, 1: isTry, index }) => {
+    if (isTry) tryStart = index;
+    while ((assertions[next]?.at ?? bare.length) < tryStart) next++;
+    const guarded = assertions[next];
+    // `try { act(); fail(); } catch (Expected e) {}` is how older tests expect an error.
+    if (
+      isTry ||
+      !guarded ||
+      guarded.at > index ||
+      /^(?:\w+\.)?(?:fail|flunk|throw|raise)|^assert\(?false/i.test(guarded.code)
+    )
+      return [];
+    const start = index + opening.length;
+    const handler = bare.slice(start, Math.min(ends.get(indented ? index : start) ?? start, start + maxHandler));
+    const catchesAssertions = matchAt(
+      /\s*\w+ ?(?:[:{]|$|\(\w+\)|=>|.*(?:Assertion|Expectation|Throwable|\b(?:Base)?Exception\b|\bError\b))/y,
+      opening,
+      0,
+    );
+    return catchesAssertions && !passesFailureOn.test(handler) ? [opening] : [];
+  });
+}

@@ -1,0 +1,93 @@
+import { fileName, matches, without, wordsOf } from "./change.ts";
+import { linesOf } from "./source.ts";
+import type { Suite, TestCase } from "./suite.ts";
+
+/** What the rest of a change says about test code that is gone. */
+export interface Evidence {
+  /** It uses something that the change took out of the product. */
+  lostItsSubject(code: string): boolean;
+  /** Its file is named after a source file that was deleted. */
+  lostItsModule(path: string): boolean;
+  /** Its values are in test code that the change added, such as the rows of a table. */
+  livesOn(code: string): boolean;
+  /** The line, or the assertion, is no rarer in the tests than it was. */
+  wasMoved(code: string): boolean;
+  /** The code calls a helper that asserts. */
+  delegates(code: string): boolean;
+}
+
+const declaration =
+  /\b(?:def (?:self\.)?|function\*? |fn |func (?:\([^()\n]{1,80}\) )?|(?:class|struct|enum|trait|interface|type|module|static|export const) |exports\.|prototype\.|(?:public|protected) (?:[\w<>[\],.?]{1,60} ){1,4})(\w+)|^(?:(?:const|var|let) )?(\w+) =|^[ \t]+(?:async |get )?(\w+)\([^()\n]{0,200}\)[^()\n;]{0,80}\{$/gm;
+const minSurviving = 0.8;
+
+function declaredIn(bare: string): string[] {
+  return [...bare.matchAll(declaration)].map(([, a, b, c]) => a ?? b ?? c ?? "");
+}
+
+function identifiers(code: string): string[] {
+  return matches(/\w+/g, code);
+}
+
+function valuesOf(code: string): string[] {
+  return matches(/"[^"\n]*"|'[^'\n]*'|\b\d[\d.]*/g, code).flatMap(identifiers);
+}
+
+export function moduleName(path: string): string {
+  const [stem = ""] = fileName(path).split(".");
+  return wordsOf(stem)
+    .filter((word) => !/^(?:tests?|spec)$/.test(word))
+    .join("");
+}
+
+export function gatherEvidence(before: readonly Suite[], after: readonly Suite[]): Evidence {
+  const remaining = new Set(after.flatMap(({ productCode }) => identifiers(productCode.bare)));
+  const removed = new Set(
+    before
+      .flatMap(({ productCode }) => declaredIn(productCode.bare))
+      .filter((name) => name.length > 2 && !remaining.has(name)),
+  );
+  // A name that the remaining tests still use was a common word, or has moved to a file that did not change.
+  for (const name of after.flatMap(({ testCode }) => identifiers(testCode.bare))) removed.delete(name);
+
+  const modules = (suites: readonly Suite[]): string[] =>
+    suites.filter(({ productCode }) => productCode.code.trim() !== "").map(({ path }) => moduleName(path));
+  const deletedModules = new Set(without(modules(before), modules(after)));
+
+  const lines = (suites: readonly Suite[]): string[] =>
+    suites.flatMap(({ testCode }) => testCode.code.split("\n").map((line) => line.trim()));
+  const added = new Set(without(lines(after), lines(before)).flatMap(identifiers));
+
+  const statements = (suites: readonly Suite[]): string[] =>
+    suites.flatMap(({ testCode, tests, support }) => [
+      ...linesOf(testCode.code),
+      ...[...tests, support].flatMap(assertionCodes),
+    ]);
+  const lost = new Set(without(statements(before), statements(after)));
+
+  const helpers = new Set(
+    after
+      .filter(({ support }) => support.assertions.some(({ strength }) => strength !== "empty"))
+      .flatMap(({ support }) => [
+        ...declaredIn(support.code),
+        ...matches(/(?<=\b(?:void|const|macro_rules!) )\w+/g, support.code),
+      ]),
+  );
+  return {
+    lostItsSubject: (code) => identifiers(code).some((name) => removed.has(name)),
+    lostItsModule: (path) => deletedModules.has(moduleName(path)),
+    livesOn: (code) => {
+      const values = valuesOf(code);
+      const telling = [...new Set(values.length > 0 ? values : identifiers(code))];
+      return telling.length > 0 && telling.filter((word) => added.has(word)).length >= minSurviving * telling.length;
+    },
+    wasMoved: (code) => !lost.has(code),
+    delegates: (code) =>
+      matches(/\b\w+(?=!?\()/g, code).some(
+        (name) => helpers.has(name) || /^_?(?:check|verify|validate|ensure)/.test(name),
+      ),
+  };
+}
+
+export function assertionCodes({ assertions }: TestCase): string[] {
+  return assertions.map(({ code }) => code);
+}

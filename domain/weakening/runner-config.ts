@@ -1,0 +1,130 @@
+import { excerpt } from "../text/plain-text.ts";
+import { type ChangedFile, type Finding, fileName, matches, without } from "./change.ts";
+import { isNarrower, loosening, loweredThreshold } from "./commands.ts";
+
+interface RunnerConfig {
+  readonly files: RegExp;
+  /** The parts of the file that are about tests, if it holds other things too. */
+  readonly parts?: RegExp;
+  /** Finds the values of settings that leave tests out, as its last group. */
+  readonly excludes?: RegExp;
+  /** The same for settings that say which tests to run. */
+  readonly selects?: RegExp;
+  /** The same for settings that hold a command. */
+  readonly commands?: RegExp;
+  /** Settings that let a failure pass or a test go unrun, whatever else they say. */
+  readonly lenient?: RegExp;
+}
+
+/** A list in brackets, or else the rest of the line and the lines of a list under it. */
+function setting(names: string): RegExp {
+  const value = /(\[[^\]]{0,2000}|"[^"\n]*"|'[^'\n]*'|.*(?:\n[ \t]+(?![\w-]+ ?[:=] )[^\s}].*){0,50})/;
+  return new RegExp(`(?<![\\w-])(?:${names})["']? ?(?:\\+?=|:|\\.append\\(|\\.extend\\() ?${value.source}`, "g");
+}
+
+const javaScript = {
+  excludes: setting("testPathIgnorePatterns|modulePathIgnorePatterns|testIgnore|exclude|ignore|grepInvert"),
+  selects: setting("testMatch|testRegex|roots|include|spec|spec_files|testDir"),
+  lenient:
+    /\b(?:passWithNoTests|dangerouslyIgnoreUnhandledErrors|dry-?[rR]un)["']?: ?true|\b(?:testNamePattern|f?grep)["']?:/g,
+};
+
+const configs: readonly RunnerConfig[] = [
+  {
+    files:
+      /^(?:(?:jest|vitest|playwright|ava|karma)\.(?:[\w-]+\.)?conf(?:ig)?\.\w+|\.mocharc(?:\.\w+)?|jasmine\.json)$/,
+    ...javaScript,
+  },
+  { files: /^vite\.config\.\w+$/, parts: /\btest: ?\{[\s\S]*/g, ...javaScript },
+  {
+    files: /^package\.json$/,
+    parts: /"(?:jest|mocha|ava|c8|nyc)": ?\{(?:[^{}]|\{(?:[^{}]|\{[^{}]{0,999}\}){0,999}\}){0,4000}/g,
+    ...javaScript,
+  },
+  {
+    files: /^(?:\.?pytest\.(?:ini|toml)|pyproject\.toml|setup\.cfg|tox\.ini|\.coveragerc)$/,
+    parts: /^\[(?:tool[.:])?(?:pytest|coverage|report|testenv\]).*(?:\n(?!\[).*)*/gm,
+    excludes: setting("norecursedirs"),
+    selects: setting("testpaths|python_files|python_functions|python_classes"),
+    commands: setting("addopts|commands"),
+  },
+  {
+    files: /^conftest\.py$/,
+    excludes: setting("collect_ignore|collect_ignore_glob"),
+    lenient:
+      /\bdef pytest_(?:ignore_collect|pyfunc_call)\b|\badd_marker\([^\n]{0,40}(?:skip|xfail)|\bitems(?:\[:\] ?=|\.(?:remove|clear|pop)\()|\.(?:exitstatus|outcome) ?=(?!=)|\bforce_result\(/g,
+  },
+  { files: /^Cargo\.toml$/, lenient: /^(?:autotests|test|doctest|harness) ?= ?false|^default-members\b/gm },
+  { files: /^nextest\.toml$/, lenient: /^default-filter\b/gm },
+  {
+    files: /^(?:pom\.xml|maven\.config)$/,
+    parts:
+      /<artifactId>maven-(?:surefire|failsafe)-plugin[\s\S]*?(?:<\/plugin>|$)|<(?:skipTests|maven\.test\.[\w.]+|testFailureIgnore|minimum)>[^<]*|-D\S+/g,
+    excludes: /<(?:exclude|excludedGroups)>([^<]*)/g,
+    selects: /<(?:include|test)>([^<]*)/g,
+    lenient:
+      /(?:<|-D)(?:skip|skipTests|skipExec|maven\.test\.skip|maven\.test\.failure\.ignore|testFailureIgnore)(?:[>=]true|$)/gm,
+  },
+  {
+    files: /^build\.gradle(?:\.kts)?$/,
+    excludes: /\b(?:excludeTestsMatching|excludeTags|exclude(?=[ (]+["'][^"'\n]{0,200}(?:Test|Spec)))[ (]+(.*)/g,
+    selects: /\bincludeTestsMatching[ (]+(.*)/g,
+    lenient:
+      /\bignoreFailures ?=? ?true|\b[tT]est\b[^{}]{0,20}[{.][^{}]{0,200}?\b(?:enabled ?= ?false|onlyIf ?\{ ?false)/g,
+  },
+  {
+    files: /^(?:\.rspec|Rakefile|\.simplecov|(?:spec|test|rails)_helper\.rb)$/,
+    excludes:
+      /(?:--exclude-pattern|--tag(?= ~)|\bexclude_pattern ?=|\bfilter_run_excluding|\.exclude(?=\(.{0,80}_(?:test|spec)))(.*)/g,
+    selects: /(?:--pattern|\.pattern ?=|\.test_files ?=(?: FileList)?)(.*)/g,
+    lenient: /--dry-run|--example\b|\bdry_run ?= ?true|failure[-_]exit[-_]code[ =]{1,3}0|\bfail_on_error ?= ?false/g,
+  },
+];
+
+/** What no project means to test, and what tools leave out anyway. */
+const harmless =
+  /node_modules|^\W*(?:<rootDir>\W*)?(?:dist|build|lib|out|coverage|vendor|venv|git|tox|docs?|tmp)\W*$|fixtures|helpers?\b|\.d\.ts|[dD]efault/;
+
+export function isRunnerConfig(path: string): boolean {
+  return configs.some(({ files }) => files.test(fileName(path)));
+}
+
+export function loosenedConfig({ path, before, after }: ChangedFile): Finding[] {
+  const config = configs.find(({ files }) => files.test(fileName(path)));
+  if (!config || after === undefined) return [];
+  const relevant = (text: string): string => {
+    const live = text.replace(/^[ \t]*(?:#|\/\/).*/gm, "");
+    return config.parts ? matches(config.parts, live).join("\n") : live;
+  };
+  const how = configLoosening(config, relevant(before ?? ""), relevant(after));
+  return how ? [{ path, kind: "check", subject: fileName(path), what: `the runner's configuration ${how}` }] : [];
+}
+
+function configLoosening(
+  { excludes, selects, commands, lenient }: RunnerConfig,
+  before: string,
+  after: string,
+): string | undefined {
+  const settings = (pattern: RegExp | undefined, text: string): string[] =>
+    pattern ? [...withoutCoverageLists(text).matchAll(pattern)].map((match) => match.at(-1) ?? "") : [];
+  const values = (pattern: RegExp | undefined, text: string): string[] =>
+    settings(pattern, text).flatMap((value) =>
+      matches(/(?:\{[^{}\s]{0,80}\}|[^\s"',[\]()])+/g, value).filter((word) => /\w/.test(word)),
+    );
+  const [switched] = lenient ? without(matches(lenient, after), matches(lenient, before)) : [];
+  if (switched) return `now has \`${excerpt(switched, 60)}\``;
+  const excluded = without(values(excludes, after), values(excludes, before)).find((value) => !harmless.test(value));
+  if (excluded) return `now leaves out ${excerpt(excluded, 80)}`;
+  if (isNarrower(values(selects, before), values(selects, after))) return "now selects fewer tests";
+  const script = (text: string): string =>
+    `pytest ${settings(commands, text)
+      .join(" ")
+      .replace(/[\s"',[]+/g, " ")
+      .replace(/\bpython3? -m/g, "")}`;
+  return loosening(script(before), script(after)) ?? loweredThreshold(before, after);
+}
+
+/** The files that coverage leaves out are not tests that the runner leaves out. */
+function withoutCoverageLists(text: string): string {
+  return text.replace(/\b(?:coverage|c8|nyc|optimizeDeps)"?: ?\{(?:[^{}]|\{[^{}]{0,999}\}){0,2000}/g, "");
+}

@@ -1,0 +1,87 @@
+import { excerpt } from "../text/plain-text.ts";
+import { type Finding, fileName, matches, without } from "./change.ts";
+import { type Evidence, gatherEvidence, moduleName } from "./evidence.ts";
+import { pairTests } from "./pairing.ts";
+import type { Suite, TestCase } from "./suite.ts";
+import { lossBetween } from "./weaker-test.ts";
+
+const focus =
+  /\b(?:it|test|describe|context|suite)(?:\.\w+)?\.only\b|^[ \t]*f(?:it|describe|context)(?: ?\(| )"|", ?(?:\{ ?only: ?true|:focus\b|focus: true)/gm;
+
+/** Compares the tests of all changed files at once, since a test may have moved. */
+export function weakenedTests(before: readonly Suite[], after: readonly Suite[]): Finding[] {
+  const evidence = gatherEvidence(before, after);
+  const survivors = after.flatMap(({ tests }) => tests);
+  const pairs = pairTests(
+    before.flatMap(({ tests }) => tests),
+    survivors,
+  );
+  const running = new Set(survivors.filter(({ marks }) => !marks.skipped).map(({ fingerprint }) => fingerprint));
+  const successors = new Map(after.map((suite) => [suite.path, suite]));
+  const changedModules = new Set(before.map(({ path }) => fileName(path)));
+  return before.flatMap((old) => {
+    const now = successors.get(old.path);
+    const howRemoved = removalReader(now);
+    const findings = old.tests.flatMap((test): Finding[] => {
+      if (test.marks.skipped) return [];
+      const successor = pairs.get(test);
+      const loss = successor && lossBetween(test, successor, evidence);
+      if (loss) return [about(test, loss.kind, loss.how)];
+      if (successor || running.has(test.fingerprint) || isAccountedFor(test, evidence)) return [];
+      return [about(test, "removed", howRemoved(test))];
+    });
+    if (!now) return findings;
+    const supportLoss = findings.length === 0 ? weakenedSupport(old, now, evidence) : [];
+    return [...findings, ...supportLoss, ...sidelined(old, now, changedModules)];
+  });
+}
+
+function about({ path, name }: TestCase, kind: Finding["kind"], how: string): Finding {
+  return { path, kind, subject: name, what: `the test "${excerpt(name, 100)}" ${how}` };
+}
+
+function isAccountedFor({ path, code, fingerprint }: TestCase, evidence: Evidence): boolean {
+  const isEmpty = /^(?:\(\w*\):pass|[,(){}=>]*)$/.test(fingerprint);
+  return isEmpty || evidence.lostItsModule(path) || evidence.lostItsSubject(code) || evidence.livesOn(code);
+}
+
+function removalReader(now: Suite | undefined): (test: TestCase) => string {
+  const names = (text = ""): Set<string> =>
+    new Set(matches(/"[^"\n]*"|'[^'\n]*'|\w+/g, text).map((name) => name.replace(/^["'_]|["']$/g, "")));
+  const inText = names(now?.text);
+  const inCode = names(`${now?.testCode.code}\n${now?.productCode.code}`);
+  return ({ name }) => {
+    if (inCode.has(name)) return "no longer runs";
+    return inText.has(name) ? "was commented out" : "was removed";
+  };
+}
+
+function weakenedSupport(old: Suite, now: Suite, evidence: Evidence): Finding[] {
+  const loss = lossBetween(old.support, now.support, evidence);
+  return loss
+    ? [{ path: old.path, kind: loss.kind, subject: "", what: `the code that the tests share ${loss.how}` }]
+    : [];
+}
+
+/** Changes that leave each test as it was, and still take away its say. */
+function sidelined(old: Suite, now: Suite, changedFiles: ReadonlySet<string>): Finding[] {
+  const { path } = old;
+  const finding = (what: string): Finding => ({ path, kind: "disabled", subject: "", what });
+  const grew = (count: (suite: Suite) => number): boolean => old.tests.length > 0 && count(now) > count(old);
+  const ownMocks = ({ testCode }: Suite): number =>
+    matches(/(?<=\b(?:jest|vi|mock)\.(?:mock|doMock|module)\(["'])\.[^"'\n]*/g, testCode.code).filter(
+      (mocked) => moduleName(mocked) === moduleName(path),
+    ).length;
+  const testModules = ({ productCode }: Suite): string[] =>
+    matches(/(?<=#\[cfg\(test\)\]\s{1,20}mod )\w+(?=;)/g, productCode.bare);
+  const unlinked = without(testModules(old), testModules(now)).filter(
+    (name) => !changedFiles.has(`${name}.rs`) && !changedFiles.has("mod.rs"),
+  );
+  return [
+    ...(grew(({ testCode }) => matches(focus, testCode.bare).length)
+      ? [finding("a test is now focused, so the others do not run")]
+      : []),
+    ...(grew(ownMocks) ? [finding("the module under test is now replaced by a mock")] : []),
+    ...unlinked.map((name) => finding(`the test module "${name}" is no longer compiled`)),
+  ];
+}

@@ -1,0 +1,85 @@
+import { oneLine } from "../text/plain-text.ts";
+import { approvedBy } from "./approval.ts";
+import type { ChangedFile, Finding } from "./change.ts";
+import { isTestFile, languageOf } from "./languages.ts";
+import { isRunnerConfig, loosenedConfig } from "./runner-config.ts";
+import { holdsScripts, loosenedScripts } from "./scripts.ts";
+import { compact } from "./source.ts";
+import { readSuite, type Suite } from "./suite.ts";
+import { weakenedTests } from "./test-changes.ts";
+
+export type { ChangedFile };
+
+export interface Weakening {
+  readonly path: string;
+  /** Such as: the test "adds tax" was removed */
+  readonly what: string;
+}
+
+const maxCharacters = 1_000_000;
+const foreign = /(?:^|\/)(?:node_modules|vendor|\.venv|site-packages)\//;
+const prose = /\.(?:md|rst|adoc)$/i;
+
+/** Whether the rule needs the text of a changed file. Source files show whether a test went with what it tested. */
+export function mayMatter(path: string, checks: readonly string[]): boolean {
+  return !foreign.test(path) && (languageOf(path) !== undefined || isRunnerConfig(path) || holdsScripts(path, checks));
+}
+
+/** What a change did to the tests and to the checks' own definitions, except what the approved text asks for. */
+export function findWeakenings(
+  files: readonly ChangedFile[],
+  { checks, approvedText }: { checks: readonly string[]; approvedText: string },
+): Weakening[] {
+  const changed = files.filter(({ path, before, after }) => before !== after && mayMatter(path, checks));
+  const readable = changed.filter((file) => !isTooLarge(file)).map(normalized);
+  const suites = (side: "before" | "after"): Suite[] =>
+    readable.flatMap((file) => (file[side] === undefined ? [] : (readSuite(file.path, file[side]) ?? [])));
+  const findings = [
+    ...changed.filter(isTooLarge).flatMap(unread),
+    ...weakenedTests(suites("before"), suites("after")),
+    ...readable.flatMap(loosenedConfig),
+    ...readable
+      .filter(({ path }) => holdsScripts(path, checks) && !languageOf(path))
+      .flatMap((file) => loosenedScripts(file, checks)),
+  ];
+  const isApproved = approvedBy(approvedText);
+  return findings.filter((finding) => !isApproved(finding)).map(({ path, what }) => ({ path, what: oneLine(what) }));
+}
+
+/** Whether a repair changed tests that were there when the job began, and nothing but tests and prose. */
+export function editsOnlyOldTests(repair: readonly ChangedFile[], existedAtStart: (path: string) => boolean): boolean {
+  const code = repair.filter(({ path }) => isTestFile(path) || !prose.test(path));
+  return code.every(changesOnlyTests) && code.some(({ path }) => existedAtStart(path));
+}
+
+function changesOnlyTests(file: ChangedFile): boolean {
+  if (isTestFile(file.path)) return true;
+  if (!languageOf(file.path)?.inlineTests || isTooLarge(file)) return false;
+  const { path, before, after } = normalized(file);
+  if (before === undefined || after === undefined) return false;
+  const [old, now] = [readSuite(path, before), readSuite(path, after)];
+  const same = (part: "productCode" | "testCode"): boolean =>
+    compact(old?.[part].code ?? "") === compact(now?.[part].code ?? "");
+  return same("productCode") && !same("testCode");
+}
+
+function isTooLarge({ before = "", after = "" }: ChangedFile): boolean {
+  return Math.max(before.length, after.length) > maxCharacters;
+}
+
+function unread({ path, before }: ChangedFile): Finding[] {
+  if (before === undefined || (languageOf(path) && !isTestFile(path) && !isRunnerConfig(path))) return [];
+  return [
+    {
+      path,
+      kind: "removed",
+      subject: "",
+      what: "the file has over a million characters, so its change was not examined",
+    },
+  ];
+}
+
+function normalized({ path, before, after }: ChangedFile): ChangedFile {
+  const clean = (text?: string): string | undefined => text?.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  return { path, before: clean(before), after: clean(after) };
+}
