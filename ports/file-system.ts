@@ -1,4 +1,12 @@
-/** Failures reject, with a message fit for the user. Writes make missing folders. */
+export interface CreateOptions {
+  /** The file is meant for others too, as one that goes into a repository is. */
+  readonly shared?: boolean;
+}
+
+/**
+ * Failures reject, with a message fit for the user. Writes make missing folders.
+ * New files and folders are for the user's eyes only. Those that exist keep their permissions.
+ */
 export interface FileSystem {
   /** UTF-8 text without its byte order mark. Undefined when there is no such file. */
   read(path: string): Promise<string | undefined>;
@@ -9,7 +17,7 @@ export interface FileSystem {
   /** To a file that exists. */
   append(path: string, text: string): Promise<void>;
   /** False, and nothing is written, when the path is taken. */
-  create(path: string, text: string): Promise<boolean>;
+  create(path: string, text: string, options?: CreateOptions): Promise<boolean>;
   /**
    * Rewrites a file that other processes also write, under the lock that Pi takes for its settings.
    * If `edit` throws, or returns the same text, the file is left alone.
@@ -21,6 +29,8 @@ export interface FileSystem {
   list(folder: string): Promise<readonly { readonly name: string; readonly modifiedAt: number }[]>;
   /** Changes when the content of any of these files does, or of the files in these folders. */
   digest(paths: readonly string[]): Promise<string>;
+  /** Where the path leads once links are followed, as far as it exists. A file system without links leaves it out. */
+  realPath?(path: string): Promise<string>;
   /** An absolute part starts the path afresh. */
   join(...parts: readonly string[]): string;
   split(path: string): { readonly folder: string; readonly name: string };

@@ -5,17 +5,19 @@ import {
   openSync,
   readdirSync,
   readFileSync,
+  realpathSync,
   rmSync,
   statSync,
   writeFileSync,
 } from "node:fs";
 import { mkdir, rm } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
-import type { FileSystem } from "../../ports/file-system.ts";
+import type { CreateOptions, FileSystem } from "../../ports/file-system.ts";
 import { createDigest } from "./digest.ts";
+import { modeToWrite, privateModes, sharedModes } from "./modes.ts";
 
 const maxMegabytes = 16;
-const missing = ["ENOENT", "ENOTDIR"];
+const missing = ["ENOENT", "ENOTDIR", "ELOOP"];
 
 /** The libraries for writing are loaded on first use, off Pi's launch path. */
 export class NodeFileSystem implements FileSystem {
@@ -33,17 +35,18 @@ export class NodeFileSystem implements FileSystem {
 
   async write(path: string, text: string): Promise<void> {
     const { default: writeFileAtomic } = await import("write-file-atomic");
-    await mkdir(dirname(path), { recursive: true });
-    await writeFileAtomic(path, text);
+    await mkdir(dirname(path), { recursive: true, mode: privateModes.folder });
+    await writeFileAtomic(path, text, { mode: modeToWrite(path) });
   }
 
   async append(path: string, text: string): Promise<void> {
-    appendFileSync(path, text);
+    appendFileSync(path, text, { mode: privateModes.file });
   }
 
-  async create(path: string, text: string): Promise<boolean> {
-    await mkdir(dirname(path), { recursive: true });
-    const descriptor = unless(["EEXIST"], () => openSync(path, "wx"));
+  async create(path: string, text: string, { shared }: CreateOptions = {}): Promise<boolean> {
+    const modes = shared ? sharedModes : privateModes;
+    await mkdir(dirname(path), { recursive: true, mode: modes.folder });
+    const descriptor = unless(["EEXIST"], () => openSync(path, "wx", modes.file));
     if (descriptor === undefined) return false;
     try {
       writeFileSync(descriptor, text);
@@ -71,6 +74,12 @@ export class NodeFileSystem implements FileSystem {
       const stats = unless(missing, () => statSync(join(folder, name)));
       return stats?.isFile() ? { name, modifiedAt: stats.mtimeMs } : [];
     });
+  }
+
+  async realPath(path: string): Promise<string> {
+    const real = unless(missing, () => realpathSync.native(path));
+    if (real !== undefined || dirname(path) === path) return real ?? path;
+    return join(await this.realPath(dirname(path)), basename(path));
   }
 
   split(path: string): { folder: string; name: string } {

@@ -1,4 +1,4 @@
-import type { FileSystem } from "../../ports/file-system.ts";
+import type { CreateOptions, FileSystem } from "../../ports/file-system.ts";
 
 /** Creates a file under the first name that is free, and returns its path. Attempts count from 1. */
 export async function createUnique(
@@ -6,9 +6,10 @@ export async function createUnique(
   folder: string,
   nameFor: (attempt: number) => string,
   text: string,
+  options?: CreateOptions,
 ): Promise<string> {
   for (let attempt = 1; ; attempt++) {
     const path = files.join(folder, nameFor(attempt));
-    if (await files.create(path, text)) return path;
+    if (await files.create(path, text, options)) return path;
   }
 }

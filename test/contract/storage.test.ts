@@ -1,4 +1,4 @@
-import { truncateSync } from "node:fs";
+import { chmodSync, statSync, symlinkSync, truncateSync } from "node:fs";
 import { afterEach, describe, expect, test } from "@jest/globals";
 import { NodeFileSystem } from "../../adapters/filesystem/node-file-system.ts";
 import { MemoryFileSystem } from "../../adapters/memory/memory-file-system.ts";
@@ -85,6 +85,42 @@ test("a new file that cannot be filled is not left behind", async () => {
   const unwritable = undefined;
   await expect(nodeFileSystem.create(`${root}/plan.md`, unwritable)).rejects.toThrow("data");
   expect(await nodeFileSystem.list(root)).toEqual([]);
+});
+
+describe("permissions on disk", () => {
+  const modeOf = (path: string) => (statSync(path).mode & 0o777).toString(8);
+  const writers = {
+    create: (path) => nodeFileSystem.create(path, "new"),
+    write: (path) => nodeFileSystem.write(path, "new"),
+    update: (path) => nodeFileSystem.update(path, () => "new"),
+  };
+
+  test.each(Object.keys(writers))("%s makes private files and folders, and leaves others' modes", async (name) => {
+    const root = scratchFolder();
+    writeFiles(root, { old: "old" });
+    chmodSync(`${root}/old`, 0o664);
+    for (const path of ["a/b/new", "old"]) await writers[name](`${root}/${path}`);
+    expect(["a", "a/b", "a/b/new", "old"].map((path) => modeOf(`${root}/${path}`))).toEqual([
+      "700",
+      "700",
+      "600",
+      "664",
+    ]);
+  });
+
+  test("a shared file is made like any other", async () => {
+    const root = scratchFolder();
+    writeFiles(root, { "usual/file": "" });
+    await nodeFileSystem.create(`${root}/shared/file`, "", { shared: true });
+    expect(modeOf(`${root}/shared`)).toBe(modeOf(`${root}/usual`));
+    expect(modeOf(`${root}/shared/file`)).toBe(modeOf(`${root}/usual/file`));
+  });
+});
+
+test("a path that does not exist yet leads where the links above it do", async () => {
+  const [root, elsewhere] = [scratchFolder(), scratchFolder()];
+  symlinkSync(elsewhere, `${root}/link`);
+  expect(await nodeFileSystem.realPath(`${root}/link/a/b`)).toBe(`${await nodeFileSystem.realPath(elsewhere)}/a/b`);
 });
 
 function onPiSession() {
