@@ -6,4 +6,6 @@ export interface Project {
   readonly homeDir: string;
   /** Whether files in the project may configure the agent. */
   isTrusted(): boolean;
+  /** Whether the user said so at launch, as with `pi --approve`. That wins over `defaultProjectTrust`. */
+  isTrustedForThisRun?(): boolean;
 }

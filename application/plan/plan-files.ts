@@ -14,9 +14,10 @@ import type { Clock } from "../../ports/clock.ts";
 import type { FileSystem } from "../../ports/file-system.ts";
 import type { Project } from "../../ports/project.ts";
 import { createUnique } from "../shared/new-file.ts";
+import { foldersUpFrom, trustIn } from "../shared/project-trust.ts";
 import type { PlanSettings } from "./plan-settings.ts";
 
-/** The plans on disk, with their backups. */
+/** The plans on disk, with their backups. Those in the project count only if it is trusted and they really lie in it. */
 export class PlanFiles {
   constructor(
     private readonly settings: PlanSettings,
@@ -25,7 +26,8 @@ export class PlanFiles {
     private readonly clock: Clock,
   ) {}
 
-  read(path: string): Promise<string | undefined> {
+  async read(path: string): Promise<string | undefined> {
+    await this.assertAllowed(path);
     return this.files
       .read(path)
       .catch((error: unknown) => Promise.reject(new Error(`${path} cannot be read: ${messageOf(error)}`)));
@@ -43,7 +45,7 @@ export class PlanFiles {
     const roots = Object.values(this.roots());
     const folders = new Set([...roots.map((root) => this.folderIn(root)), ...roots]);
     const listings = [...folders].map(async (folder) =>
-      (await this.files.list(folder)).flatMap(({ name, modifiedAt }) =>
+      (await this.filesIn(folder)).flatMap(({ name, modifiedAt }) =>
         /\.md$/i.test(name) ? { path: this.files.join(folder, name), modifiedAt } : [],
       ),
     );
@@ -53,13 +55,17 @@ export class PlanFiles {
 
   /** Returns the new file's path. */
   async create(text: string, title: string | undefined): Promise<string> {
-    const folder = this.folderIn(this.roots()[(await this.settings.read()).planStorage]);
+    const { global, local } = this.roots();
+    const wantsLocal = (await this.settings.read()).planStorage === "local";
+    const shared = wantsLocal && !(await this.objectionTo(this.folderIn(local)));
+    const folder = this.folderIn(shared ? local : global);
     const stamp = this.clock.utcStamp(this.clock.now());
-    return createUnique(this.files, folder, (attempt) => planFileName(title, stamp, attempt), text);
+    return createUnique(this.files, folder, (attempt) => planFileName(title, stamp, attempt), text, { shared });
   }
 
   /** False, and the file is left alone, if it no longer holds `before`: another process may have written it. */
   async replace(path: string, before: string | undefined, text: string): Promise<boolean> {
+    await this.assertAllowed(path);
     const backup = before === undefined ? undefined : await this.addBackup(path, before);
     let isUntouched = false;
     const swap = (current: string | undefined): string | undefined => {
@@ -75,6 +81,7 @@ export class PlanFiles {
   }
 
   async backUp(path: string, text: string): Promise<void> {
+    await this.assertAllowed(path);
     await this.addBackup(path, text);
     await this.prune(path);
   }
@@ -82,18 +89,21 @@ export class PlanFiles {
   /** Puts the newest backup back. What it replaces becomes the oldest, so that undoing again goes further back. */
   async undo(path: string): Promise<boolean> {
     const { folder, name } = this.files.split(path);
+    const current = await this.read(path);
     const backups = await this.backups(path);
     const [newest, oldest] = [backups[0], backups.at(-1)];
     const restored = newest && (await this.read(this.files.join(folder, newest.name)));
     if (!newest || !oldest || restored === undefined) return false;
-    const current = await this.read(path);
-    if (current !== undefined) await this.files.write(this.files.join(folder, oldestBackupName(name, oldest)), current);
+    const setAside = this.files.join(folder, oldestBackupName(name, oldest));
+    await this.assertAllowed(setAside);
+    if (current !== undefined) await this.files.write(setAside, current);
     await this.files.write(path, restored);
     await this.files.remove(this.files.join(folder, newest.name));
     return true;
   }
 
   async remove(path: string): Promise<void> {
+    await this.assertAllowed(path);
     await this.files.remove(path);
     await this.prune(path, 0);
   }
@@ -101,9 +111,14 @@ export class PlanFiles {
   /** Returns the backup's path. */
   private async addBackup(path: string, text: string): Promise<string> {
     const { folder, name } = this.files.split(path);
-    const backup = this.files.join(folder, newestBackupName(name, await this.backups(path), this.clock.now()));
-    // Another process may have taken the name.
-    return (await this.files.create(backup, text)) ? backup : this.addBackup(path, text);
+    const [backups, now] = [await this.backups(path), this.clock.now()];
+    // Another process, a folder or a link may have taken the name.
+    return createUnique(
+      this.files,
+      folder,
+      (attempt) => newestBackupName(name, backups, now + 1000 * (attempt - 1)),
+      text,
+    );
   }
 
   private async prune(path: string, kept = maxBackups): Promise<void> {
@@ -115,8 +130,29 @@ export class PlanFiles {
 
   private async backups(path: string): Promise<Backup[]> {
     const { folder, name } = this.files.split(path);
-    const names = (await this.files.list(folder)).map((file) => file.name);
+    const names = (await this.filesIn(folder)).map((file) => file.name);
     return backupsOf(name, names);
+  }
+
+  private async filesIn(folder: string): ReturnType<FileSystem["list"]> {
+    if (await this.objectionTo(folder)) return [];
+    const listed = await this.files.list(folder);
+    const objections = await Promise.all(listed.map(({ name }) => this.objectionTo(this.files.join(folder, name))));
+    return listed.filter((_file, index) => !objections[index]);
+  }
+
+  private async assertAllowed(path: string): Promise<void> {
+    const objection = await this.objectionTo(path);
+    if (objection) throw new Error(`${path} is not used, because ${objection}`);
+  }
+
+  private async objectionTo(path: string): Promise<string | undefined> {
+    const { files, project } = this;
+    if (!foldersUpFrom(files.join(path), files).includes(this.roots().local)) return undefined;
+    if ((await trustIn(project, files)) === "never") return "the project is not trusted";
+    if (!files.realPath) return undefined;
+    const staysInside = foldersUpFrom(await files.realPath(path), files).includes(await files.realPath(project.cwd));
+    return staysInside ? undefined : "a link leads out of the project";
   }
 
   private roots(): Record<"global" | "local", string> {
