@@ -1,14 +1,31 @@
 import type { SessionEntry, SessionMessageEntry } from "@mariozechner/pi-coding-agent";
+import { briefingStream } from "../../domain/briefing/briefing.ts";
 import { isObject } from "../../domain/config/fields.ts";
 import { todoTool } from "../../domain/todos/tool.ts";
 
 /** In the details of our `todo` results, to tell them from another extension's. */
 export const todoResultMark = { by: "pi-cadence" };
 
+interface StoredEvent {
+  readonly event: unknown;
+  readonly place: number;
+  /** Of the entry, where that is a message. */
+  readonly messageId?: string;
+}
+
+/** An entry of Pi 1, by which an extension takes a message out of the model's context, or replaces its text. */
+interface ContextEdit {
+  readonly type: "context_edit";
+  readonly id: string;
+  readonly targetId: string;
+}
+
 /** What we need to know of a branch, gathered in one pass over its entries. */
 export class BranchIndex {
-  readonly streams = new Map<string, { readonly event: unknown; readonly place: number }[]>();
+  readonly streams = new Map<string, StoredEvent[]>();
   compactions = 0;
+  /** How many of our messages another extension has taken out of the model's context. */
+  removals = 0;
   /** The place of the first entry that the model still sees. */
   firstKept = 0;
   hasGap = false;
@@ -23,10 +40,11 @@ export class BranchIndex {
     return [...this.streams.keys()].some(isOurStream);
   }
 
-  add(entry: SessionEntry): void {
+  add(entry: SessionEntry | ContextEdit): void {
     if (entry.type === "message") this.hasForeignTodos ||= isForeignTodo(entry.message);
     else if (entry.type === "custom") this.record(entry.customType, entry.data);
-    else if (entry.type === "custom_message") this.record(entry.customType, entry.details);
+    else if (entry.type === "custom_message") this.record(entry.customType, entry.details, entry.id);
+    else if (entry.type === "context_edit") this.forget(entry.targetId);
     else if (entry.type === "compaction") this.compact(this.countFrom(entry.firstKeptEntryId));
     this.leaf = entry.id;
     this.length++;
@@ -39,9 +57,16 @@ export class BranchIndex {
     this.record("planit", undefined);
   }
 
-  private record(stream: string, event: unknown): void {
+  private record(stream: string, event: unknown, messageId?: string): void {
     if (!this.streams.has(stream)) this.streams.set(stream, []);
-    this.streams.get(stream)?.push({ event, place: this.length });
+    this.streams.get(stream)?.push({ event, place: this.length, messageId });
+  }
+
+  /** What the model no longer sees counts as never told. */
+  private forget(targetId: string): void {
+    const briefings = this.streams.get(briefingStream) ?? [];
+    const index = briefings.findLastIndex(({ messageId }) => messageId === targetId);
+    if (index >= 0) this.removals += briefings.splice(index, 1).length;
   }
 
   private compact(keptCount: number): void {

@@ -1,9 +1,8 @@
-import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
-import type { BriefingMessage } from "../../application/shared/briefing.ts";
+import type { ToolCallEvent, ToolCallEventResult } from "@mariozechner/pi-coding-agent";
+import { refuse } from "../../domain/refusal.ts";
+import { hookBriefings } from "./briefing-hooks.ts";
 import type { PiSession } from "./pi-session.ts";
 import type { AssistantMessage } from "./run-outcome.ts";
-
-type Replacement = { readonly message: AssistantMessage } | undefined;
 
 /** Makes the calls into `Conversation` that a host owes, the gate aside. */
 export function hookConversation(session: PiSession): void {
@@ -11,7 +10,7 @@ export function hookConversation(session: PiSession): void {
   const { pi } = host;
 
   pi.on("input", async (input) => {
-    const refusal = await agent.onInput(input, async () => session.conversation?.beforeRun());
+    const refusal = await agent.onInput(input, async () => session.features.conversation.beforeRun());
     if (!refusal) return { action: "continue" };
     if (refusal === "diverted") return { action: "handled" };
     ui.notify(`Nothing was sent. ${refusal.reason}`, "warning");
@@ -20,16 +19,7 @@ export function hookConversation(session: PiSession): void {
     return { action: "handled" };
   });
 
-  pi.on("before_agent_start", async () => {
-    const briefing = await session.conversation?.briefing();
-    return briefing && { message: asMessage(briefing) };
-  });
-
-  // After a run's last reply a message would cost a request, and hide that reply from print mode. The next run gets it.
-  pi.on("session_compact", async () => {
-    const briefing = agent.willContinue() && (await session.conversation?.briefing());
-    if (briefing) pi.sendMessage(asMessage(briefing));
-  });
+  hookBriefings(session);
 
   pi.on("message_end", ({ message }) => {
     const isFinal = message.role === "assistant" && ["stop", "length"].includes(message.stopReason);
@@ -37,24 +27,27 @@ export function hookConversation(session: PiSession): void {
   });
 }
 
-function asMessage({ text, stream, note }: BriefingMessage): Parameters<ExtensionAPI["sendMessage"]>[0] {
-  return { customType: stream, content: text, display: false, details: note };
+export async function gateCall(session: PiSession, call: ToolCallEvent): Promise<ToolCallEventResult | undefined> {
+  const { host, agent, features } = session;
+  const { toolName: tool, input } = call;
+  // Pi 0.73 would run the calls of an aborted reply.
+  const refusal = agent.isStopped
+    ? refuse("The run was stopped before this call.")
+    : await features.conversation.beforeToolCall({ tool, input, traits: host.traitsOf(tool) });
+  agent.calls.gated(call, refusal !== undefined);
+  return refusal && { block: true, reason: refusal.reason };
 }
 
 /** A replacement is synchronous, or Pi 0.73 passes the original on before it arrives. */
-function afterReply(session: PiSession, message: AssistantMessage): Replacement | Promise<undefined> {
+function afterReply(
+  { features, display }: PiSession,
+  message: AssistantMessage,
+): { message: AssistantMessage } | undefined {
   const part = message.content.findLast((candidate) => candidate.type === "text");
   if (!part) return undefined;
-  const { conversation } = session;
-  if (!conversation) return /```|~~~/.test(part.text) ? readLate(session, part.text) : undefined;
-  const text = conversation.afterReply(part.text);
-  if (text === part.text) return undefined;
+  const text = features.conversation.afterReply(part.text);
+  // On screen alone where possible: a provider that keeps the conversation starts over if a reply comes back changed.
+  if (text === part.text || display.show("assistant", part.text, text)) return undefined;
   const content = message.content.map((other) => (other === part ? { ...part, text } : other));
   return { message: { ...message, content } };
-}
-
-/** A block may be a proposal. Print mode hides none, so it can wait for the features and their config. */
-async function readLate({ features: { conversation } }: PiSession, text: string): Promise<undefined> {
-  await conversation.beforeRun();
-  conversation.afterReply(text);
 }

@@ -2,7 +2,8 @@ import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
 import { inBackground } from "../../application/shared/outcome.ts";
 import { todoTool } from "../../domain/todos/tool.ts";
 import { registerCommands, registerShortcut } from "./commands.ts";
-import { hookConversation } from "./conversation-hooks.ts";
+import { gateCall, hookConversation } from "./conversation-hooks.ts";
+import { drawAsDisplayed } from "./display.ts";
 import { drawUnregisteredTool } from "./host.ts";
 import { type Build, PiSession, type SessionOf } from "./pi-session.ts";
 import { applyPlanitFlag, registerPlanitFlag } from "./planit-flag.ts";
@@ -19,6 +20,7 @@ export function registerExtension(pi: ExtensionAPI, build: Build): void {
   };
   registerCommands(pi, sessionOf, () => current);
   registerPlanitFlag(pi);
+  drawAsDisplayed(pi, () => current?.display);
   drawUnregisteredTool(
     pi,
     todoTool.name,
@@ -26,10 +28,7 @@ export function registerExtension(pi: ExtensionAPI, build: Build): void {
   );
 
   // Registered at load, and a throw blocks the call: no failure in starting the session can leave planning writable.
-  pi.on("tool_call", async ({ toolName, input }, context) => {
-    const refusal = await sessionOf(context).conversation?.beforeToolCall({ tool: toolName, input });
-    return refusal && { block: true, reason: refusal.reason };
-  });
+  pi.on("tool_call", (call, context) => gateCall(sessionOf(context), call));
 
   pi.on(
     "session_start",

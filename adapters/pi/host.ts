@@ -1,8 +1,18 @@
 import { homedir } from "node:os";
-import { type ExtensionAPI, type ExtensionContext, getAgentDir, SettingsManager } from "@mariozechner/pi-coding-agent";
+import {
+  type ExtensionAPI,
+  type ExtensionContext,
+  getAgentDir,
+  SettingsManager,
+  type ToolInfo,
+} from "@mariozechner/pi-coding-agent";
 import type { TUI } from "@mariozechner/pi-tui";
+import type { ToolCall } from "../../domain/gate/call.ts";
 import type { Cancel, Clock } from "../../ports/clock.ts";
 import type { Project } from "../../ports/project.ts";
+import { keepUpWithEvents } from "./event-queue.ts";
+import { piHas } from "./pi-version.ts";
+import type { Message } from "./run-outcome.ts";
 import { estimateSettling, type SettleSignals } from "./settle-estimate.ts";
 
 /** What Pi 1 has and Pi 0.73, whose types we build against, lacks. */
@@ -12,7 +22,11 @@ interface NewerContext {
 }
 
 interface NewerEvents {
-  on(event: "agent_settled", handler: (event: { readonly aborted: boolean }) => void): void;
+  on(event: "agent_settled", handler: (event: { readonly aborted?: boolean }) => void): void;
+}
+
+interface NewerTool extends ToolInfo {
+  readonly annotations?: { readonly readOnlyHint?: boolean; readonly destructiveHint?: boolean };
 }
 
 interface NewerSettings {
@@ -30,13 +44,11 @@ interface Focused {
   isShowingAutocomplete?(): boolean;
 }
 
-/** One Pi session. This is the only place that knows which Pi is running. */
+/** One Pi session. It hides most of what differs between versions of Pi. */
 export class Host implements Project {
   readonly cwd: string;
   readonly agentDir: string = getAgentDir();
   readonly homeDir: string = homedir();
-  /** Pi 0.73 makes every model that is selected the saved default. */
-  readonly savesModelSwitches: boolean;
   /** "batch" is print and JSON mode: nobody can answer, and Pi exits when the command returns. */
   readonly mode: "terminal" | "rpc" | "batch";
   private readonly closers = new Set<() => void>();
@@ -51,9 +63,9 @@ export class Host implements Project {
     clock: Clock,
   ) {
     this.cwd = context.cwd;
-    this.savesModelSwitches = !context.mode;
     this.mode = modeOf(context);
     this.clock = { ...clock, after: (milliseconds, action) => this.startTimer(clock, milliseconds, action) };
+    if (!piHas("awaited events")) keepUpWithEvents(this);
   }
 
   get isOpen(): boolean {
@@ -78,9 +90,23 @@ export class Host implements Project {
       : undefined;
   }
 
+  /** Pi waits for the handler before each request of a run. What it returns is sent in place of the messages. */
+  onRequest(handler: (messages: readonly Message[]) => Promise<Message[] | undefined> | undefined): void {
+    // Where Pi has both events, a change in `context` would rewrite the system prompt, and so break the cache.
+    const event = piHas("context_with_system") ? "context_with_system" : "context";
+    this.pi.on(event as "context", async ({ messages }) => ({ messages: await handler(messages) }));
+  }
+
+  traitsOf(name: string): ToolCall["traits"] {
+    const tool: NewerTool | undefined = this.pi.getAllTools().find((known) => known.name === name);
+    if (!tool) return undefined;
+    const { readOnlyHint, destructiveHint } = tool.annotations ?? {};
+    return { readOnlyHint, destructiveHint, isBuiltIn: tool.sourceInfo.source === "builtin" };
+  }
+
   watchSettling(onSettled: (aborted: boolean) => void): SettleSignals {
-    if (!this.context.mode) return estimateSettling(this, onSettled);
-    (this.pi as ExtensionAPI & NewerEvents).on("agent_settled", ({ aborted }) => onSettled(aborted));
+    if (!piHas("agent_settled")) return estimateSettling(this, onSettled);
+    (this.pi as ExtensionAPI & NewerEvents).on("agent_settled", ({ aborted = false }) => onSettled(aborted));
     return { isCompacting: () => false, settleNow: () => undefined };
   }
 

@@ -2,11 +2,15 @@ import type { InputEvent } from "@mariozechner/pi-coding-agent";
 import type { Refusal } from "../../domain/refusal.ts";
 import { Signal } from "../../domain/signal.ts";
 import type { RunOutcome } from "../../domain/turns/run.ts";
+import { totalTokens } from "../../domain/turns/usage.ts";
 import type { Agent, AgentEvent } from "../../ports/agent.ts";
 import type { Cancel } from "../../ports/clock.ts";
+import type { Display } from "./display.ts";
 import type { Host } from "./host.ts";
-import { outcomeOf, type Reply, replyOf, spendingOf } from "./run-outcome.ts";
+import { ReplyCalls } from "./reply-calls.ts";
+import { type AssistantMessage, outcomeOf, type Reply, replyOf } from "./run-outcome.ts";
 import type { SettleSignals } from "./settle-estimate.ts";
+import { OtherSpending, usageOf } from "./spending.ts";
 
 /** Pi says nothing when a prompt fails to start a run, or when another extension swallows it. */
 const startTimeoutMs = 15_000;
@@ -17,27 +21,49 @@ interface Run {
   stopWaiting?: Cancel;
   /** Esc while Pi waits to retry ends the run on its last error, with no sign of the abort. */
   escapedAfterError?: boolean;
+  /** A request is out, and its reply has not ended. */
+  isRequesting?: boolean;
+  /** We have ended the run, so whatever Pi tries next in it is called off. */
+  isStopped?: boolean;
 }
 
 /** Turns Pi's events into runs that start once and settle once. */
 export class PiAgent implements Agent {
+  readonly calls: ReplyCalls;
+  /** Whether the run that settled last was cut short by `stop`. */
+  wasCutShort = false;
   private run: Run | undefined;
+  private readonly spending: OtherSpending;
   private readonly events = new Signal<AgentEvent>();
   private readonly signals: SettleSignals;
 
-  constructor(private readonly host: Host) {
+  constructor(
+    private readonly host: Host,
+    private readonly display: Display,
+  ) {
     const { pi } = host;
+    this.spending = new OtherSpending(host, (usage) => this.events.emit({ kind: "spent", usage }));
+    this.calls = new ReplyCalls(host, (calls) => this.events.emit({ kind: "calls ended", calls }));
+    // Before the settling is watched, which would otherwise wait for this compaction.
+    pi.on("session_before_compact", () => (this.isStopped ? { cancel: true } : undefined));
     this.signals = host.watchSettling((aborted) => this.end(aborted));
     pi.on("agent_start", () => {
       this.run?.stopWaiting?.();
       const isUnannounced = !this.run;
-      this.run = { replies: this.run?.replies ?? [] };
-      if (isUnannounced) this.events.emit({ kind: "started", by: "other" });
+      this.run = { ...this.run, replies: this.run?.replies ?? [], stopWaiting: undefined, escapedAfterError: false };
+      if (!isUnannounced) return;
+      this.spending.startAfresh();
+      this.events.emit({ kind: "started", by: "other" });
+    });
+    host.onRequest(() => {
+      this.spending.report();
+      // Pi forgets an abort that came before the run began, or between two of its attempts.
+      if (this.isStopped) host.context.abort();
+      else if (this.run) this.run.isRequesting = true;
+      return undefined;
     });
     pi.on("message_end", ({ message }) => {
-      if (message.role === "assistant") this.run?.replies.push(replyOf(message));
-      const spending = spendingOf(message);
-      if (spending) this.events.emit({ kind: "replied", ...spending });
+      if (message.role === "assistant") this.hear(message);
     });
     pi.on("session_tree", () => this.events.emit({ kind: "interrupted" }));
     host.onClose(() => {
@@ -46,9 +72,22 @@ export class PiAgent implements Agent {
     });
   }
 
-  send(prompt: string): void {
+  get isStopped(): boolean {
+    return this.run?.isStopped === true;
+  }
+
+  send(prompt: string, caption?: string): void {
     this.expectStart();
-    if (!this.refuseIf(this.obstacle())) this.host.pi.sendUserMessage(prompt);
+    if (this.refuseIf(this.obstacle())) return;
+    if (caption) this.display.caption(prompt, caption);
+    this.host.pi.sendUserMessage(prompt);
+  }
+
+  stop(): void {
+    if (!this.run || !this.host.isOpen) return;
+    this.run.isStopped = true;
+    // A run that has given its last reply is left to complete.
+    if (this.run.isRequesting || this.willContinue()) this.host.context.abort();
   }
 
   isBusy(): boolean {
@@ -98,7 +137,7 @@ export class PiAgent implements Agent {
   }
 
   /** Whether a request will follow in the run that is under way. */
-  willContinue(): boolean {
+  private willContinue(): boolean {
     const last = this.run?.stopWaiting ? undefined : this.run?.replies.at(-1);
     return (
       last !== undefined && (!["stop", "aborted"].includes(last.stopReason) || this.host.context.hasPendingMessages())
@@ -114,7 +153,20 @@ export class PiAgent implements Agent {
     this.events.emit({ kind: "interrupted" });
   }
 
+  private hear(message: AssistantMessage): void {
+    const { run } = this;
+    const usage = usageOf(message.usage);
+    // Pi makes up a reply for a request that was called off before it went out.
+    const wasCalledOff = totalTokens(usage) === 0 && (message.stopReason === "aborted" || this.isStopped);
+    if (run) {
+      run.isRequesting = false;
+      run.replies.push(replyOf(message));
+    }
+    if (!wasCalledOff) this.events.emit({ kind: "replied", model: `${message.provider}/${message.model}`, usage });
+  }
+
   private expectStart(): void {
+    this.spending.startAfresh();
     const run: Run = { replies: [] };
     this.run = run;
     const wait = (): void => {
@@ -145,13 +197,16 @@ export class PiAgent implements Agent {
   }
 
   private end(aborted: boolean): void {
-    const { replies = [], escapedAfterError = false } = this.run ?? {};
-    this.settle(outcomeOf(replies, aborted || (escapedAfterError && replies.at(-1)?.stopReason === "error")));
+    this.spending.report();
+    const { replies = [], escapedAfterError = false, isStopped = false } = this.run ?? {};
+    const wasRetryCalledOff = (escapedAfterError || isStopped) && replies.at(-1)?.stopReason === "error";
+    this.settle(outcomeOf(replies, aborted || wasRetryCalledOff));
   }
 
   private settle(outcome: RunOutcome): void {
     if (!this.run) return;
     this.run.stopWaiting?.();
+    this.wasCutShort = this.isStopped && outcome.kind === "aborted";
     this.run = undefined;
     this.events.emit({ kind: "settled", outcome });
   }

@@ -3,6 +3,7 @@ import type { JsonFile } from "../../application/shared/json-file.ts";
 import { fullName, type KnownModel, type Selection } from "../../domain/models/choice.ts";
 import type { Models } from "../../ports/models.ts";
 import type { Host } from "./host.ts";
+import { piHas } from "./pi-version.ts";
 
 const savedDefaults = ["defaultProvider", "defaultModel", "defaultThinkingLevel"];
 
@@ -15,9 +16,12 @@ export class PiModels implements Models {
   known(): readonly KnownModel[] {
     if (!this.host.isOpen) return [];
     const { modelRegistry } = this.host.context;
-    return modelRegistry
-      .getAll()
-      .map((model) => ({ provider: model.provider, id: model.id, hasKey: modelRegistry.hasConfiguredAuth(model) }));
+    return modelRegistry.getAll().map((model) => ({
+      provider: model.provider,
+      id: model.id,
+      hasKey: modelRegistry.hasConfiguredAuth(model),
+      hasPrice: model.cost.input > 0 || model.cost.output > 0,
+    }));
   }
 
   current(): Selection {
@@ -47,7 +51,7 @@ export class PiModels implements Models {
     };
     // Read as an update, so that the writer is loaded and the defaults can be put back at once.
     // Pi does not write a file that cannot be parsed either.
-    if (this.host.savesModelSwitches) await this.settings.update(remember).catch(() => undefined);
+    if (!piHas("unsaved model switches")) await this.settings.update(remember).catch(() => undefined);
     try {
       await change();
     } finally {

@@ -1,5 +1,4 @@
 import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
-import type { Conversation } from "../../application/conversation.ts";
 import type { Features } from "../../application/features.ts";
 import { piSettings } from "../../application/shared/json-file.ts";
 import { inBackground, type Outcome, reportFailure } from "../../application/shared/outcome.ts";
@@ -7,6 +6,8 @@ import type { Ports } from "../../ports/ports.ts";
 import { systemClock } from "../clock/system-clock.ts";
 import { NodeFileSystem } from "../filesystem/node-file-system.ts";
 import { ProcessRunner } from "../process/process-runner.ts";
+import { noteStop } from "./briefing-hooks.ts";
+import { Display } from "./display.ts";
 import { Host } from "./host.ts";
 import { PiAgent } from "./pi-agent.ts";
 import { PiModels } from "./pi-models.ts";
@@ -27,6 +28,7 @@ export class PiSession {
   readonly agent: PiAgent;
   readonly ui: PiUi;
   readonly store: PiSessionStore;
+  readonly display: Display;
   readonly models: PiModels;
   readonly files = new NodeFileSystem();
   private readonly buildFeatures: () => Features;
@@ -39,9 +41,10 @@ export class PiSession {
     const commands = new ProcessRunner((script) => launchAsPi(host, script));
     this.models = new PiModels(host, piSettings(host.agentDir, files));
     this.host = host;
-    this.agent = new PiAgent(host);
-    this.ui = new PiUi(host);
     this.store = new PiSessionStore(host);
+    this.display = new Display(host, this.store);
+    this.agent = new PiAgent(host, this.display);
+    this.ui = new PiUi(host);
     this.buildFeatures = () =>
       build({
         project: host,
@@ -72,12 +75,6 @@ export class PiSession {
     return this.built;
   }
 
-  /** Absent in print mode until a command or stored state is there: nothing needs briefing, gating or a model before. */
-  get conversation(): Conversation | undefined {
-    const isDormant = this.host.mode === "batch" && !this.built && !this.store.branch().hasState;
-    return isDormant ? undefined : this.features.conversation;
-  }
-
   /** For what can wait until Pi has drawn itself, which would also wipe a notice. */
   afterLaunch(work: () => unknown): void {
     this.host.clock.after(launchMs, () => inBackground(this.ui, Promise.resolve().then(work)));
@@ -91,7 +88,10 @@ export class PiSession {
       .catch((error: unknown) => reportFailure(this.ui, error))
       .finally(() => this.commandsRunning--);
     // Print mode ends when the handler returns, while the terminal takes no input until it does.
-    if (host.mode === "batch" && (await work) === "failed") process.exitCode = 1;
+    if (host.mode === "batch") {
+      if ((await work) === "failed") process.exitCode = 1;
+      noteStop(this);
+    }
     if (host.mode === "rpc") await Promise.race([work, new Promise((resolve) => setTimeout(resolve, rpcResponseMs))]);
   }
 

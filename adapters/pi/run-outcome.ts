@@ -1,9 +1,8 @@
 import type { AgentEndEvent } from "@mariozechner/pi-coding-agent";
 import { paragraphs } from "../../domain/text/joined.ts";
 import type { RunOutcome } from "../../domain/turns/run.ts";
-import type { RequestUsage } from "../../domain/turns/usage.ts";
 
-type Message = AgentEndEvent["messages"][number];
+export type Message = AgentEndEvent["messages"][number];
 export type AssistantMessage = Extract<Message, { role: "assistant" }>;
 
 /** An assistant message as the model wrote it. Pi edits the message itself when a block is hidden. */
@@ -12,21 +11,11 @@ export interface Reply extends Pick<AssistantMessage, "stopReason" | "errorMessa
 }
 
 export function replyOf({ content, stopReason, errorMessage }: AssistantMessage): Reply {
-  return {
-    stopReason,
-    errorMessage,
-    text: content.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n"),
-  };
+  return { stopReason, errorMessage, text: textOf(content) };
 }
 
-/** What a reply used, or on Pi 1 a tool that asks a model itself, as a subagent does. */
-export function spendingOf(
-  message: Message & { readonly usage?: AssistantMessage["usage"] },
-): RequestUsage | undefined {
-  if (!message.usage) return undefined;
-  const { input = 0, output = 0, cacheRead = 0, cacheWrite = 0, cost } = message.usage;
-  const model = message.role === "assistant" ? `${message.provider}/${message.model}` : "a tool";
-  return { model, usage: { input, output, cacheRead, cacheWrite, cost: cost?.total || 0 } };
+export function textOf(content: readonly { readonly type: string; readonly text?: string }[]): string {
+  return content.flatMap(({ type, text = "" }) => (type === "text" ? text : [])).join("\n");
 }
 
 /** Judges a run by its assistant messages, over all of its attempts. */

@@ -1,9 +1,9 @@
-import type { Theme, ToolDefinition } from "@mariozechner/pi-coding-agent";
+import type { AgentToolResult, Theme, ToolDefinition } from "@mariozechner/pi-coding-agent";
 import { type Component, truncateToWidth } from "@mariozechner/pi-tui";
 import { isObject } from "../../domain/config/fields.ts";
 import { isRefusal } from "../../domain/refusal.ts";
 import { excerpt } from "../../domain/text/plain-text.ts";
-import { todoTool } from "../../domain/todos/tool.ts";
+import { readTodoCall, todoTool } from "../../domain/todos/tool.ts";
 import { todoResultMark } from "./branch-index.ts";
 import type { PiSession } from "./pi-session.ts";
 import { textPane } from "./views/text-pane.ts";
@@ -11,14 +11,33 @@ import { textPane } from "./views/text-pane.ts";
 const maxExpandedLines = 500;
 
 export function defineTodoTool(session: PiSession): ToolDefinition {
+  /** The latest call of the model's own, and of each script that it runs. A call waits for the one before it. */
+  const latest = new Map<string | undefined, Promise<unknown>>();
+  const perform = async (
+    id: string,
+    input: unknown,
+    signal: AbortSignal | undefined,
+  ): Promise<AgentToolResult<unknown>> => {
+    // Completing a step runs its check, which must see what the reply's other calls do.
+    const call = readTodoCall(input);
+    if (!isRefusal(call) && call.action === "complete") await session.agent.calls.othersEnded(id, signal);
+    if (signal?.aborted) throw new Error("The run was stopped, so this call changed nothing.");
+    const result = await session.features.todos.tool(input);
+    if (isRefusal(result)) throw new Error(result.reason);
+    return { content: [{ type: "text", text: result.text }], details: { ...todoResultMark, event: result.event } };
+  };
   return {
     ...todoTool,
     ...todoRenderers(() => session),
     label: "Todo",
-    async execute(_id, input) {
-      const result = session.features.todos.tool(input);
-      if (isRefusal(result)) throw new Error(result.reason);
-      return { content: [{ type: "text", text: result.text }], details: { ...todoResultMark, event: result.event } };
+    execute(id, input, signal) {
+      const caller = session.agent.calls.callerOf(id);
+      const result = Promise.resolve(latest.get(caller)).then(() => perform(id, input, signal));
+      latest.set(
+        caller,
+        result.catch(() => undefined),
+      );
+      return result;
     },
   };
 }

@@ -4,6 +4,7 @@ import {
   type Knowledge,
   type News,
   type Section,
+  briefingStream as stream,
 } from "../../domain/briefing/briefing.ts";
 import { fromStored, toStored } from "../../domain/stored.ts";
 import type { SessionStore } from "../../ports/session-store.ts";
@@ -16,8 +17,6 @@ export interface BriefingMessage {
   readonly stream: string;
   readonly note: object;
 }
-
-const stream = "cadence-briefing";
 
 /**
  * Tells the model what it must know and does not yet, by appending a message, so that the prompt cache holds.
@@ -35,7 +34,7 @@ export class Briefing {
     this.sections.set(name, section);
   }
 
-  /** For the host to call when a run starts, and after a compaction in the middle of one. */
+  /** For the host to call when a run starts, and when the phase changes or the model loses context in the middle of one. */
   async next(): Promise<BriefingMessage | undefined> {
     const notes = this.session.read(stream).map((stored) => fromStored(briefingNoteSchema, stored)?.told ?? {});
     const { count, summarized } = this.session.compaction(stream);

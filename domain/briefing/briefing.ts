@@ -1,6 +1,9 @@
 import * as v from "valibot";
 import { fingerprint } from "../text/fingerprint.ts";
 
+export const briefingStream = "cadence-briefing";
+const opening = '<briefing from="pi-cadence">';
+
 /** Goes with each briefing: the version of each section in it. */
 export const briefingNoteSchema = v.object({ told: v.record(v.string(), v.string()) });
 
@@ -36,6 +39,10 @@ export function whenGrown(known: Knowledge, count: number, text: string): News |
   return count > Number(known.version ?? 0) ? { version: `${count}`, text } : undefined;
 }
 
-export function formatBriefing(news: readonly News[]): string {
-  return `<briefing from="pi-cadence">\n${news.map(({ text }) => text).join("\n\n")}\n</briefing>`;
+export function formatBriefing(news: readonly Pick<News, "text">[]): string {
+  return `${opening}\n${news.map(({ text }) => text).join("\n\n")}\n</briefing>`;
+}
+
+export function isBriefing(text: string): boolean {
+  return text.startsWith(opening);
 }

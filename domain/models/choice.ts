@@ -8,6 +8,8 @@ export interface KnownModel {
   readonly provider: string;
   readonly id: string;
   readonly hasKey: boolean;
+  /** False where its requests count as free, so that no limit on cost can stop them. */
+  readonly hasPrice?: boolean;
 }
 
 /** A model, as `provider/id`, and a thinking level. */

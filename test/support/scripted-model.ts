@@ -30,23 +30,27 @@ export function textOf(content: unknown) {
 
 const isBriefing = (content: unknown) => textOf(content).startsWith("<briefing");
 
+/** A briefing is sent as a part of the user message next to it. */
+function apartFromBriefings({ role, content }) {
+  const isJoined = role === "user" && Array.isArray(content) && content.some((part) => isBriefing([part]));
+  if (!isJoined) return [{ role, content }];
+  return content.flatMap((part) => (part.type === "text" ? { role, content: [part] } : []));
+}
+
 /** An OpenAI-style chat server on loopback that answers from a script. */
 export async function startScriptedModel(script: Script) {
   const requests: ModelRequest[] = [];
   let calls = 0;
   const server = createServer(async (incoming, response) => {
     const body: ModelRequest["body"] = JSON.parse(await readBody(incoming));
-    const lastUser = body.messages.findLastIndex(({ role, content }) => role === "user" && !isBriefing(content));
+    const messages = body.messages.flatMap(apartFromBriefings);
+    const lastUser = messages.findLastIndex(({ role, content }) => role === "user" && !isBriefing(content));
+    const since = messages.slice(lastUser);
     const request = {
       body,
-      prompt: textOf(body.messages[lastUser]?.content),
-      toolResults: body.messages
-        .slice(lastUser)
-        .flatMap(({ role, content }) => (role === "tool" ? textOf(content) : [])),
-      briefing: body.messages
-        .slice(lastUser)
-        .flatMap(({ content }) => (isBriefing(content) ? textOf(content) : []))
-        .join("\n"),
+      prompt: textOf(messages[lastUser]?.content),
+      toolResults: since.flatMap(({ role, content }) => (role === "tool" ? textOf(content) : [])),
+      briefing: since.flatMap(({ content }) => (isBriefing(content) ? textOf(content) : [])).join("\n"),
       isCompaction: /summarization assistant/.test(textOf(body.messages[0]?.content)),
       receivedAt: performance.now(),
     };

@@ -1,0 +1,15 @@
+import { VERSION } from "@mariozechner/pi-coding-agent";
+
+/** The first version of Pi with each behaviour that we depend on. */
+const since = {
+  /** Before, a run goes on while its events wait in a queue. */
+  "awaited events": "0.75.4",
+  agent_settled: "0.80.4",
+  /** Before, every model that is selected becomes the saved default. */
+  "unsaved model switches": "0.84.3",
+  context_with_system: "0.87.0",
+} as const;
+
+export function piHas(behaviour: keyof typeof since): boolean {
+  return VERSION.localeCompare(since[behaviour], "en", { numeric: true }) >= 0;
+}

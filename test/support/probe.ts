@@ -1,0 +1,39 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { createWorld, type PiHost, packageRoot, type WorldOptions } from "./pi.ts";
+import { writeFiles } from "./scratch.ts";
+
+/**
+ * A world whose Pi loads the package with `probe` run on its ports. That is source text, which can use `agent`,
+ * `ports`, `features`, `pi` and `note(value)`. The agent's events are noted without being asked for.
+ */
+export async function createProbedWorld(host: PiHost, probe: string, options: WorldOptions = {}) {
+  const world = await createWorld(host, { ...options, settings: { ...options.settings, packages: [] } });
+  const log = join(world.home, "noted.jsonl");
+  writeFiles(world.agentDir, {
+    "extensions/m-probed.ts": `
+      import { appendFileSync } from "node:fs";
+      import { createRequire } from "node:module";
+      import * as codingAgent from "@mariozechner/pi-coding-agent";
+      import * as tui from "@mariozechner/pi-tui";
+      const load = createRequire(${JSON.stringify(join(packageRoot, "dist/"))});
+      const ofHost = { "@mariozechner/pi-coding-agent": codingAgent, "@mariozechner/pi-tui": tui };
+      const note = (value) => appendFileSync(${JSON.stringify(log)}, JSON.stringify(value) + "\\n");
+      export default (pi) =>
+        load("./pi-extension.cjs")((name) => ofHost[name] ?? load(name)).registerExtension(pi, (ports) => {
+          const { agent } = ports;
+          agent.subscribe(note);
+          const features = load("./features.cjs").createCadence(ports);
+          ${probe}
+          return features;
+        });`,
+  });
+  const noted = (kind: string) =>
+    (existsSync(log) ? readFileSync(log, "utf8").trim().split("\n") : [])
+      .map((line) => JSON.parse(line))
+      .filter((value) => value.kind === kind);
+  /** Pi loads extensions in the order of their names, and the package's begins with "m". */
+  const addExtension = (name: string, body: string) =>
+    writeFiles(world.agentDir, { [`extensions/${name}.ts`]: `export default (pi) => { ${body} };` });
+  return { ...world, noted, addExtension };
+}
