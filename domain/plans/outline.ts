@@ -1,82 +1,124 @@
-import { Lexer, type Token, type Tokens } from "marked";
+import { commandOn } from "./check-lines.ts";
+import { withoutLeadingMark, withoutTrailingMark } from "./done-marks.ts";
+import { type LineShape, shapeOf } from "./line-shapes.ts";
+import type { PlanLine } from "./plan-lines.ts";
+import { type Ordinal, ordinalOf } from "./step-titles.ts";
+import { tableRows } from "./table-rows.ts";
+import { type Topic, topicOf } from "./topics.ts";
 
-/** Where in the plan something stands. */
-export interface Placed {
-  /** The headings above it, outermost first, without the document's title. */
-  readonly sections: readonly string[];
-  /** The sentence that introduces it, if that ends in a colon or a question mark. */
-  readonly leadIn: string;
+/** A stretch of one line. */
+export interface Place {
+  readonly line: number;
+  readonly from: number;
+  readonly to: number;
 }
 
-export interface Heading extends Placed {
-  readonly depth: number;
-  readonly text: string;
-  /** The first line below it. */
-  firstLine?: string;
+/** A section, an item or a row of a table, with all that stands under it. */
+export interface Part {
+  readonly kind: LineShape["kind"];
+  /** A part ends at the next one of the same or a lower rank. */
+  readonly rank: number;
+  readonly line: number;
+  /** The line after its last. */
+  end: number;
+  /** Its first line, without marks that say it is done. */
+  readonly title: string;
+  /** Where its title stands, line by line. */
+  readonly titlePlaces: Place[];
+  /** The character in its box, or the cell with its status. */
+  readonly box?: Place;
+  readonly listNumber?: number;
+  readonly ordinal?: Ordinal;
+  readonly topic?: Topic;
+  readonly parent?: Part;
+  readonly children: Part[];
 }
 
-export interface Listing extends Placed {
-  readonly items: Tokens.ListItem[];
-  /** The number of its first item. Undefined for bullets. */
-  readonly start: number | undefined;
-}
+const itemRank = 100;
+const startsDetail = /^\s*(?:[|><]|[-*_=]{3}|\*\*[^*]{1,40}(?::\*\*|\*\*:)|[a-z][.)] |[-*+]\s*$)|```|~~~/;
+/** Deeper items are text of the one above, which bounds every walk up or down the outline. */
+const maxDepth = 24;
 
-/** A line in bold on its own serves as a heading, below all real ones. */
-const boldDepth = 7;
-
-export function outlineOf(markdown: string): { headings: Heading[]; listings: Listing[] } {
-  const headings: Heading[] = [];
-  const listings: Listing[] = [];
-  let open: Heading[] = [];
-  let leadIn = "";
-  for (const block of blocksOf(markdown) as Tokens.Generic[]) {
-    const text: string = block.text ?? block.items?.[0]?.text ?? "";
-    const firstLine = text.slice(0, 500).split("\n", 1)[0] ?? "";
-    const depth = depthOf(block, firstLine);
-    if (depth !== undefined) {
-      open = open.filter((above) => above.depth < depth);
-      const heading = { depth, text: firstLine, sections: textsOf(open), leadIn: "" };
-      const isTitle = depth === 1 && headings.length === 0;
-      if (!isTitle) open.push(heading);
-      headings.push(heading);
-      leadIn = "";
-      continue;
-    }
-    const heading = headings.at(-1);
-    if (heading && block.type !== "code") heading.firstLine ??= firstLine;
-    if (block.type === "list") addList(listings, block as Tokens.List, { sections: textsOf(open), leadIn });
-    leadIn = leadInOf(block);
+/** The plan as a tree. Read line by line, since ticks need exact places and pasted text is not always Markdown. */
+export function outlineOf(lines: readonly PlanLine[]): Part {
+  const root: Part = {
+    kind: "heading",
+    rank: 0,
+    line: -1,
+    end: lines.length,
+    title: "",
+    titlePlaces: [],
+    children: [],
+  };
+  const open = [root];
+  const rows = tableRows(lines);
+  for (const [line, { text, isLiteral }] of lines.entries()) {
+    if (isLiteral || text.trim() === "") continue;
+    const indent = indentOf(text);
+    const shape = rankedShape(rows.get(line) ?? shapeOf(lines, line), indent, open);
+    const above = lines[line - 1];
+    if (shape) begin(shape, open, lines);
+    else if (above?.isLiteral || above?.text.trim() === "") closeFrom(itemRank + indent, line, open);
+    else continueTitle(open.at(-1), text, line);
   }
-  return { headings, listings };
+  return root;
 }
 
-function textsOf(headings: readonly Heading[]): string[] {
-  return headings.map(({ text }) => text);
+/** Items rank by their indentation. Inside one, nothing but another item begins a part. */
+function rankedShape(shape: LineShape | undefined, indent: number, open: readonly Part[]): LineShape | undefined {
+  const rank = itemRank + indent;
+  // One space more does not nest an item: that is how " 9." lines up with "10.".
+  if (shape?.kind === "item") return { ...shape, rank: open.some((part) => part.rank === rank - 1) ? rank - 1 : rank };
+  if (open.some((part) => part.kind === "item" && part.rank < rank)) return undefined;
+  return shape?.kind === "row" ? { ...shape, rank: itemRank } : shape;
 }
 
-/** Undefined for a block that is no heading. */
-function depthOf({ type, depth }: Tokens.Generic, firstLine: string): number | undefined {
-  if (type === "heading") return depth;
-  return type === "paragraph" && /^\*\*[^*]+\*\*:?$/.test(firstLine.trim()) ? boldDepth : undefined;
+function begin({ title: place, ...shape }: LineShape, open: Part[], lines: readonly PlanLine[]): void {
+  closeFrom(shape.rank, place.line, open);
+  if (open.length > maxDepth) return;
+  const title = withoutLeadingMark(withoutTrailingMark(textAt(lines, place)));
+  const part: Part = {
+    ...shape,
+    line: place.line,
+    end: lines.length,
+    title,
+    titlePlaces: [place],
+    ordinal: ordinalOf(title),
+    topic: shape.rank < itemRank ? topicOf(title) : undefined,
+    parent: open.at(-1),
+    children: [],
+  };
+  part.parent?.children.push(part);
+  open.push(part);
 }
 
-function leadInOf({ type, text }: Tokens.Generic): string {
-  const sentences: string[] = type === "paragraph" ? text.slice(-200).split(/\.\s+|\n/) : [];
-  const last = sentences.at(-1) ?? "";
-  return /[:?：？]\**$/.test(last) ? last : "";
+function closeFrom(rank: number, line: number, open: Part[]): void {
+  for (let last = open.at(-1); last && last.rank >= rank; last = open.at(-1)) {
+    last.end = line;
+    open.pop();
+  }
 }
 
-/** A list whose numbers go on after a heading or a block of code is still one list. */
-function addList(listings: Listing[], { items, ordered, start }: Tokens.List, place: Placed): void {
-  const previous = listings.findLast((listing) => listing.start !== undefined);
-  if (ordered && previous && start === (previous.start ?? 0) + previous.items.length) previous.items.push(...items);
-  else listings.push({ ...place, items: [...items], start: ordered ? Number(start) : undefined });
+function continueTitle(part: Part | undefined, text: string, line: number): void {
+  if (part?.kind !== "item" || part.titlePlaces.at(-1)?.line !== line - 1) return;
+  if (startsDetail.test(text) || commandOn(text) !== undefined) return;
+  part.titlePlaces.push({ line, from: text.length - text.trimStart().length, to: text.trimEnd().length });
 }
 
-/** Only blocks are lexed: inline markup is not needed, and is the slow part. */
-function blocksOf(markdown: string): Token[] {
-  const blocks = new Lexer().blockTokens(markdown.replace(/\r\n?/g, "\n"), []).filter(({ type }) => type !== "space");
-  const [only] = blocks;
-  const isWrapped = blocks.length === 1 && only?.type === "code" && /^(markdown|md)$/i.test(only.lang ?? "");
-  return isWrapped ? blocksOf(only.text) : blocks;
+export function textAt(lines: readonly PlanLine[], { line, from, to }: Place): string {
+  return lines[line]?.text.slice(from, to) ?? "";
+}
+
+/** All parts below this one, in the order of the text. */
+export function partsUnder(part: Part): Part[] {
+  return part.children.flatMap((child) => [child, ...partsUnder(child)]);
+}
+
+/** The part and those above it, innermost first. */
+export function pathTo(part: Part | undefined): Part[] {
+  return part ? [part, ...pathTo(part.parent)] : [];
+}
+
+export function indentOf(text: string): number {
+  return (/^[ \t\u00A0]*/.exec(text)?.[0] ?? "").replaceAll("\t", "    ").length;
 }

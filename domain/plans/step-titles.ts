@@ -1,18 +1,50 @@
-export const stepNumber = /^[^\p{L}\p{N}]*step\s+\d+(?:\.\d+)*[a-z]?\b[\s*_:.)\]—–-]*/iu;
+export interface WrittenStep {
+  /** Its title, without a box or a mark that says it is done. */
+  readonly text: string;
+  readonly isTicked: boolean;
+  readonly check?: string;
+  /** Where it starts in the plan, from 0. */
+  readonly line: number;
+}
+
+/** How a title is numbered: "Task 2", "2.1", "Stage B", "T004", "第二步", "2단계". */
+export interface Ordinal {
+  /** In lower case. Empty for a bare number. */
+  readonly word: string;
+  readonly number: string;
+  /** The title without its ordinal. */
+  readonly rest: string;
+}
+
+const digits = "\\d{1,4}(?:[.-]\\d{1,3}){0,3}[a-zA-Z]?";
+const hanDigits = "[一二三四五六七八九十零]{1,3}";
+const wordEnd = "(?![\\p{Script=Latin}\\p{Script=Cyrillic}\\p{N}])";
+const ordinalForms = [
+  `第 ?(?<number>${digits}|${hanDigits}) ?(?<word>阶段|階段|段階|部分|\\p{L})`,
+  `(?<number>${digits}) ?(?<word>단계|этап|шаг)`,
+  `(?<number>${digits}|${hanDigits}(?=、)|[A-Z](?=[.)] )|[IVX]{2,4}(?=[.)] ))(?:\\uFE0F?\\u20E3|(?=[.):、．：*]|\\s|$))`,
+  `(?<word>\\p{L}{1,20})[ -]?#?(?<number>${digits}|${hanDigits})${wordEnd}`,
+  `(?<word>\\p{L}{2,20}) (?<number>(?:[IVX]{1,4}|[A-Z](?:\\.?\\d{1,2})?|One|Two|Three|Four|Five|Six|Seven|Eight|Nine|Ten))(?=\\**(?: ?[:.)(：—–]| -|$))`,
+].map((form) => new RegExp(`^[^\\p{L}\\p{N}\`]{0,12}${form}[\\s*_:.)\\]、．：—–-]*`, "u"));
+
+export function ordinalOf(title: string): Ordinal | undefined {
+  for (const form of ordinalForms) {
+    const match = form.exec(title);
+    if (!match) continue;
+    const { word = "", number = "" } = match.groups ?? {};
+    return { word: word.toLowerCase(), number, rest: title.slice(match[0].length) };
+  }
+  return undefined;
+}
 
 /** What a step is known by from one version of the plan to the next: its words, without its number. */
 export function stepIdentity(step: string): string {
-  return wordsOf(step.replace(stepNumber, "")) || step;
+  return wordsOf(ordinalOf(step)?.rest ?? step) || wordsOf(step) || step;
 }
 
 export function wordsOf(text: string): string {
   return text
     .toLowerCase()
-    .replace(/[^\p{L}\p{N}]+/gu, " ")
+    .replace(/[^\p{L}\p{M}\p{N}]+|\uFE0F/gu, " ")
     .trim();
-}
-
-export interface WrittenStep {
-  readonly text: string;
-  readonly isTicked: boolean;
 }

@@ -1,110 +1,125 @@
-import type { Tokens } from "marked";
-import { type Heading, type Listing, outlineOf, type Placed } from "./outline.ts";
-import { stepNumber, type WrittenStep, wordsOf } from "./step-titles.ts";
+import { allOf, checkLine } from "./check-lines.ts";
+import { type Part, partsUnder, textAt } from "./outline.ts";
+import { splitLines, withoutEnding } from "./plan-lines.ts";
+import { type Reading, readPlan } from "./reading.ts";
+import type { WrittenStep } from "./step-titles.ts";
+import { isQuestion } from "./topics.ts";
 
-/** A longer text is no plan that a person will approve, and would take long to parse. */
-const maxPlanCharacters = 1_000_000;
-
-const ticked =
-  /^[\s*_]*(?:\[x\]|✅|✓|✔|☑)|(?:✅|✓|✔|\((?:done|completed?)\)|\[(?:x|done)\]| [—–-] (?:done|completed))(?:[\s*_]|\uFE0F)*$/iu;
-const struckOut = /^[\s*_]*~~/;
-
-/** Matches a whole heading, so that "CLI options" or "Rollback support" is still work to do. */
-function titled(topics: string): RegExp {
-  const before = "(?:open|remaining|other|key|known|possible|potential|design|manual|final) ";
-  const after =
-    " (?:steps|tasks|plan|work|ideas|list|checklist|considered|approaches|improvements|enhancements|strategy|procedure|(?:and|for|to) .*)";
-  return new RegExp(`^(?:${before})*(?:${topics})(?:${after})?$`);
+/** The steps of a free-form plan, finished ones included. Undefined where they are left to the model. */
+export function writtenSteps(plan: string): WrittenStep[] | undefined {
+  return readPlan(plan).steps?.map(({ toggle: _, ...step }) => step);
 }
 
-const notWork = titled(
-  "questions|alternatives?|options|option \\w\\b.*|approaches|rejected.*|future|later|follow ups?|out of scope|not in scope|non goals|nice to haves?|rollback|(?:steps|how) to reproduce|repro(?:duction)?|risks",
-);
-/** Work, but beside the steps if the plan has any. */
-const besideWork = titled(
-  "testing|tests|test|verification|validation|qa|prerequisites|acceptance criteria|success criteria|definition of done|next",
-);
-/** What must hold in the end, which is nothing to do. */
-const criteria = titled(
-  "(?:acceptance|success|exit|completion|done) criteria|definition of done|done when|review checklist",
-);
-const choiceLeadIn = /\b(?:questions?|alternatives?|options|approaches|either|choose|pick|reproduce)\b/i;
-const namesSteps =
-  /\b(?:steps?|tasks?|to-?dos?|implementation|plan|work|changes|approach|fix|milestones?|phases?|actions?|sequence)\b/i;
-const namesOther =
-  /\b(?:decisions?|assumptions?|goals?|requirements?|constraints?|findings|notes?|context|background)\b/i;
-
-/**
- * The steps of a free-form plan, from one source only: "Step N" headings, else checklists, else the one numbered
- * list that is plainly the steps. Finished ones are left out. Undefined where that is unclear.
- */
+/** The titles of the steps that are still to do. Undefined where the plan's steps are unclear. */
 export function findSteps(plan: string): string[] | undefined {
   return writtenSteps(plan)?.flatMap(({ text, isTicked }) => (isTicked ? [] : text));
 }
 
-/** As `findSteps`, with the finished ones. */
-export function writtenSteps(plan: string): WrittenStep[] | undefined {
-  if (plan.length > maxPlanCharacters) return undefined;
-  const { headings, listings } = outlineOf(plan);
-  const stepHeadings = headings.filter((heading) => stepNumber.test(heading.text) && isWork(heading));
-  const outermost = stepHeadings.filter(({ sections }) => !sections.some((section) => stepNumber.test(section)));
-  if (outermost.length > 0) return outermost.flatMap((heading) => stepOf(headingText(heading)));
+/** The check of the whole build, as opposed to a step's. */
+export function planCheck(plan: string): string | undefined {
+  return allOf(readPlan(plan).buildChecks.map(({ command }) => command));
+}
 
-  const work = listings.filter((listing) => isWork(listing) && !listing.items.every(({ text }) => isQuestion(text)));
-  const main = work.filter((listing) => !isUnder(besideWork, listing));
-  const numbered = main.filter(({ start }) => start !== undefined);
-  const labelled = numbered.filter(
-    (listing) => namesSteps.test(labelOf(listing)) && !namesOther.test(labelOf(listing)),
-  );
-  // A checklist of tests joins the plan's own checklists, but does not stand in for steps that are written otherwise.
-  const hasOnlyNumberedSteps = numbered.length > 0 && !main.some(({ items }) => checkboxes(items).length > 0);
-  const checklists = work.filter((listing) => !isUnder(criteria, listing));
-  const boxes = hasOnlyNumberedSteps ? [] : checklists.flatMap(({ items }) => checkboxes(items));
-  if (boxes.length > 0) {
-    return boxes.flatMap((box) => (isQuestion(box.text) ? [] : stepOf(ownText(box), box.checked)));
+/** Writes the build's check below the title, replaces it where it stands, or removes it. */
+export function withPlanCheck(plan: string, command: string | undefined): string {
+  const reading = readPlan(plan);
+  const { buildChecks } = reading;
+  const wanted = command?.trim() ? command : undefined;
+  if (wanted === allOf(buildChecks.map((check) => check.command))) return plan;
+  const mark = plan.startsWith("\uFEFF") ? "\uFEFF" : "";
+  const lines = splitLines(plan.slice(mark.length));
+  const [first] = buildChecks;
+  for (const { line } of buildChecks.slice(wanted ? 1 : 0)) removeCheck(lines, line, reading);
+  if (wanted && first) {
+    const old = lines[first.line] ?? "";
+    const [lead = ""] = /^\s*(?:(?:[-*+•]|\d+[.)])\s+(?:\[.\]\s+)?)?/.exec(old) ?? [];
+    lines[first.line] = lead + checkLine(wanted) + old.slice(withoutEnding(old).length);
+  } else if (wanted) insertCheck(lines, checkLine(wanted), reading);
+  return mark + lines.join("");
+}
+
+/** Ticks or unticks steps, by their index in `writtenSteps`. Every other byte stays. */
+export function withTicks(plan: string, ticks: ReadonlyMap<number, boolean>): string {
+  return toggled(plan, (step, at) => ticks.get(at) === !step.isTicked);
+}
+
+/** The same for two plans that differ only in their ticks and in the build's check. */
+export function withoutProgress(plan: string): string {
+  const { lines, outline } = readPlan(plan);
+  const texts = splitLines(plan);
+  for (const { box, kind } of partsUnder(outline)) {
+    if (!box || (kind === "row" && lines[box.line]?.text[box.to] !== "]")) continue;
+    const text = texts[box.line] ?? "";
+    texts[box.line] = text.slice(0, box.from) + (/[☐☒]/.test(textAt(lines, box)) ? "☐" : " ") + text.slice(box.to);
   }
-
-  const isLone = numbered.length === 1 && numbered.every((listing) => labelOf(listing) === "");
-  const [list, ...rivals] = isLone ? numbered : labelled;
-  return list && rivals.length === 0 ? list.items.flatMap((item) => stepOf(ownText(item))) : undefined;
-}
-
-function isUnder(topic: RegExp, { sections }: Placed): boolean {
-  return sections.some((section) => topic.test(wordsOf(section.replace(/^[\s\d.]+|\(.*\)/g, ""))));
-}
-
-function isWork(place: Placed): boolean {
-  return !isUnder(notWork, place) && !choiceLeadIn.test(place.leadIn) && !isQuestion(place.leadIn);
-}
-
-function labelOf({ sections, leadIn }: Listing): string {
-  return [...sections, leadIn].join(" ").trim();
-}
-
-function headingText({ text, firstLine }: Heading): string {
-  const isBare = wordsOf(text.replace(stepNumber, "")) === "";
-  return isBare && firstLine ? `${text.replace(/[\s:.]+$/, "")}: ${firstLine}` : text;
-}
-
-/** The outermost items that have a box. */
-function checkboxes(items: readonly Tokens.ListItem[]): Tokens.ListItem[] {
-  return items.flatMap((item) =>
-    item.task ? item : item.tokens.flatMap((token) => (token.type === "list" ? checkboxes(token.items) : [])),
+  return withPlanCheck(
+    toggled(texts.join(""), ({ isTicked }) => isTicked),
+    undefined,
   );
 }
 
-function ownText({ tokens, text }: Tokens.ListItem): string {
-  const first = tokens.find(({ type }) => type === "text" || type === "paragraph");
-  return (first && "text" in first ? first.text : text).replace(/^\[ \]\s+/, "");
+/** What the plan lists under a title such as "Open questions", without what is ticked off or says "None". */
+export function openQuestions(plan: string): string[] {
+  const { lines, outline } = readPlan(plan);
+  const questionsIn = (section: Part): string[] => {
+    if (section.topic !== "questions") return section.children.flatMap(questionsIn);
+    const listed = section.children.flatMap((part) =>
+      part.kind === "lead-in" && !isQuestion(part.title) ? part.children : part,
+    );
+    const open = listed.filter(({ box }) => !box || !/x/i.test(textAt(lines, box)));
+    if (listed.length > 0)
+      return open.map(({ titlePlaces }) => titlePlaces.map((place) => textAt(lines, place)).join(" "));
+    const prose = lines
+      .slice(section.line + 1, section.end)
+      .filter(({ text, isLiteral }) => !isLiteral && !/^\s*(?:---|\|[\s|:-]*$)/.test(text));
+    return prose
+      .map(({ text }) => text.trim())
+      .join("\n")
+      .split("\n\n")
+      .map((text) => text.trim().replaceAll("\n", " "));
+  };
+  return questionsIn(outline).filter(
+    (text) => text !== "" && !/^[*_(]*(?:~~|(?:none|n\/a|nothing|no open)\b[^?]*$)/i.test(text),
+  );
 }
 
-function isQuestion(text: string): boolean {
-  return /[?？][*_]*$/.test(text.trimEnd().slice(-10));
+function toggled(plan: string, isToggled: (step: WrittenStep, at: number) => boolean): string {
+  const lines = splitLines(plan);
+  const edits = readPlan(plan).steps?.flatMap((step, at) => (isToggled(step, at) ? step.toggle : [])) ?? [];
+  // From the right, so that an edit does not move the next one on its line.
+  for (const { line, from, to, text } of edits.sort((one, other) => other.from - one.from)) {
+    const old = lines[line] ?? "";
+    lines[line] = old.slice(0, from) + text + old.slice(to);
+  }
+  return lines.join("");
 }
 
-/** None for an empty line, or one that is struck out. */
-function stepOf(written: string, isChecked = false): WrittenStep[] {
-  const text = written.replace(/\s+/g, " ").trim();
-  const has = (mark: RegExp): boolean => mark.test(text) || mark.test(text.replace(stepNumber, ""));
-  return text === "" || has(struckOut) ? [] : [{ text, isTicked: isChecked || has(ticked) }];
+/** The line after the plan's title, or where the plan starts if it has none. */
+function belowTitle({ lines, bodyStart, outline, steps }: Reading): number {
+  const [first] = outline.children;
+  const opensPlan = first && lines.slice(bodyStart, first.line).every(({ text }) => text.trim() === "");
+  const isTitle =
+    opensPlan && /^\s*# /.test(lines[first.line]?.text ?? "") && first.line !== steps?.[0]?.line && !first.topic;
+  return isTitle ? first.line + 1 : bodyStart;
+}
+
+function insertCheck(lines: string[], check: string, reading: Reading): void {
+  const { ending } = reading;
+  const start = belowTitle(reading);
+  const next = lines.findIndex((line, at) => at >= start && line.trim() !== "");
+  const above = lines[start - 1];
+  if (next >= 0) lines.splice(next, 0, check + ending, ending);
+  else lines.splice(start, 0, above !== undefined && above === withoutEnding(above) ? ending + check : check + ending);
+}
+
+/** Takes the blank line that set it apart too. Lines are emptied, so that the others keep their numbers. */
+function removeCheck(lines: string[], at: number, reading: Reading): void {
+  const isBlank = (line: number): boolean => lines[line]?.trim() === "";
+  const hasEnding = lines[at] !== withoutEnding(lines[at] ?? "");
+  const isLast = at >= reading.lines.findLastIndex(({ text }) => text.trim() !== "");
+  lines[at] = "";
+  if (!isLast && isBlank(at + 1) && (isBlank(at - 1) || at === belowTitle(reading))) lines[at + 1] = "";
+  if (isLast && isBlank(at - 1)) lines[at - 1] = "";
+  const last = hasEnding ? -1 : lines.findLastIndex((line) => line !== "");
+  if (last >= 0) lines[last] = withoutEnding(lines[last] ?? "");
 }

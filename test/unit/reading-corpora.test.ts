@@ -15,7 +15,7 @@ test("a plan's steps are found rightly, or left to the model", () => {
     return found ? "wrong" : "unclear";
   });
   const count = (verdict: string) => verdicts.filter((other) => other === verdict).length;
-  expect(["right", "unclear", "wrong"].map(count)).toEqual([38, 31, 1]);
+  expect(["right", "unclear", "wrong"].map(count)).toEqual([55, 14, 1]);
 });
 
 test("a reply that ends with a question is told from one that reports", () => {
