@@ -1,30 +1,32 @@
+import { splitQuestions } from "../questions/questions.ts";
 import { findBlocks } from "../replies/fenced-block.ts";
+import { requestsInput } from "./requests.ts";
 
-// Japanese may end a question with its particle and a full stop.
-const questionMark = /[?؟](?=$|[\s"'”’»)\]*_])|？|(?<=(?:です|ます|ょう)か)。/;
-/** Elsewhere in a sentence, such words are more likely a label or a message that the agent is reporting on. */
-const opening = "(?<=^|[.,!;—–*-] ?|\\b(?:you|so|then|and|but) )";
-const requests = [
-  `${opening}please (?:confirm|choose|pick|select|provide|specify|share|send|paste|clarify|decide|advise|approve|tell me)\\b`,
-  `${opening}(?:reply with|send me|pick one|choose one|bitte|veuillez|por favor|пожалуйста)(?![a-z])`,
-  "\\b(?:let me know|tell me) (?:which|what|whether|how|when|where|once)\\b",
-  "\\b(?:need|needs|await|awaiting|wait for|waiting for|waiting on) your\\b",
-  "\\bI need (?:you to|an? (?:decision|answer))\\b",
-  "\\b(?:decision (?:is )?needed|your call(?=[.:!]|$)|up to you|say the word)\\b",
-  "\\b(?:(?:should|shall) I|(?:do|would) you (?:want|like|prefer))\\b",
-  "请(?:选择|确认|提供|告诉)|(?:教えて|選んで|指定して)ください",
-];
-const requestForInput = new RegExp(requests.join("|"), "i");
+const questionMark = new RegExp(
+  [
+    /[?؟]!?(?=$|[\s"'”’»)\]*_]|[^\p{ASCII}\p{Script=Latin}])|[？՞፧⁇⁈⁉\u037E]/u,
+    // Greek asks with a semicolon. Japanese, Chinese, Korean and Thai may ask with a particle alone.
+    /(?<=\p{Script=Greek}{2});|(?<=(?:です|ます|ません|ょう)か|[吗嗎]|까요)(?:[。.]|$)|(?:ไหม|หรือไม่)(?:ครับ|คะ)?(?= |$)/u,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "u",
+);
 const startsAsQuestion = /(?:^|[.:] )(?:is|are|should|shall|do|does|did|can|could|would|will|which)\b[^.]*$/i;
-const answered = /\? (?:yes|no)[.,][^?]*$/i;
 const addressesUser = /\b(?:you|your|shall|should (?:I|we)|want me|let me know)\b/i;
 /** A question that asks for a choice or for leave is not one that a writer goes on to answer. */
-const asksForChoice = /\b(?:which|should|or|ok|okay|meant|supposed|intended|(?:can|may) I)\b[^.?]*\?/i;
+const asksForChoice = /\b(?:which|should|or|ok|okay|meant|supposed|intended|(?:can|may) I)\b/i;
+/** These ask for an explanation, think aloud, or are a label in bold. */
+const soundsRhetorical =
+  /^\W*(?:(?:so|but|and) )?(?:why|how come|what (?:was|went|changed|caused|happened)|the (?:cause|result|fix)|hmm+|wait|warum|wieso|pourquoi|por qu[eéê]|perché|почему|为什么|なぜ)(?![a-z])|^\*\*\w+(?: \w+)?$/i;
+const startsAsAnswer = /^[\s*_]*(?:yes|no|nope|not really|ja|nein|oui|non|sí|sim|não|да|нет)[.,:!]/i;
+const admitsNotKnowing = /\bI (?:can(?:no|')t|could(?: no|n')t|do(?: no|n')t know)|\b(?:not sure|unclear)\b/i;
 const listItem = /^\s*(?:(?:[-*+]|\d+[.)]|[a-z]\))\s|\W*option \w\b)/i;
-/** What may follow a question, such as a recommendation, and still leave it open. */
-const maxAfterthought = 250;
+/** What may follow a question's paragraph, such as a recommendation, and still leave it open. */
+const maxAfterthought = 600;
+const maxLineLength = 4000;
 
-/** The lines of prose: without code, quotations, addresses, tables and rules, whose question marks ask nothing. */
+/** The lines of prose, blank ones too: without code, quotations, addresses, tables and rules, whose question marks ask nothing. */
 function proseLines(reply: string): string[] {
   const blocks = findBlocks(reply);
   const prose = [0, ...blocks.map(({ end }) => end)]
@@ -32,8 +34,9 @@ function proseLines(reply: string): string[] {
     .join("\n");
   return prose
     .split("\n")
-    .map((line) => withoutQuotations(line.replace(/`[^`]*`|https?:\/\/\S+/g, "code").trim()))
-    .filter((line) => !/^(?:\||[-*_\s]*$)/.test(line));
+    .map((line) => line.slice(-maxLineLength).replace(/`[^`]*`|\[[^[\]]*\]\([^()]*\)|https?:\/\/\S*[^\s?]/g, "code"))
+    .map((line) => withoutQuotations(line.trim()))
+    .map((line) => (/^(?:\||[-*_\s]*$)/.test(line) ? "" : line));
 }
 
 /** The mark that ends a quotation may also end the question that it stands in. */
@@ -45,16 +48,25 @@ function withoutQuotations(line: string): string {
 }
 
 function isForUser(line: string): boolean {
-  return addressesUser.test(line) || asksForChoice.test(line) || requestForInput.test(line);
+  return addressesUser.test(line) || asksForChoice.test(line) || requestsInput(line);
 }
 
-function asks(line: string): boolean {
-  if (requestForInput.test(line)) return true;
-  if (answered.test(line) && !addressesUser.test(line)) return false;
+/** A question counts unless there is a sign that its writer goes on to answer it, here or in the `next` line. */
+function asks(line: string, next = ""): boolean {
+  if (requestsInput(line)) return true;
   const parts = line.split(questionMark);
-  const after = parts.at(-1)?.replace(/\([^()]*\)/g, "") ?? "";
-  // A question that the line goes on to answer is rhetorical, unless it is put to the user or is one of a list.
-  return parts.length > 1 && (!/\p{L}/u.test(after) || isForUser(line) || listItem.test(line));
+  return parts.slice(1).some((following, index) => {
+    const question = parts[index]?.split(/[.!] /).at(-1) ?? "";
+    const answer = /\p{L}/u.test(following) || listItem.test(next) ? following : next;
+    if (!/\p{L}/u.test(answer) || addressesUser.test(question)) return true;
+    if (startsAsAnswer.test(answer)) return false;
+    return (
+      !soundsRhetorical.test(question) ||
+      asksForChoice.test(question) ||
+      addressesUser.test(answer) ||
+      admitsNotKnowing.test(answer)
+    );
+  });
 }
 
 /**
@@ -62,28 +74,36 @@ function asks(line: string): boolean {
  * In doubt it does: going on past a question is the worse mistake.
  */
 export function endsWithQuestion(reply: string): boolean {
-  const lines = proseLines(reply)
-    .slice(-40)
-    .map((line) => line.slice(-1000));
-  const last = lines.findLastIndex(asks);
+  if (splitQuestions(reply).questions.length > 0) return true;
+  const lines = proseLines(reply).join("\n").trimEnd().split("\n").slice(-80);
+  const last = lines.findLastIndex((line, index) => asks(line, lines[index + 1]));
   const question = lines[last];
   if (question === undefined) return false;
-  const after = lines.slice(last + 1).filter((line) => !listItem.test(line));
-  const isOpen = after.length === 0 || isForUser(question) || /\b(?:you|your|answers?)\b/i.test(after.join(" "));
-  return isOpen && after.join("").length <= maxAfterthought && !after.some((line) => line.startsWith("#"));
+  const after = lines.slice(last + 1).filter((line) => line !== "" && !listItem.test(line));
+  if (after.length === 0) return true;
+  // A heading or a quotation that has text under it is being answered.
+  if (/^[#>]/.test(question) && !addressesUser.test(question)) return false;
+  if (!lines.includes("", last)) return true;
+  const afterthought = after.join(" ");
+  // A paragraph that ends at its question mark leaves the question open, in whatever language.
+  const isOpen =
+    isForUser(question) ||
+    /\b(?:you|your|answers?)\b/i.test(afterthought) ||
+    (/[?？؟][*_]*$/.test(question) && asks(question, afterthought));
+  return isOpen && afterthought.length <= maxAfterthought && !after.some((line) => line.startsWith("#"));
 }
 
 /** Whether the reply holds questions, their choices and a few words around them, and nothing else. */
 export function isOnlyQuestion(reply: string): boolean {
-  let hasQuestion = false;
+  let hasQuestion = splitQuestions(reply).questions.length > 0;
   let isUnderQuestion = false;
   let hasHeading = false;
   let statements = 0;
   // Under a title, a request is more likely part of a plan than put to the user.
   const isQuestion = (line: string): boolean => asks(line) && (!hasHeading || questionMark.test(line));
-  for (const line of proseLines(reply)) {
+  for (const line of proseLines(reply).filter(Boolean)) {
     if (/^#+ /.test(line)) [hasHeading, isUnderQuestion] = [hasHeading || !/question|clarif/i.test(line), false];
-    else if (isQuestion(line.slice(-1000))) hasQuestion = isUnderQuestion = true;
+    else if (isQuestion(line)) hasQuestion = isUnderQuestion = true;
     else if (listItem.test(line) && !isUnderQuestion) return false;
     else if (!listItem.test(line)) statements += line.length;
   }
