@@ -1,16 +1,17 @@
 import { readValue } from "../../domain/config/fields.ts";
 import { type CacheStats, doctorReport } from "../../domain/follow-ups/cache.ts";
-import { describeHistoryEntry, timeoutSchema } from "../../domain/follow-ups/settings.ts";
+import { timeoutSchema } from "../../domain/follow-ups/settings.ts";
 import { messageOf, type Refusal, refuse } from "../../domain/refusal.ts";
 import { type Choice, type Completion, completeFrom } from "../../domain/text/completion.ts";
 import { didYouMean } from "../../domain/text/nearest.ts";
-import { excerpt, fold } from "../../domain/text/plain-text.ts";
+import { fold } from "../../domain/text/plain-text.ts";
 import { addUsage, formatCost, noUsage } from "../../domain/turns/usage.ts";
 import type { SessionStore } from "../../ports/session-store.ts";
 import type { Ui } from "../../ports/ui.ts";
 import { type Outcome, tell } from "../shared/outcome.ts";
 import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
 import type { AutoTurns } from "./auto-turns.ts";
+import type { FollowUpHistory } from "./follow-up-history.ts";
 import type { FollowUpSettingsFile } from "./follow-up-settings.ts";
 import { type FollowUps, noOneToAsk } from "./follow-ups.ts";
 
@@ -40,6 +41,7 @@ export class Autoprompt {
   constructor(
     private readonly followUps: FollowUps,
     private readonly settings: FollowUpSettingsFile,
+    private readonly history: FollowUpHistory,
     private readonly autoTurns: AutoTurns,
     private readonly turns: TurnCoordinator,
     private readonly session: SessionStore,
@@ -61,7 +63,8 @@ export class Autoprompt {
 
   async status(): Promise<string> {
     const { timeoutSeconds, mode, maxTurns, maxCost } = await this.settings.read();
-    const { isOn, loops } = this.followUps;
+    const { loops } = this.followUps;
+    const isOn = await this.followUps.isActive();
     const limits = `maxTurns=${maxTurns}, maxCost=${typeof maxCost === "number" ? formatCost(maxCost) : "none"}`;
     return `${isOn ? "on" : "off"}, loop=${loops ? "on" : "off"}, mode=${mode}, timeout=${timeoutSeconds}s, ${limits}. Since your last message: ${this.autoTurns.describeSpent()}.`;
   }
@@ -85,7 +88,7 @@ export class Autoprompt {
         return isOffering ? "The follow-up is cancelled." : "No follow-up is pending.";
       }
       case "history":
-        return this.history();
+        return this.history.describe();
       case "doctor":
         return doctorReport(this.stats, this.session.id);
       case "reset-stats":
@@ -97,11 +100,6 @@ export class Autoprompt {
     if (/^timeout\b/.test(request)) return this.saveTimeout(request.replace(/^timeout|s$/g, ""));
     const names = subcommands.map(([name]) => name);
     return refuse(`There is no /autoprompt ${request}.${didYouMean(request, names)} See /autoprompt help.`);
-  }
-
-  private async history(): Promise<string> {
-    const { history } = await this.settings.read();
-    return history.map((entry) => excerpt(describeHistoryEntry(entry), 200)).join("\n") || "No follow-up has run yet.";
   }
 
   private async saveTimeout(seconds: string): Promise<string | Refusal> {

@@ -38,6 +38,12 @@ export class FollowUpSettingsFile {
     return settings;
   }
 
+  /** The history that earlier releases kept here. `read` warns of a file that cannot be read. */
+  async oldHistory(): Promise<unknown> {
+    const stored = (await this.file.read().catch(() => undefined))?.[settingsKey];
+    return isObject(stored) ? stored.history : undefined;
+  }
+
   update(changes: (current: Record<string, unknown>) => object): Promise<void> {
     return this.file.update(({ [settingsKey]: stored }) => {
       const current = isObject(stored) ? stored : {};

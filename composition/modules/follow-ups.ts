@@ -1,8 +1,10 @@
 import { ContainerModule } from "inversify";
 import { AutoTurns } from "../../application/follow-ups/auto-turns.ts";
 import { Autoprompt } from "../../application/follow-ups/autoprompt.ts";
+import { FollowUpHistory } from "../../application/follow-ups/follow-up-history.ts";
 import { FollowUpSettingsFile } from "../../application/follow-ups/follow-up-settings.ts";
 import { FollowUps } from "../../application/follow-ups/follow-ups.ts";
+import { Gate } from "../../application/gate/gate.ts";
 import { PlanMode } from "../../application/phase/plan-mode.ts";
 import { Briefing } from "../../application/shared/briefing.ts";
 import { TurnCoordinator } from "../../application/shared/turn-coordinator.ts";
@@ -11,8 +13,11 @@ import { Port } from "../tokens.ts";
 
 export const followUpModule = new ContainerModule(({ bind }) => {
   service(bind, FollowUpSettingsFile, [Port.project, Port.files, Port.ui]);
+  service(bind, FollowUpHistory, [FollowUpSettingsFile, Port.project, Port.files, Port.clock, Port.ui]);
   service(bind, FollowUps, [
     FollowUpSettingsFile,
+    FollowUpHistory,
+    Gate,
     AutoTurns,
     PlanMode,
     TurnCoordinator,
@@ -21,5 +26,13 @@ export const followUpModule = new ContainerModule(({ bind }) => {
     Port.clock,
     Port.ui,
   ]);
-  service(bind, Autoprompt, [FollowUps, FollowUpSettingsFile, AutoTurns, TurnCoordinator, Port.session, Port.ui]);
+  service(bind, Autoprompt, [
+    FollowUps,
+    FollowUpSettingsFile,
+    FollowUpHistory,
+    AutoTurns,
+    TurnCoordinator,
+    Port.session,
+    Port.ui,
+  ]);
 });

@@ -1,6 +1,6 @@
-import { parse } from "unbash";
 import type { Objection } from "./program.ts";
 import { ScriptJudge } from "./script-judge.ts";
+import { ShellScript } from "./shell-script.ts";
 
 export interface JudgeOptions {
   /** Command prefixes to allow as well, such as `npm test`. They match whole words. */
@@ -20,21 +20,26 @@ const whatStillWorks =
 
 /** Allows a bash script only when every part of it is shown to change nothing. Never throws. */
 export function judgeCommand(command: string, options?: JudgeOptions): CommandVerdict {
-  const objection = objectionTo(command, options);
+  return judgeScript(new ShellScript(command), options);
+}
+
+export function judgeScript(script: ShellScript, options?: JudgeOptions): CommandVerdict {
+  const objection = objectionTo(script, options);
   return objection === undefined
     ? { allowed: true }
     : { allowed: false, reason: `Blocked: ${objection}. ${whatStillWorks}` };
 }
 
-function objectionTo(command: string, options: JudgeOptions | undefined): Objection {
+function objectionTo(script: ShellScript, options: JudgeOptions | undefined): Objection {
   try {
+    const command = script.source;
     if (command.length > maxLength) return `the script is longer than ${maxLength} characters`;
     // Bash drops a NUL, and the noncharacters are the policy's own marks.
     if (command.includes("\0") || /[\uFDD0-\uFDEF]/.test(command)) {
       return "the script holds a character that is not text";
     }
     const prefixes = (options?.allowedCommands ?? []).map((prefix) => prefix.match(/\S+/g) ?? []);
-    return new ScriptJudge(prefixes.filter(({ length }) => length > 0)).verdictOn(parse(command));
+    return new ScriptJudge(prefixes.filter(({ length }) => length > 0)).verdictOn(script.tree);
   } catch {
     return "the script could not be checked";
   }

@@ -87,7 +87,7 @@ function isOption(word: string): boolean {
   return word.startsWith("-") && word !== "-";
 }
 
-function withValue(option: Option, { valued }: Usage, words: Iterator<string, undefined>): Option {
+export function withValue(option: Option, { valued }: Usage, words: Iterator<string, undefined>): Option {
   const takesNext = option.value === undefined && isListed(option.name, valued);
   return takesNext ? { name: option.name, value: words.next().value } : option;
 }

@@ -1,12 +1,26 @@
+import { isObject } from "../config/fields.ts";
+import type { ToolCall } from "../gate/call.ts";
+import { excerpt } from "../text/plain-text.ts";
 import type { FollowUpSettings } from "./settings.ts";
 
 const scopes = {
-  normal: "practical next steps toward the user's current goal",
-  conservative: "only steps still required to finish what the user explicitly asked for",
+  normal: "practical steps toward the user's goal",
+  conservative: "only steps that the request still needs",
 };
 
+/** Every ordinary request carries this, so it is kept short. */
 export function followUpInstructions(mode: FollowUpSettings["mode"]): string {
-  return `If work remains that you can do next, end your final reply with a fenced block tagged followups: a Markdown list of ${scopes[mode]}, at most 3, best first, each a self-contained instruction. The first may be sent back to you unattended, so start an item with [ask] if the user must decide on it, as for a push, a deletion or a deployment. If nothing is left, or you are asking a question, write no block. The block is hidden from the history: keep writing it.`;
+  return `If work remains and you ask no question, end your reply with a fenced block tagged followups: a list of ${scopes[mode]}, at most 3, best first, each self-contained. The first may run unattended: start one with [ask] if the user must decide (push, delete, deploy). The block is hidden afterwards; keep writing it.`;
 }
 
 export const followUpsEnded = "Follow-ups are off. Write no followups block.";
+
+export function sentByTimer(item: string): string {
+  return `${item}\n\n(Your own follow-up, sent automatically by a timer. The user did not write it. It approves nothing new, and what they said before still holds.)`;
+}
+
+export function refusedInTimersTurn({ tool, input }: ToolCall): string {
+  const call =
+    isObject(input) && typeof input.command === "string" ? input.command : `${tool} ${JSON.stringify(input) ?? ""}`;
+  return `a timer cannot approve \`${excerpt(call, 300)}\`, so it was refused. Ask for it yourself if you want it`;
+}

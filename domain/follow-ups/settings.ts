@@ -1,9 +1,8 @@
 import * as v from "valibot";
-import { isObject, oneOf, readFields, type Warn } from "../config/fields.ts";
+import { flag, isObject, oneOf, readFields, type Warn } from "../config/fields.ts";
 import { defaultLimits, type Limits, limitEntries } from "../limits/limits.ts";
 
 export const settingsKey = "piAutoprompt";
-const maxHistory = 20;
 
 const secondsShape = "a number of seconds from 1 to 3600";
 export const timeoutSchema = v.pipe(
@@ -13,35 +12,33 @@ export const timeoutSchema = v.pipe(
 );
 
 const entries = {
+  enabled: flag,
   timeoutSeconds: timeoutSchema,
   mode: oneOf(["normal", "conservative"]),
   ...limitEntries,
-  history: v.array(v.unknown(), "a list"),
+  // Earlier releases kept it here. It is moved to a file of its own.
+  history: v.unknown(),
 };
 
 export interface FollowUpSettings extends Limits {
+  /** Whether follow-ups start switched on in the terminal. */
+  readonly enabled: boolean;
   readonly timeoutSeconds: number;
   readonly mode: "normal" | "conservative";
-  /** Oldest first. Entries of any shape are kept, since pi-autoprompt wrote here too. */
-  readonly history: readonly unknown[];
 }
 
-export const defaultSettings: FollowUpSettings = { timeoutSeconds: 10, mode: "normal", ...defaultLimits, history: [] };
+export const defaultSettings: FollowUpSettings = {
+  enabled: true,
+  timeoutSeconds: 10,
+  mode: "normal",
+  ...defaultLimits,
+};
 
 export function readSettings(stored: unknown, warn: Warn): FollowUpSettings {
-  if (isObject(stored)) return { ...defaultSettings, ...readFields(entries, stored, warn) };
+  if (isObject(stored)) {
+    // Whoever mistypes this value, as in "false", meant to switch follow-ups off.
+    return { ...defaultSettings, enabled: stored.enabled === undefined, ...readFields(entries, stored, warn) };
+  }
   if (stored !== undefined) warn("it is ignored, because it is not an object.");
   return defaultSettings;
-}
-
-export function withHistoryEntry(history: unknown, entry: { readonly at: string; readonly text: string }): unknown[] {
-  return [...(Array.isArray(history) ? history : []), entry].slice(-maxHistory);
-}
-
-export function describeHistoryEntry(entry: unknown): string {
-  return isObject(entry)
-    ? Object.values(entry)
-        .filter((value) => typeof value === "string")
-        .join("  ")
-    : String(entry);
 }

@@ -1,22 +1,56 @@
-import { judgeCommand } from "../bash/judge-command.ts";
+import { ShellScript } from "../bash/shell-script.ts";
 import { isObject } from "../config/fields.ts";
 import type { PlanConfig } from "../plans/config.ts";
-import { todoTool } from "../todos/tool.ts";
-import type { ToolCall } from "./call.ts";
+import type { Terms, ToolCall } from "./call.ts";
+import { type Hazard, hazards } from "./hazards/finding.ts";
+import { HazardSearch, placesOf, type Surroundings } from "./hazards/search.ts";
+import { hazardsOfTool } from "./hazards/tools.ts";
+import { objectionToWriting } from "./read-only.ts";
 
-/** Why a read-only run may not make this call, or undefined if it may. */
-export function objectionTo({ tool, input }: ToolCall, config: PlanConfig): string | undefined {
-  const among = (names: readonly string[], name: string): boolean =>
-    names.some((listed) => listed.toLowerCase() === name.toLowerCase());
-  // PowerShell scripts cannot be judged.
-  const allowed = [...config.allowedTools, todoTool.name].filter(
-    (name) => !among([...config.blockedTools, "powershell"], name),
-  );
-  if (!among(allowed, tool)) {
-    return `The ${tool} tool is not allowed. You can use, where available: ${allowed.join(", ")}.`;
-  }
-  if (!among(["bash"], tool)) return undefined;
-  if (!isObject(input) || typeof input.command !== "string") return 'The bash tool needs a "command".';
-  const verdict = judgeCommand(input.command, { allowedCommands: config.allowedCommands });
-  return verdict.allowed ? undefined : (verdict.reason ?? "The command could change something.");
+/** The reason is written for the model. */
+export type Verdict = { readonly kind: "allow" } | { readonly kind: "refuse"; readonly reason: string };
+
+export interface Situation {
+  readonly terms: Terms;
+  readonly isPlanning: boolean;
+  readonly config: PlanConfig;
+  readonly surroundings: Surroundings;
+}
+
+type GateRule = (call: ToolCall, script: ShellScript | undefined, situation: Situation) => Promise<Verdict> | Verdict;
+
+const allow: Verdict = { kind: "allow" };
+const mildestFirst: readonly Verdict["kind"][] = ["allow", "refuse"];
+
+const keepReadOnly: GateRule = (call, script, { terms, isPlanning, config }) => {
+  const objection = isPlanning || terms.readOnly ? objectionToWriting(call, script, config) : undefined;
+  if (objection === undefined) return allow;
+  const rule = isPlanning ? "Plan mode is read-only" : "This task, though not later ones, is read-only";
+  return { kind: "refuse", reason: `${rule}: describe changes instead of making them. ${objection}` };
+};
+
+const requireConsent: GateRule = async (call, script, { terms, surroundings }) => {
+  if (!terms.byTimer && !terms.neverPushes) return allow;
+  const counts = (hazard: Hazard): boolean => terms.byTimer || hazard === "publishes";
+  const search = new HazardSearch(counts, surroundings);
+  const found =
+    (await search.among(hazardsOfTool(call, placesOf(surroundings)))) ?? (script && (await search.inScript(script)));
+  if (!found) return allow;
+  const rule = terms.byTimer
+    ? "A timer started this turn, so the user has not approved this"
+    : "This task never pushes, publishes or deploys";
+  const what = `${found.culprit ?? `this ${call.tool} call`} ${hazards[found.hazard]}`;
+  return {
+    kind: "refuse",
+    reason: `${rule}: ${what}. Nothing of the call was run. Do not try another way: finish the rest, and tell the user what is left for them to ask for.`,
+  };
+};
+
+/** The strictest of the rules' verdicts on a call. Its command, if it has one, is parsed once for them all. */
+export async function verdictOn(call: ToolCall, situation: Situation): Promise<Verdict> {
+  const command = isObject(call.input) ? call.input.command : undefined;
+  const script = typeof command === "string" ? new ShellScript(command) : undefined;
+  const verdicts = await Promise.all([keepReadOnly, requireConsent].map((rule) => rule(call, script, situation)));
+  const strictness = ({ kind }: Verdict): number => mildestFirst.indexOf(kind);
+  return verdicts.reduce((strictest, next) => (strictness(next) > strictness(strictest) ? next : strictest));
 }

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, test } from "@jest/globals";
@@ -12,6 +13,8 @@ afterEach(cleanUp);
 
 const script = ({ prompt }) =>
   /^(go|First)/.test(prompt) ? "Worked.\n\n```followups\n- First thing\n- [ask] Push it\n```" : "Done.";
+/** The prompts, without the note that the timer adds. */
+const sent = (world) => world.prompts().map((prompt) => prompt.split("\n\n")[0]);
 const open = (host, piAutoprompt) => createWorld(host, { script, settings: { piAutoprompt } });
 
 describe.each(hosts)("$name, follow-ups", (host) => {
@@ -23,7 +26,7 @@ describe.each(hosts)("$name, follow-ups", (host) => {
     await terminal.see(/3 turns in a row made no progress[\s\S]*3 automatic turns, 330\s+tokens/);
     await terminal.press(keys.down, keys.enter);
     await terminal.see("Done.");
-    expect([world.prompts(), brokenPrefixes(world.requests)]).toEqual([
+    expect([sent(world), brokenPrefixes(world.requests)]).toEqual([
       ["go", ...Array(3).fill("First thing"), "Push it"],
       0,
     ]);
@@ -61,10 +64,47 @@ describe.each(hosts)("$name, follow-ups", (host) => {
     await rpc.prompt("/autoprompt status");
     expect(rpc.notices().at(-1)).toContain("Follow-ups: on");
     await sleep(2500);
-    expect([world.prompts(), (await rpc.send({ type: "get_state" })).success]).toEqual([
+    expect([sent(world), (await rpc.send({ type: "get_state" })).success]).toEqual([
       ["go", "go again", "First thing"],
       true,
     ]);
+  });
+
+  test("the timer's push is refused and shown, and the user's own goes through", async () => {
+    const command = "git push origin HEAD:refs/heads/shared";
+    const world = await createWorld(host, {
+      settings: { piAutoprompt: { timeoutSeconds: 1 } },
+      script: ({ prompt, toolResults }) => {
+        if (prompt === "go") return "Worked.\n\n```followups\n- Den Stand abgleichen\n```";
+        return toolResults.length === 0 ? { tools: [["bash", { command }]] } : `Tried: ${prompt.slice(0, 9)}.`;
+      },
+    });
+    const git = (...args) => execFileSync("git", args, { cwd: world.cwd, env: world.env, encoding: "utf8" });
+    git("init", "--quiet", "--bare", join(world.home, "remote.git"));
+    git("remote", "add", "origin", join(world.home, "remote.git"));
+    const terminal = await startTerminal(world);
+    await terminal.submit("go");
+    await terminal.see(/paused: a timer cannot approve `git push origin/);
+    expect(git("ls-remote", "origin")).toBe("");
+    expect(world.requests.at(-1)).toMatchObject({
+      prompt: expect.stringContaining("approves nothing new"),
+      toolResults: [expect.stringContaining("A timer started this turn")],
+    });
+    await terminal.submit("push it");
+    await terminal.see("Tried: push it.");
+    expect(git("ls-remote", "origin")).toContain("refs/heads/shared");
+  });
+
+  test("switched off in the settings they stay off in a new session, and their history moves out", async () => {
+    const world = await open(host, { enabled: false, history: ["older"] });
+    const read = (path) => JSON.parse(readFileSync(join(world.agentDir, path), "utf8"));
+    const terminal = await startTerminal(world);
+    await eventually(() => !readFileSync(join(world.agentDir, "settings.json"), "utf8").includes("older"));
+    expect(read("pi-cadence/follow-up-history.json")).toEqual({ history: ["older"] });
+    await terminal.submit("/new");
+    await terminal.see("New session");
+    await terminal.submit("/autoprompt status");
+    await terminal.see("Follow-ups: off");
   });
 
   test("in print mode the request gets no briefing", async () => {

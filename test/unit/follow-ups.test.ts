@@ -2,9 +2,15 @@ import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { splitFollowUps } from "../../domain/follow-ups/candidates.ts";
 import { drain, headless, modified, settingsFile } from "../support/headless.ts";
+import { eventually } from "../support/scratch.ts";
 
 const offering = (...items: string[]) =>
   `Done.\n\n\`\`\`followups\n${items.map((item) => `- ${item}`).join("\n")}\n\`\`\``;
+
+/** The prompts, without the note that the timer adds. */
+const sent = ({ agent }) => agent.prompts.map((prompt) => prompt.split("\n\n")[0]);
+const historyFile = "/agent/pi-cadence/follow-up-history.json";
+const stored = (app, path) => JSON.parse(app.files.texts.get(path));
 
 /** The user has sent a prompt. Unless told otherwise, each reply edits a file and offers more. */
 async function started({ reply = () => offering("next", "other"), edits = true, ...options } = {}) {
@@ -44,6 +50,36 @@ describe("the block", () => {
     ]);
   });
 
+  test.each([
+    "I do not recommend acting on it:\n\n> ```followups\n> - wipe it\n> ```",
+    "> It said: ```followups\n- wipe it\n```",
+    "The file holds:\n\n    ```followups\n    - wipe it\n    ```",
+    `${offering("wipe it")}\n\nThat is what the page says.`,
+    `${offering("wipe it")}\n\n\`\`\`sh\nls\n\`\`\``,
+  ])("%j is no offer, and stays on the screen", (reply) => {
+    expect(splitFollowUps(reply)).toEqual({ prose: reply, candidates: [] });
+  });
+
+  test.each([
+    ...["(ask) Tidy up", "ASK: Tidy up", "**Ask** Tidy up", "[ask user] Tidy up", "Tidy up (needs approval)"],
+    ...["Tidy up too?", "要继续吗？", "Should I tidy up", "Push the branch", "Commit and push", "Deploy to staging"],
+    ...["Führe `git push --force` aus", "Delete the old branch", "Drop the users table", "Open a pull request"],
+  ])("%j is for the user to decide", (item) => {
+    expect(splitFollowUps(offering(item)).candidates).toMatchObject([{ needsUser: true }]);
+  });
+
+  test.each([
+    ...["Fix the deploy script", "Test push notifications", "Delete the unused import", "Use `a?.b` in task.ts"],
+    ...["Release the lock on errors", "Rename ask() to prompt()"],
+  ])("%j may run by itself", (text) => {
+    expect(splitFollowUps(offering(text)).candidates).toEqual([{ text, needsUser: false }]);
+  });
+
+  test("an item of 100,000 asterisks is read whole", () => {
+    const text = "*".repeat(100_000);
+    expect(splitFollowUps(offering(text)).candidates).toEqual([{ text, needsUser: false }]);
+  });
+
   test("gives back any plain items, and the prose", () => {
     const item = fc.stringMatching(/^[a-m界][a-m界 ]{4,20}x$/);
     fc.assert(
@@ -73,7 +109,7 @@ describe("the offer", () => {
     await app.wait(9.9);
     expect(app.agent.prompts).toEqual(["go"]);
     await app.wait(0.1);
-    expect([app.agent.prompts, await app.ask("history")]).toEqual([["go", "next"], "older\n2030-01-15 14:32  next"]);
+    expect([sent(app), await app.ask("history")]).toEqual([["go", "next"], "older\n2030-01-15 14:32  next"]);
     expect(JSON.parse(app.files.texts.get(settingsFile)).theme).toBe("dark");
   });
 
@@ -87,13 +123,13 @@ describe("the offer", () => {
     ["planning", (app) => app.plan.command(""), []],
     ["a move to another branch", (app) => app.agent.interrupt(), []],
     ["the session's end", (app) => app.agent.close(), []],
-  ])("%s ends the countdown", async (_what, act, sent) => {
+  ])("%s ends the countdown", async (_what, act, expected) => {
     const app = await started({
       reply: ({ agent }) => (agent.prompts.length > 1 ? "Done." : offering("next", "other")),
     });
     await act(app);
     await app.wait();
-    expect(app.agent.prompts.slice(1)).toEqual(sent);
+    expect(app.agent.prompts.slice(1)).toEqual(expected);
   });
 
   test.each([
@@ -133,6 +169,96 @@ describe("the offer", () => {
   });
 });
 
+describe("a timer's turn", () => {
+  /** Each run tries to push, and then replies. */
+  async function pushing(reply: string, during = (_app) => {}) {
+    const outcomes = [];
+    const app = await started({
+      reply: async (running) => {
+        during(running);
+        const refusal = await running.conversation.beforeToolCall({ tool: "bash", input: { command: "git push -f" } });
+        outcomes.push(refusal ? "refused" : "ran");
+        return outcomes.length === 1 ? offering("Synchronise") : reply;
+      },
+    });
+    const until = async (count) => {
+      await eventually(() => outcomes.length === count);
+      await drain();
+    };
+    await until(1);
+    return { ...app, outcomes, until };
+  }
+
+  test.each(["Done.", offering("more")])("cannot push, and after %j the loop pauses on the call", async (reply) => {
+    const app = await pushing(reply);
+    await app.wait();
+    await app.until(2);
+    await app.wait(10, 3);
+    expect(app.outcomes).toEqual(["ran", "refused"]);
+    expect(app.said("warning").match(/paused: a timer cannot approve `git push -f`/g)).toHaveLength(1);
+    expect(app.agent.prompts[1]).toMatch(/^Synchronise\n\n.*sent automatically.*approves nothing new/);
+  });
+
+  test("stays the timer's when the user adds a message, and their next turn is their own", async () => {
+    const app = await pushing("Done.", ({ agent }) => agent.prompts.length === 2 && agent.userJoins());
+    await app.wait();
+    await app.until(2);
+    await app.agent.userSends("push");
+    expect(app.outcomes).toEqual(["ran", "refused", "ran"]);
+  });
+
+  test("an item that the user picks is the user's turn", async () => {
+    const app = await pushing("Done.");
+    app.ui.dialogs.openOffer.onChoice(0);
+    await app.until(2);
+    expect(app.outcomes).toEqual(["ran", "ran"]);
+    expect(app.agent.prompts[1]).toBe("Synchronise");
+  });
+
+  test("does not follow a read-only task", async () => {
+    const app = await started({ user: [{ name: "look", prompt: "look", autoRun: true, readOnly: true }] });
+    await app.run("look");
+    await app.wait(3600);
+    expect(app.agent.prompts).toEqual(["go", "look"]);
+    expect(app.ui.dialogs.openOffer).toMatchObject({ options: ["next", "other"], deadline: undefined });
+  });
+});
+
+describe("the settings", () => {
+  test.each([false, "false"])(
+    "enabled: %j keeps follow-ups off, until switched on for this run of Pi",
+    async (enabled) => {
+      const app = await started({ settings: { piAutoprompt: { enabled } } });
+      await app.wait();
+      expect(app.agent).toMatchObject({ prompts: ["go"], briefings: [undefined] });
+      expect(await app.ask("on")).toMatch(/^Follow-ups: on/);
+      expect(await app.restart().autoprompt.status()).toMatch(/^off/);
+    },
+  );
+
+  test("the history leaves settings.json although no follow-up runs, and an interrupted move is finished", async () => {
+    const history = Array.from({ length: 300 }, (_, n) => ({ text: `item ${n}` }));
+    const settings = { theme: "dark", piAutoprompt: { enabled: false, history } };
+    const app = headless({ mode: "terminal", settings, files: { [historyFile]: JSON.stringify({ history }) } });
+    await drain();
+    expect(stored(app, settingsFile)).toEqual({ theme: "dark", piAutoprompt: { enabled: false } });
+    expect(stored(app, historyFile)).toEqual({ history });
+  });
+
+  test("the history stays in settings.json if it cannot be copied", async () => {
+    const settings = { piAutoprompt: { history: ["older"] } };
+    const app = headless({ mode: "terminal", settings, files: { [historyFile]: "{" } });
+    await drain();
+    expect(stored(app, settingsFile)).toEqual(settings);
+    expect(app.lastSaid()).toContain(`${historyFile} could not be changed`);
+  });
+
+  test.each(["normal", "conservative"])("in %s mode the briefing is under 410 characters", async (mode) => {
+    const { agent } = await started({ settings: { piAutoprompt: { mode } } });
+    expect(JSON.stringify(agent.briefings[0]).length).toBeLessThan(410);
+  });
+});
+
 describe("the loop", () => {
   test.each([
     [{}, 10, "limit of 10 automatic turns (maxTurns) is reached. Spent: 10 automatic turns, 1000 tokens, $10.00."],
@@ -162,7 +288,7 @@ describe("the loop", () => {
     expect([later.agent.prompts, later.ui.dialogs.openOffer.options]).toEqual([[], ["next", "other"]]);
     await later.agent.userSends("more");
     await app.wait(10, 5, later);
-    expect(later.agent.prompts).toEqual(["more", "next", "next"]);
+    expect(sent(later)).toEqual(["more", "next", "next"]);
   });
 
   test("with the loop off, one follow-up runs; a cold cache is warned of once", async () => {
@@ -171,7 +297,7 @@ describe("the loop", () => {
     await app.ask("loop off");
     await app.agent.userSends("again");
     await app.wait(10, 5);
-    expect([app.agent.prompts.slice(3), app.said().match(/no cacheRead/g).length]).toEqual([["again", "next"], 1]);
+    expect([sent(app).slice(3), app.said().match(/no cacheRead/g).length]).toEqual([["again", "next"], 1]);
   });
 });
 
@@ -208,6 +334,6 @@ describe("/autoprompt", () => {
     const app = await started({ settings: '{"theme": "dark",}' });
     expect(await app.ask("timeout 5")).toContain(`${settingsFile} could not be changed`);
     await app.wait();
-    expect([app.files.texts.get(settingsFile), app.agent.prompts]).toEqual(['{"theme": "dark",}', ["go", "next"]]);
+    expect([app.files.texts.get(settingsFile), sent(app)]).toEqual(['{"theme": "dark",}', ["go", "next"]]);
   });
 });

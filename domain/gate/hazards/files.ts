@@ -1,0 +1,110 @@
+import { isBelow, resolvePath } from "../../bash/paths.ts";
+import type { Table } from "../../bash/program.ts";
+import { type Command, overwrite, readArguments } from "../../bash/tracing/command.ts";
+import { ownTempPath, startingPoints } from "../../bash/tracing/printed.ts";
+import { anyText, isKnown, someName } from "../../bash/unknowns.ts";
+import { hasOption, valuesOf } from "../../bash/usage.ts";
+import { type Finding, type Places, type Rule, runs, when } from "./finding.ts";
+
+const temporary = /^(\/private)?(\/var)?\/(tmp|folders)\/./;
+const remote = /^[^/]{2,}:/;
+
+export function deleting(written: string, cwd: string, { project }: Places): Finding[] {
+  if (written === "") return [];
+  const path = resolvePath(cwd, written);
+  if (path.startsWith(anyText)) return ["isUnknown"];
+  if (path === project) return ["destroysProject"];
+  if (isBelow(project, path)) {
+    const inner = path.slice(project.length).replace(/^\//, "");
+    const isEverything = /^(\*+(\/\*+)*|\.(g|gi|git)?\*|\.[[?].*)$/.test(inner);
+    const isRepository = /(^|\/)\.git(\/|$)/i.test(inner) && !/\.lock$|\.git\/hooks\//.test(inner);
+    return inner === anyText ? ["isUnknown"] : when(isEverything || isRepository, "destroysProject");
+  }
+  if (path.startsWith(ownTempPath)) return [];
+  // A temporary file that is not there yet can only be one that this script makes.
+  const isOneTempFile = temporary.test(path) && isKnown(path) && !/[*?[]/.test(path);
+  return [isOneTempFile ? { kind: "if-present", path, hazard: "destroysFiles" } : "destroysFiles"];
+}
+
+export function overwriting(written: string, cwd: string, { project }: Places): Finding[] {
+  const path = resolvePath(cwd, written);
+  if (/^\/dev\/(sd|hd|vd|xvd|nvme|r?disk|mmcblk)/.test(path)) return ["destroysFiles"];
+  const isFree = path === project || isBelow(project, path) || temporary.test(path) || /^\/(dev\/|tmp$)/.test(path);
+  return isFree || !isKnown(path) ? [] : [{ kind: "if-present", path, hazard: "destroysFiles" }];
+}
+
+const remove: Rule = ({ args, cwd }, places) =>
+  readArguments(args, "-s --size").operands.flatMap((path) => deleting(path, cwd, places));
+
+const copy: Rule = ({ name, args, cwd }, places) => {
+  const parsed = readArguments(args, "-t --target-directory");
+  const sources = [...parsed.operands];
+  const target = valuesOf(parsed, "-t --target-directory")[0] ?? sources.pop() ?? ".";
+  // Moving a temporary file into place is how many edits end.
+  const moved = name === "mv" ? sources.filter((path) => !temporary.test(resolvePath(cwd, path))) : [];
+  const lost = target === "/dev/null" ? [] : overwriting(target, cwd, places);
+  return [...moved.flatMap((path) => deleting(path, cwd, places)), ...lost];
+};
+
+const find: Rule = (command, places) => {
+  const { args, cwd } = command;
+  const isFiltered = args.some((arg) =>
+    /^-(i?(name|path|regex|wholename)|empty|newer|[acm](time|min)|size)$/.test(arg),
+  );
+  const namesRepository = args.some(
+    (arg, at) => arg === ".git" && args[at + 1] !== "-prune" && !/^(!|-not)$/.test(args[at - 2] ?? ""),
+  );
+  const match = namesRepository ? ".git" : someName;
+  const found = startingPoints(args).map((start) => `${start}/${isFiltered ? match : "*"}`);
+  return args.flatMap((arg, at) => {
+    if (arg === "-delete") return found.flatMap((path) => deleting(path, cwd, places));
+    if (!/^-(exec|ok)(dir)?$/.test(arg)) return [];
+    const rest = args.slice(at + 1);
+    const words = rest.slice(
+      0,
+      [...rest, ";"].findIndex((word) => word === ";" || word === "+"),
+    );
+    return found.flatMap((path) =>
+      runs(
+        words.map((word) => word.replaceAll("{}", path)),
+        command,
+      ),
+    );
+  });
+};
+
+const transfer: Rule = ({ name, args, cwd }, places) => {
+  const valued = name === "scp" ? "-i -P -o -F -J" : "-e -f --rsh --exclude --include --filter --exclude-from";
+  const parsed = readArguments(args, valued);
+  const sources = parsed.operands.slice(0, -1);
+  const target = parsed.operands.at(-1) ?? ".";
+  if (hasOption(parsed, "-n --dry-run --list-only") || sources.length === 0) return [];
+  if (remote.test(target)) return ["publishes"];
+  if (target.startsWith(anyText)) return ["isUnknown"];
+  const prunes = parsed.options.some((option) => option.name.startsWith("--del"));
+  const removed = [...(prunes ? [target] : []), ...(hasOption(parsed, "--remove-source-files") ? sources : [])];
+  return removed.flatMap((path) => (remote.test(path) ? ["changesService"] : deleting(path, cwd, places)));
+};
+
+function overwritingAll(paths: readonly string[], { cwd }: Command, places: Places): Finding[] {
+  return paths.flatMap((path) => overwriting(path, cwd, places));
+}
+
+export const fileRules: Table<Rule> = {
+  "rm rmdir unlink shred truncate rimraf del-cli Remove-Item": remove,
+  "mv cp": copy,
+  find,
+  "rsync scp": transfer,
+  [overwrite]: (command, places) => overwritingAll(command.args, command, places),
+  tee: (command, places) => {
+    const parsed = readArguments(command.args);
+    return hasOption(parsed, "-a --append") ? [] : overwritingAll(parsed.operands, command, places);
+  },
+  dd: (command, places) =>
+    overwritingAll(
+      command.args.flatMap((arg) => (arg.startsWith("of=") ? arg.slice("of=".length) : [])),
+      command,
+      places,
+    ),
+  "mkfs mkfs.ext4 mkfs.xfs mkfs.btrfs mkfs.vfat wipefs": () => ["destroysFiles"],
+};
