@@ -12,6 +12,8 @@ export type Shell = (script: string) => Launch;
 /** Test runners take this to mean that they must run once, and neither watch nor ask. */
 const unattended = { CI: "true" };
 
+const notPosix = /\b(?:cmd|pwsh|powershell|fish|nu)(?:\.exe)?$/i;
+
 export function systemShell(script: string): Launch {
   if (isWindows) return { program: inSystem32("cmd.exe"), args: ["/d", "/s", "/c", `"${script}"`], isVerbatim: true };
   return { program: existsSync("/bin/bash") ? "/bin/bash" : "sh", args: ["-c", script] };
@@ -38,10 +40,10 @@ export function startScript({ script, cwd, timeoutMs }: ShellScript, shell: Shel
   };
 }
 
-/** Sees to it that a pipeline fails when an earlier command in it fails. cmd.exe has no way to. */
+/** Sees to it that a pipeline fails when an earlier command in it fails. */
 async function launchOf(script: string, shell: Shell): Promise<Launch> {
   const launch = shell(script);
-  if (!script.includes("|") || launch.isVerbatim) return launch;
-  const { withPipefail, withStrictPipelines } = await import("../../domain/checks/strict-pipelines.ts");
-  return shell(/bash(?:\.exe)?$/i.test(launch.program) ? withStrictPipelines(script) : withPipefail(script));
+  if (!script.includes("|") || notPosix.test(launch.program)) return launch;
+  const { withStrictPipelines } = await import("../../domain/checks/strict-pipelines.ts");
+  return shell(withStrictPipelines(script));
 }

@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { parseJsonc } from "../config/jsonc.ts";
 import { isRefusal } from "../refusal.ts";
 import type { Folder, Purpose } from "./project-command.ts";
+import { shellQuoted } from "./shell-quoted.ts";
 import { type Scripts, withoutWatching } from "./watch-mode.ts";
 
 const manifestSchema = v.object({
@@ -35,7 +36,7 @@ export function packageScriptCommand(purpose: Purpose, folder: Folder, above: re
   if (sibling) return `${manager} run ${sibling}`;
   if (once === undefined) return undefined;
   const before = scripts[`pre${purpose}`] ? `${manager} run pre${purpose} && ` : "";
-  return `${before}${shellOf(manager, folders)} '${once.replaceAll("'", "'\\''")}'`;
+  return `${before}${shellOf(manager, folders)} ${shellQuoted(once)}`;
 }
 
 function manifestOf({ texts }: Folder): v.InferOutput<typeof manifestSchema> {

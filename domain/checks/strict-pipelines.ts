@@ -1,4 +1,5 @@
 import { type Pipeline, parse } from "unbash";
+import { shellQuoted } from "./shell-quoted.ts";
 
 // `set -o pipefail` is not enough. It fails `yes | head`, and no exit code tells a program that was cut off from one
 // that failed: Node and Python exit with 1 for both. So once a reader has ended, the rest of its input is read and
@@ -13,31 +14,32 @@ const killedBySigpipe = 141;
 /** On one line, so that bash's messages keep the script's own line numbers. */
 const helpers = `
   __cadence_drain() {
-    local status=$? bytes=0 deadline=$((SECONDS + ${maxSeconds})) size;
+    local code=$? bytes=0 deadline=$((SECONDS + ${maxSeconds})) size=0;
     set +ex;
     while size=$(dd bs=65536 count=1 2>/dev/null | wc -c); ((size > 0)); do
       if (((bytes += size) > ${maxBytes} || SECONDS >= deadline)); then
-        exit $((status == 0 ? ${cutOffAndPassed} : ${cutOffAndFailed}));
+        exit $((code == 0 ? ${cutOffAndPassed} : ${cutOffAndFailed}));
       fi;
     done;
-    exit $status;
+    exit $code;
   };
   __cadence_judge() {
-    local codes=("$@") at code next=0;
-    for ((at = $# - 1; at >= 0; at--)); do
-      code=\${codes[at]};
-      if ((next != ${cutOffAndPassed} && next != ${cutOffAndFailed})); then
-        if ((code == ${cutOffAndFailed})); then exit 1; fi;
-        if ((code != 0 && code != ${cutOffAndPassed} && (code != ${killedBySigpipe} || at == $# - 1))); then exit $code; fi;
-      fi;
-      next=$code;
+    local verdict=0 code=0;
+    while (($# > 0)); do
+      code=$1;
+      shift;
+      case "$code \${1-last}" in
+        *" ${cutOffAndPassed}" | *" ${cutOffAndFailed}" | "0 "* | "${cutOffAndPassed} "* | "${killedBySigpipe} "[0-9]*) ;;
+        "${cutOffAndFailed} "*) verdict=1;;
+        *) verdict=$code;;
+      esac;
     done;
-    exit 0;
+    exit $verdict;
   };`.replace(/\n */g, " ");
 
 // Traps run even where `exit` or `set -e` ends a command early.
 // The space keeps a parenthesis before it from starting arithmetic.
-const openPipeline = ` ( trap '__cadence_judge "\${PIPESTATUS[@]}"' EXIT; `;
+const openPipeline = ` ( trap '__cadence_judge \${PIPESTATUS[@]-\${pipestatus[@]}}' EXIT; `;
 const openReader = "( trap __cadence_drain EXIT; ";
 
 interface Insertion {
@@ -45,21 +47,23 @@ interface Insertion {
   readonly text: string;
 }
 
-/** A bash script in which a pipeline fails when any command in it fails, unless that one's reader cut it off. */
+const pipefail = "(set -o pipefail) 2>/dev/null && set -o pipefail";
+
+/**
+ * A script in which a pipeline fails when any command in it fails, unless that one's reader cut it off.
+ * It asks which shell runs it, because a `shellPath` may be a wrapper of any name.
+ */
 export function withStrictPipelines(script: string): string {
   // Such a script judges its pipelines itself, and needs them as they are.
-  if (script.includes("PIPESTATUS")) return script;
+  if (/pipestatus/i.test(script)) return script;
   const parsed = parse(script);
-  if (parsed.errors?.length) return withPipefail(script);
+  if (parsed.errors?.length) return `${pipefail}; ${script}`;
   const insertions = [...new Set(pipelinesIn(parsed))].flatMap(insertionsFor).sort((a, b) => a.at - b.at);
   if (insertions.length === 0) return script;
   const pieces = insertions.map(({ at, text }, index) => text + script.slice(at, insertions[index + 1]?.at));
-  return `${helpers} ${script.slice(0, insertions[0]?.at)}${pieces.join("")}`;
-}
-
-/** For a shell other than bash, which may not know the option. */
-export function withPipefail(script: string): string {
-  return `(set -o pipefail) 2>/dev/null && set -o pipefail; ${script}`;
+  const strict = `${helpers} ${script.slice(0, insertions[0]?.at)}${pieces.join("")}`;
+  const isBashOrZsh = `[ -n "\${BASH_VERSION-}\${ZSH_VERSION-}" ]`;
+  return `if ${isBashOrZsh}; then eval ${shellQuoted(strict)}; else ${pipefail}; eval ${shellQuoted(script)}; fi`;
 }
 
 function insertionsFor({ commands }: Pipeline): Insertion[] {
