@@ -1,3 +1,4 @@
+import { parseFrontmatter } from "@mariozechner/pi-coding-agent";
 import type { PromptSource, Prompts } from "../../ports/prompts.ts";
 import type { Host } from "./host.ts";
 
@@ -14,5 +15,19 @@ export class PiPrompts implements Prompts {
       origin: scope === "project" ? "project" : "user",
       path,
     }));
+  }
+
+  parseYaml(yaml: string): unknown {
+    return parseFrontmatter(`---\n${yaml}\n---`).frontmatter;
+  }
+
+  lastMessage(): string | undefined {
+    const content = this.host.context.sessionManager
+      .getBranch()
+      .flatMap((entry) => (entry.type === "message" && entry.message.role === "user" ? [entry.message.content] : []))
+      .at(-1);
+    return typeof content === "object"
+      ? content.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n")
+      : content;
   }
 }

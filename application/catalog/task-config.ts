@@ -1,15 +1,25 @@
 import { isRefusal, type Refusal, refuse } from "../../domain/refusal.ts";
 import { buildCatalog, type Catalog } from "../../domain/tasks/catalog.ts";
+import type { Takeover } from "../../domain/tasks/takeovers.ts";
 import { emptyTaskFile, parseTaskFile, type TaskFile } from "../../domain/tasks/task-file.ts";
 import type { FileSystem } from "../../ports/file-system.ts";
 import type { Project } from "../../ports/project.ts";
 import type { Ui } from "../../ports/ui.ts";
 import { ConfigFile } from "../shared/config-file.ts";
+import { type Trust, trustIn } from "../shared/project-trust.ts";
+import { ApprovalFile } from "./approval-file.ts";
+import type { PromptFilesByOwner } from "./prompt-library.ts";
+
+export interface Loaded {
+  readonly catalog: Catalog;
+  /** One for each file that had to be left out. */
+  readonly notices: readonly string[];
+  /** Whether the built-in tasks are there only because a file could not be read. */
+  readonly usesStandIns: boolean;
+}
 
 /** The user's and the project's do-always.json. They are only ever read. */
 export class TaskConfig {
-  /** Whether `latest` has the built-in tasks only because a file could not be read. */
-  usesStandIns = false;
   private loaded: Catalog | undefined;
   private readonly userFile: ConfigFile<TaskFile>;
   private readonly projectFile: ConfigFile<TaskFile>;
@@ -30,33 +40,49 @@ export class TaskConfig {
     this.projectFile = open("project", project.cwd, ".pi");
   }
 
-  /** As of the last `load`, for callers that cannot wait. */
+  /** The settings as of the last `load`, for callers that cannot wait. */
   get latest(): Catalog {
     return this.loaded ?? buildCatalog(emptyTaskFile, emptyTaskFile);
   }
 
-  /** The catalog, and a notice for each file that had to be left out of it. */
-  async load(): Promise<{ catalog: Catalog; notices: string[] }> {
-    const [user, project] = await Promise.all([this.userFile.read(), this.readProjectFile()]);
+  /** Without prompt files the catalog lacks their tasks, and is good for its settings. */
+  async load(prompts?: PromptFilesByOwner): Promise<Loaded> {
+    const trust = await trustIn(this.project, this.files);
+    const [user, project] = await Promise.all([this.userFile.read(), this.readProjectFile(trust)]);
     const usable = (file: TaskFile | Refusal | undefined): TaskFile =>
       !file || isRefusal(file) ? emptyTaskFile : file;
-    this.loaded = buildCatalog(usable(user), usable(project));
-    const isBroken = isRefusal(user) || (isRefusal(project) && this.project.isTrusted());
-    this.usesStandIns = isBroken && this.latest.tasks[0]?.origin === "built-in";
+    const catalog = buildCatalog(
+      { ...usable(user), ...prompts?.user },
+      trust === "never" ? emptyTaskFile : { ...usable(project), ...prompts?.project },
+      await this.approvals(trust),
+    );
+    this.loaded = catalog;
+    const isBroken = isRefusal(user) || (isRefusal(project) && trust !== "never");
     return {
-      catalog: this.latest,
+      catalog,
       notices: [user, project].filter(isRefusal).map(({ reason }) => `${reason} It is ignored until that changes.`),
+      usesStandIns: isBroken && !catalog.builtIns && catalog.tasks.some(({ origin }) => origin === "built-in"),
     };
   }
 
   async describe(): Promise<string[][]> {
+    const isTrusted = (await trustIn(this.project, this.files)) !== "never";
     const untrusted = [`${this.projectFile.path}: not read, as the project is not trusted`];
-    return [await this.userFile.describe(), this.project.isTrusted() ? await this.projectFile.describe() : untrusted];
+    return [await this.userFile.describe(), isTrusted ? await this.projectFile.describe() : untrusted];
   }
 
-  private async readProjectFile(): Promise<TaskFile | Refusal | undefined> {
-    if (this.project.isTrusted()) return this.projectFile.read();
+  /** If the approvals cannot be read there are none. Trying to give one says why. */
+  private async approvals(trust: Trust): Promise<(takeover: Takeover) => boolean> {
+    if (trust === "always") return () => true;
+    return new ApprovalFile(this.project, this.files).read().catch(() => () => false);
+  }
+
+  private async readProjectFile(trust: Trust): Promise<TaskFile | Refusal | undefined> {
+    if (trust !== "never") return this.projectFile.read();
     const { path } = this.projectFile;
-    return (await this.files.exists(path)) ? refuse(`${path} is in a project that is not trusted.`) : undefined;
+    const cause = this.project.isTrusted()
+      ? ': your "defaultProjectTrust" is "never", and /trust has not saved it'
+      : "";
+    return (await this.files.exists(path)) ? refuse(`${path} is in a project that is not trusted${cause}.`) : undefined;
   }
 }

@@ -2,7 +2,7 @@ import { describeCommits } from "../../domain/commits.ts";
 import { isRefusal, messageOf, type Refusal, refuse } from "../../domain/refusal.ts";
 import { type Menu, tasksForCommits } from "../../domain/tasks/menu.ts";
 import { type Inputs, takesCommits } from "../../domain/tasks/placeholders.ts";
-import type { Task } from "../../domain/tasks/task.ts";
+import { categoryOf, type Task } from "../../domain/tasks/task.ts";
 import { counted } from "../../domain/text/plain-text.ts";
 import type { Clock } from "../../ports/clock.ts";
 import type { GitHistory } from "../../ports/git.ts";
@@ -41,14 +41,14 @@ export class CommitTasks {
     return chosen ? this.singles.run(chosen, menu.catalog, inputs) : "done";
   }
 
-  /** The user's pick, or outside the terminal the first whose guards hold. */
+  /** The user's pick, or outside the terminal the first Plan task whose guards hold. */
   private async taskFor(commitCount: number, candidates: readonly Task[]): Promise<Task | Refusal | undefined> {
     const { terminal, dialogs } = this.ui;
     if (terminal && dialogs && candidates.length > 0) {
       const label = ({ name, description }: Task): string => (description ? `${name}: ${description}` : name);
       return choose(dialogs, { title: `Run on ${counted(commitCount, "commit")}`, items: candidates, label });
     }
-    for (const candidate of candidates) {
+    for (const candidate of candidates.filter((task) => categoryOf(task) === "Plan")) {
       if (!isRefusal(await this.singles.prompt(candidate, {}))) return candidate;
     }
     return refuse('No task can run on commits. It takes a Plan task without "notForCommits" whose guards hold.');

@@ -1,18 +1,22 @@
-import { resolveSteps } from "../../domain/chains/steps.ts";
+import { notStarted, resolveSteps, savedChain, stepNames, storedSteps } from "../../domain/chains/steps.ts";
 import { planBlockNote } from "../../domain/proposals/wording.ts";
-import { isRefusal } from "../../domain/refusal.ts";
+import { isRefusal, type Refusal } from "../../domain/refusal.ts";
 import type { Catalog } from "../../domain/tasks/catalog.ts";
 import { complete } from "../../domain/tasks/completion.ts";
 import { conditionNeeds } from "../../domain/tasks/conditions.ts";
-import { listChains, listTasks } from "../../domain/tasks/listing.ts";
+import { listChains, listPending, listTasks } from "../../domain/tasks/listing.ts";
 import { buildMenu, findTask, type Menu } from "../../domain/tasks/menu.ts";
 import { type Inputs, promptNeeds, renderPrompt } from "../../domain/tasks/placeholders.ts";
-import { parseRequest } from "../../domain/tasks/request.ts";
+import { parseRequest, unquote } from "../../domain/tasks/request.ts";
+import { whyUnfit } from "../../domain/tasks/slash.ts";
 import { asksForPlan, type Task } from "../../domain/tasks/task.ts";
+import type { Loop } from "../../domain/tasks/task-file.ts";
 import type { Completion } from "../../domain/text/completion.ts";
-import { lines } from "../../domain/text/joined.ts";
+import { lines, paragraphs } from "../../domain/text/joined.ts";
 import type { Ui } from "../../ports/ui.ts";
-import type { TaskConfig } from "../catalog/task-config.ts";
+import type { Approvals } from "../catalog/approvals.ts";
+import type { Library } from "../catalog/library.ts";
+import type { Loaded } from "../catalog/task-config.ts";
 import type { Proposals } from "../proposals/proposals.ts";
 import { fail, type Outcome, tell } from "../shared/outcome.ts";
 import type { Workspace } from "../shared/workspace.ts";
@@ -20,16 +24,21 @@ import type { Chains } from "./chains.ts";
 import type { CommitTasks } from "./commit-tasks.ts";
 import type { SingleTasks } from "./single-tasks.ts";
 
+interface ChainRunner extends Pick<Chains, "resume"> {
+  run(steps: readonly Task[], catalog: Catalog, inputs: Inputs, loop?: Loop): Promise<Outcome>;
+}
+
 /** The /do-always command. */
 export class Tasks {
   private loadingMenus = 0;
 
   constructor(
-    private readonly config: TaskConfig,
+    private readonly library: Library,
+    private readonly approvals: Approvals,
     private readonly workspace: Workspace,
     private readonly singles: SingleTasks,
     private readonly commits: CommitTasks,
-    private readonly chains: Chains,
+    private readonly chains: ChainRunner,
     private readonly proposals: Proposals,
     private readonly ui: Ui,
   ) {}
@@ -41,18 +50,18 @@ export class Tasks {
     // The shortcut, pressed again while git is slow.
     if (request.kind === "select" && this.loadingMenus > 0) return "done";
     this.loadingMenus++;
-    const menu = await this.catalog()
-      .then((catalog) => this.menuOf(catalog))
-      .finally(() => this.loadingMenus--);
-    const runsSomething = ["task", "chain", "resume"].includes(request.kind);
-    if (runsSomething && !this.ui.dialogs && this.config.usesStandIns) {
+    const isQuick = request.kind === "select" && this.ui.terminal !== undefined;
+    const { menu, usesStandIns } = await this.open(isQuick ? this.library.glance() : this.library.load()).finally(
+      () => this.loadingMenus--,
+    );
+    if (["task", "chain", "resume"].includes(request.kind) && !this.ui.dialogs && usesStandIns) {
       return fail(this.ui, "Nothing was run, as a built-in task would stand in for yours. Fix that file first.");
     }
     switch (request.kind) {
       case "select":
         return this.select(menu, inputs);
       case "list":
-        return tell(this.ui, listTasks(menu));
+        return tell(this.ui, paragraphs(listTasks(menu), listPending(menu.catalog)));
       case "list-chains":
         return tell(this.ui, listChains(menu.catalog));
       case "list-details":
@@ -61,47 +70,89 @@ export class Tasks {
         return this.proposals.reopen();
       case "resume":
         return this.chains.resume(menu);
-      case "task": {
-        const task = findTask(menu, request.query);
-        return isRefusal(task) ? tell(this.ui, task) : this.run(task, menu, inputs);
-      }
-      case "chain": {
-        const steps = resolveSteps(menu, request.steps);
-        return isRefusal(steps) ? tell(this.ui, steps) : this.chains.run(steps, menu.catalog, inputs);
-      }
+      case "task":
+        return this.runNamed(request.query, menu, inputs);
+      case "chain":
+        return this.runChain(request.steps, menu, inputs);
+      case "add":
+        return isRefusal(findTask(menu, request.query))
+          ? tell(this.ui, await this.library.add(request.name, request.args))
+          : this.runNamed(request.query, menu, inputs);
     }
   }
 
   async completions(typed: string): Promise<Completion[]> {
-    const { catalog } = await this.config.load();
+    const { catalog } = await this.library.glance();
     return complete(await this.menuOf(catalog), typed);
   }
 
-  /** Tells the user what is wrong in the config files, if anything. */
+  /** Tells the user what is wrong in the config files, and what the project would take over. */
   async checkConfig(): Promise<void> {
-    await this.catalog();
+    const { catalog, notices } = await this.library.load();
+    const news = lines(...notices, listPending(catalog));
+    if (news) this.ui.notify(news, "warning");
   }
 
-  private async catalog(): Promise<Catalog> {
-    const { catalog, notices } = await this.config.load();
+  private async open(loading: Promise<Loaded>): Promise<{ menu: Menu; usesStandIns: boolean }> {
+    const { catalog, notices, usesStandIns } = await loading;
     for (const notice of notices) this.ui.notify(notice, "warning");
-    return catalog;
+    return { menu: await this.menuOf(catalog), usesStandIns };
   }
 
   private async menuOf(catalog: Catalog): Promise<Menu> {
     return buildMenu(catalog, await this.workspace.read(catalog.tasks.flatMap(conditionNeeds)));
   }
 
-  private async select(menu: Menu, inputs: Inputs): Promise<Outcome> {
-    if (!this.ui.terminal || menu.listed.length === 0) return tell(this.ui, listTasks(menu));
-    const pick = await this.ui.terminal.pickTasks(menu, async (task) =>
-      (await this.previews([task], menu.catalog, inputs))(task),
-    );
-    if (!pick) return "done";
-    return pick.kind === "task" ? this.run(pick.task, menu, inputs) : this.chains.run(pick.steps, menu.catalog, inputs);
+  /** The menu once the user has decided on those of these names that the project contests. */
+  private async settled(menu: Menu, names: readonly string[]): Promise<Menu | Refusal> {
+    const catalog = await this.approvals.settle(menu.catalog, names);
+    if (isRefusal(catalog)) return catalog;
+    return catalog === menu.catalog ? menu : this.menuOf(catalog);
   }
 
-  private run(task: Task, menu: Menu, inputs: Inputs): Promise<Outcome> {
+  private async runNamed(query: string, asked: Menu, inputs: Inputs): Promise<Outcome> {
+    const menu = await this.settled(asked, [query]);
+    if (isRefusal(menu)) return tell(this.ui, menu);
+    const task = findTask(menu, query);
+    return isRefusal(task) ? tell(this.ui, task) : this.run(task, menu, inputs);
+  }
+
+  private async runChain(typed: string, asked: Menu, inputs: Inputs): Promise<Outcome> {
+    const menu = await this.settled(asked, [unquote(typed), ...stepNames(asked, typed)]);
+    if (isRefusal(menu)) return tell(this.ui, menu);
+    const steps = resolveSteps(menu, typed);
+    if (isRefusal(steps)) return tell(this.ui, steps);
+    const saved = savedChain(menu, typed);
+    const unapproved =
+      saved?.origin === "project" && saved.loop && (await this.approvals.require(saved.name, saved.loop.until));
+    return unapproved
+      ? tell(this.ui, notStarted(unapproved))
+      : this.chains.run(steps, menu.catalog, inputs, saved?.loop);
+  }
+
+  private async select(shown: Menu, inputs: Inputs): Promise<Outcome> {
+    if (!this.ui.terminal || shown.listed.length === 0) return tell(this.ui, listTasks(shown));
+    const pick = await this.ui.terminal.pickTasks(shown, async (task) =>
+      (await this.previews([task], shown.catalog, inputs))(task),
+    );
+    // The selector opened without rereading the prompt files. This is for what was picked, and for its next opening.
+    const { catalog } = await this.library.load();
+    if (!pick) return "done";
+    const menu = await this.menuOf(catalog);
+    if (pick.kind === "task") {
+      const task = catalog.tasks.find(({ name }) => name === pick.task.name);
+      return task ? this.run(task, menu, inputs) : fail(this.ui, `"${pick.task.name}" is no longer a task here.`);
+    }
+    const steps = storedSteps(
+      menu,
+      pick.steps.map(({ name }) => name),
+    );
+    return isRefusal(steps) ? tell(this.ui, steps) : this.chains.run(steps, catalog, inputs);
+  }
+
+  private async run(task: Task, menu: Menu, inputs: Inputs): Promise<Outcome> {
+    const unfit = whyUnfit(task);
+    if (unfit) return tell(this.ui, unfit);
     return task.browser ? this.commits.run(task, menu, inputs) : this.singles.run(task, menu.catalog, inputs);
   }
 
@@ -111,7 +162,7 @@ export class Tasks {
     return (task) =>
       lines(
         asksForPlan(task, catalog.questionnaire) && planBlockNote,
-        renderPrompt(task.prompt, facts, inputs),
+        whyUnfit(task)?.reason ?? renderPrompt(task.prompt, facts, inputs),
         task.check && `(Check: ${task.check})`,
       );
   }

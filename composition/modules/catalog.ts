@@ -1,5 +1,9 @@
 import { ContainerModule } from "inversify";
+import { ApprovalFile } from "../../application/catalog/approval-file.ts";
 import { Approvals } from "../../application/catalog/approvals.ts";
+import { Library } from "../../application/catalog/library.ts";
+import { Messages } from "../../application/catalog/messages.ts";
+import { PromptLibrary } from "../../application/catalog/prompt-library.ts";
 import { TaskConfig } from "../../application/catalog/task-config.ts";
 import { Proposals } from "../../application/proposals/proposals.ts";
 import { Workspace } from "../../application/shared/workspace.ts";
@@ -13,7 +17,11 @@ import { Port } from "../tokens.ts";
 /** Finding and picking tasks. */
 export const catalogModule = new ContainerModule(({ bind }) => {
   service(bind, TaskConfig, [Port.project, Port.files, Port.ui]);
-  service(bind, Approvals, [Port.project, Port.files, Port.ui]);
+  service(bind, PromptLibrary, [Port.prompts, Port.project, Port.files, Port.ui]);
+  service(bind, Library, [TaskConfig, PromptLibrary]);
+  service(bind, ApprovalFile, [Port.project, Port.files]);
+  service(bind, Approvals, [ApprovalFile, Library, Port.ui]);
+  service(bind, Messages, [Library, Approvals, Workspace]);
   service(bind, CommitTasks, [SingleTasks, Port.history, Port.clock, Port.ui]);
-  service(bind, Tasks, [TaskConfig, Workspace, SingleTasks, CommitTasks, Chains, Proposals, Port.ui]);
+  service(bind, Tasks, [Library, Approvals, Workspace, SingleTasks, CommitTasks, Chains, Proposals, Port.ui]);
 });

@@ -66,6 +66,11 @@ export function readFields<Entries extends v.ObjectEntries>(
   return fields as Fields<Entries>;
 }
 
+/** For a source that other tools read too: only a near miss of one of these keys is pointed out. */
+export function warnOfTypos(source: Record<string, unknown>, keys: readonly string[], warn: Warn): void {
+  for (const typed of Object.keys(source)) if (spelling(typed, keys) === undefined) warnOfTypo(typed, keys, warn);
+}
+
 function warnOfTypo(typed: string, keys: readonly string[], warn: Warn): void {
   const meant = keys.find((known) => distance(loose(known), loose(typed)) <= (known.length > 5 ? 2 : 1));
   if (meant) warn(`"${typed}" is ignored: there is no such field. Did you mean "${meant}"?`);

@@ -1,5 +1,4 @@
 import { paragraphs } from "../text/joined.ts";
-import type { TaskFields } from "./schema.ts";
 import type { Task } from "./task.ts";
 
 // In a chain, placeholders show the tree as it was at the start. So these prompts have the agent look for itself.
@@ -10,7 +9,7 @@ const reportOnly =
 const findTheCommand = (job: string): string =>
   `Find out how this project is ${job}: its agent instructions, README, CI configuration and manifest say so. Use its own command.`;
 
-const tasks: readonly TaskFields[] = [
+const tasks: readonly Omit<Task, "origin">[] = [
   {
     name: "Review changes",
     category: "Plan",
@@ -106,6 +105,7 @@ const tasks: readonly TaskFields[] = [
     name: "Build",
     category: "Do",
     description: "Compile, repairing until it passes",
+    projectCheck: "build",
     prompt: paragraphs(
       `Build this project. ${findTheCommand("built")}`,
       "If the build fails, fix the cause of the first error and build again, until it passes. Do not silence errors or loosen compiler settings. If the cause is outside the code, such as a missing tool or credential, stop and say what is needed.",
@@ -116,6 +116,7 @@ const tasks: readonly TaskFields[] = [
     name: "Tests",
     category: "Do",
     description: "Test, repairing until all pass",
+    projectCheck: "test",
     prompt: paragraphs(
       `Run this project's tests. ${findTheCommand("tested")}`,
       "For each failure, decide whether the code or the test is wrong, and fix that one. Do not skip, delete or weaken a test to get a pass. Finish with a run of the whole suite. If a failure is outside your reach, stop and say why.",

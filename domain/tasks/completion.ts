@@ -7,6 +7,7 @@ const subcommands: readonly Choice[] = [
   ["list", "Print the tasks"],
   ["list-details", "Print the tasks with their prompts"],
   ["chain", "Run a saved chain, or steps separated by commas"],
+  ["add", "Save your last message, or the text after --, as a task"],
   ["resume", "Go on with the chain that stopped"],
   ["replan", "Open the last proposal again"],
   ["task", "Run a task whose name is also a subcommand"],
@@ -27,7 +28,8 @@ export function complete({ listed, catalog }: Menu, typed: string): Completion[]
     : completeFrom(choices, typed, lead);
 }
 
-function reachable(name: string): string {
+/** What to type after /do-always for the task of this name. */
+export function reachable(name: string): string {
   const request = parseRequest(name);
-  return request.kind === "task" && request.query === name ? name : `task ${name}`;
+  return "query" in request && request.query === name ? name : `task ${name}`;
 }

@@ -1,4 +1,4 @@
-import { oneLine } from "../text/plain-text.ts";
+import { counted, oneLine } from "../text/plain-text.ts";
 import type { Catalog } from "./catalog.ts";
 import type { Menu } from "./menu.ts";
 import { categoryOf, runsAtOnce, type Task } from "./task.ts";
@@ -24,12 +24,22 @@ export function listTasks({ listed, catalog }: Menu, promptOf?: (task: Task) => 
 }
 
 export function listChains({ chains, markers }: Catalog): string {
-  const saved = [...chains.values()].map(({ name, steps }) => `  ${name}: ${steps.join(` ${markers.arrow} `)}`);
+  const saved = [...chains.values()].map(({ name, steps, loop }) => {
+    const repeats = loop ? `, until ${loop.until} passes (at most ${counted(loop.maxRounds, "round")})` : "";
+    return `  ${name}: ${steps.join(` ${markers.arrow} `)}${repeats}`;
+  });
   return [
     saved.length > 0 ? "Saved chains:" : 'No chains are saved. Add them under "chains" in do-always.json.',
     ...saved,
     "Run one with /do-always chain <name>, or name the steps: /do-always chain build, tests",
   ].join("\n");
+}
+
+/** Undefined when the project takes nothing over. */
+export function listPending({ pending }: Catalog): string | undefined {
+  const names = pending.map(({ name }) => `"${name}"`).join(", ");
+  const remedy = "Your own and the built-in ones apply, until you allow each with /cadence approve <name>.";
+  return pending.length > 0 ? `This project redefines ${names}. ${remedy}` : undefined;
 }
 
 function indent(text: string): string {

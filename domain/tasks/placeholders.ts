@@ -1,6 +1,8 @@
 import { paragraphs } from "../text/joined.ts";
 import { counted, oneLine, plainText } from "../text/plain-text.ts";
 import { type Change, type Facts, type Need, repoName } from "../workspace/facts.ts";
+import { argumentPattern, argumentValue, splitArguments } from "./arguments.ts";
+import { unpack } from "./expansion.ts";
 
 /** What the user gave for this run of the task. */
 export interface Inputs {
@@ -16,6 +18,7 @@ interface Placeholder {
 }
 
 const pattern = /\{\{\s*(\w+)\s*\}\}/g;
+const templatePattern = new RegExp(`${pattern.source}|${argumentPattern.source}`, "g");
 
 const placeholders = new Map<string, Placeholder>([
   ["cwd", { needs: [], value: (facts) => facts.cwd }],
@@ -33,16 +36,21 @@ const placeholders = new Map<string, Placeholder>([
   ["args", { needs: [], value: (_facts, { args = "" }) => args }],
 ]);
 
-function keysIn(prompt: string): string[] {
-  return [...prompt.matchAll(pattern)].map(([, key = ""]) => key.toLowerCase());
+function keysIn(text: string): string[] {
+  return [...text.matchAll(pattern)].map(([, key = ""]) => key.toLowerCase());
+}
+
+function keysOf(prompt: string): string[] {
+  const { typed = "", body } = unpack(prompt);
+  return [typed, body].flatMap(keysIn);
 }
 
 export function promptNeeds(prompt: string): Need[] {
-  return keysIn(prompt).flatMap((key) => placeholders.get(key)?.needs ?? []);
+  return keysOf(prompt).flatMap((key) => placeholders.get(key)?.needs ?? []);
 }
 
 export function takesCommits(prompt: string): boolean {
-  return keysIn(prompt).includes("selected_commits");
+  return keysOf(prompt).includes("selected_commits");
 }
 
 /**
@@ -50,16 +58,31 @@ export function takesCommits(prompt: string): boolean {
  * An input that the prompt has no place for is appended.
  */
 export function renderPrompt(prompt: string, facts: Facts, inputs: Inputs = {}): string {
-  const whole = paragraphs(
-    prompt,
-    inputs.commits && !takesCommits(prompt) && "Selected commits:\n{{selected_commits}}",
-    inputs.args && !keysIn(prompt).includes("args") && "{{args}}",
+  const { typed, skill, body } = unpack(prompt);
+  const fillWith =
+    (given: Inputs) =>
+    (written: string, key: string): string => {
+      const placeholder = placeholders.get(key.toLowerCase());
+      return placeholder ? (placeholder.value(facts, given) ?? "unknown") : written;
+    };
+  const fill = fillWith(inputs);
+  const placesArgs = keysIn(body).includes("args") || (typed !== undefined && argumentPattern.test(body));
+  const appended = paragraphs(
+    inputs.commits && !takesCommits(prompt) && `Selected commits:\n${inputs.commits}`,
+    !placesArgs && inputs.args,
   );
-  const fill = (written: string, key: string): string => {
-    const placeholder = placeholders.get(key.toLowerCase());
-    return placeholder ? (placeholder.value(facts, inputs) ?? "unknown") : written;
-  };
-  return plainText(whole.replace(pattern, fill));
+  if (typed === undefined) return plainText(paragraphs(skill, body.replace(pattern, fill), appended));
+
+  // A template's arguments are what was typed after its name, and then the text after `--`.
+  const call = keysIn(typed).includes("args") ? typed : `${typed} {{args}}`;
+  const words = splitArguments(call.replace(pattern, (written) => written.replace(/\s/g, ""))).flatMap((word) =>
+    word.toLowerCase() === "{{args}}" ? splitArguments(inputs.args ?? "") : word.replace(pattern, fill),
+  );
+  const fillOurs = fillWith(typed === "" ? inputs : { ...inputs, args: call.replace(pattern, fill).trim() });
+  const filled = body.replace(templatePattern, (written, key: string | undefined) =>
+    key === undefined ? argumentValue(written, words) : fillOurs(written, key),
+  );
+  return plainText(paragraphs(filled, appended));
 }
 
 function fileList(belongs: (change: Change) => boolean, cap: number, separator: string): Placeholder {

@@ -74,6 +74,7 @@ export const taskEntries = {
 export const settingEntries = {
   shortcut: field(shortcutSchema, 'The key that opens the selector, or null for none. Default: "f4".'),
   merge: field(oneOf(["override", "append"]), "Whether a project's task replaces your own of the same name."),
+  builtIns: field(flag, "Keep the built-in tasks. Default: true until either file has a task."),
   report: field(flag, "Write a report file for each chain. Default: true."),
   markers: field(oneOf(["unicode", "ascii"]), 'The symbols in views and messages. Default: "unicode".'),
   planNudge: field(flag, "Ask once more when a Plan task's reply has no plan block. Default: true."),
@@ -81,16 +82,32 @@ export const settingEntries = {
   ...planEntries,
 };
 
-export const chainSchema = v.pipe(words, v.minLength(1, "a list of at least one name"));
+const roundsShape = "a whole number from 1 to 100";
+export const stepsSchema = v.pipe(words, v.minLength(1, "a list of at least one name"));
+export const chainEntries = {
+  steps: v.pipe(stepsSchema, v.description('Up to 8 of: "task", "task -- its arguments" or "/template arguments".')),
+  until: field(word, "A shell command. The steps repeat until it passes after a round."),
+  maxRounds: field(
+    v.pipe(v.number(roundsShape), v.integer(roundsShape), v.minValue(1, roundsShape), v.maxValue(100, roundsShape)),
+    "After how many rounds the chain fails. Default: 3.",
+  ),
+};
+const chainSchema = v.union([stepsSchema, v.object(chainEntries)]);
 
 const taskSchema = v.object(taskEntries);
 
 export const taskFileSchema = v.union([
   v.array(taskSchema),
   v.object({
-    tasks: field(v.array(taskSchema), "One valid task, in either file, replaces all built-in tasks."),
+    tasks: field(
+      v.array(taskSchema),
+      'One valid task, in either file, replaces all built-in tasks, unless "builtIns" is true.',
+    ),
     aliases: field(v.record(v.string(), word), "Short names, each with the name of its task."),
-    chains: field(v.record(v.string(), chainSchema), "Saved chains: up to 8 task names or aliases each."),
+    chains: field(
+      v.record(v.string(), chainSchema),
+      "Saved chains: each a list of steps, or an object that can repeat them.",
+    ),
     ...settingEntries,
   }),
 ]);

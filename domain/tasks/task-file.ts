@@ -11,14 +11,25 @@ import {
 } from "../config/fields.ts";
 import { parseJsonc } from "../config/jsonc.ts";
 import { isRefusal, type Refusal, refuse } from "../refusal.ts";
-import { chainSchema, guardSchema, settingEntries, taskEntries } from "./schema.ts";
+import { chainEntries, guardSchema, settingEntries, stepsSchema, taskEntries } from "./schema.ts";
 import type { Task } from "./task.ts";
+
+/** A chain's steps repeat until this command passes after a round. */
+export interface Loop {
+  readonly until: string;
+  readonly maxRounds: number;
+}
+
+export interface Chain {
+  readonly steps: readonly string[];
+  readonly loop?: Loop;
+}
 
 /** One do-always.json, less whatever was wrong in it. */
 export interface TaskFile {
   readonly tasks: readonly Task[];
   readonly aliases: ReadonlyMap<string, string>;
-  readonly chains: ReadonlyMap<string, readonly string[]>;
+  readonly chains: ReadonlyMap<string, Chain>;
   readonly settings: Fields<typeof settingEntries>;
 }
 
@@ -41,8 +52,8 @@ export function parseTaskFile(text: string, origin: Task["origin"], warn: Warn):
   const { tasks = [], aliases = {}, chains = {}, ...settings } = readFields(looseFileEntries, source, warn);
   return {
     tasks: readTasks(tasks, origin, warn),
-    aliases: readMap(word, aliases, "alias", warn),
-    chains: readMap(chainSchema, chains, "chain", warn),
+    aliases: readMap(aliases, (value, name) => readValue(word, value, `alias "${name}"`, warn)),
+    chains: readMap(chains, (value, name) => readChain(value, `chain "${name}"`, warn)),
     settings,
   };
 }
@@ -63,7 +74,7 @@ function readTasks(sources: readonly unknown[], origin: Task["origin"], warn: Wa
   return [...tasks.values()];
 }
 
-function readTask(source: unknown, origin: Task["origin"], warn: Warn): Task | Refusal {
+export function readTask(source: unknown, origin: Task["origin"], warn: Warn): Task | Refusal {
   if (!isObject(source)) return refuse('it must be an object with a "name" and a "prompt".');
   const { name, prompt, guards = [], ...fields } = readFields(looseTaskEntries, source, warn);
   if (name === undefined) return refuse('it needs a "name".');
@@ -78,15 +89,27 @@ function readTask(source: unknown, origin: Task["origin"], warn: Warn): Task | R
   };
 }
 
+/** Any fault in the object form costs the whole chain, which would otherwise pass without its check. */
+function readChain(source: unknown, label: string, warn: Warn): Chain | undefined {
+  if (!isObject(source)) {
+    const steps = readValue(stepsSchema, source, label, warn);
+    return steps && { steps };
+  }
+  const faults: string[] = [];
+  const { steps, until, maxRounds } = readFields(chainEntries, source, (fault) => faults.push(fault));
+  if (maxRounds !== undefined && until === undefined) faults.push('"maxRounds" needs an "until" command.');
+  if (steps && faults.length === 0) return { steps, ...(until && { loop: { until, maxRounds: maxRounds ?? 3 } }) };
+  warn(`${label} is ignored: ${faults[0]?.replace(" is ignored:", " is wrong:") ?? 'it needs "steps".'}`);
+  return undefined;
+}
+
 function readMap<Value>(
-  schema: v.GenericSchema<Value>,
   source: Record<string, unknown>,
-  noun: string,
-  warn: Warn,
+  read: (value: unknown, key: string) => Value | undefined,
 ): Map<string, Value> {
   const map = new Map<string, Value>();
   for (const [key, raw] of Object.entries(source)) {
-    const value = readValue(schema, raw, `${noun} "${key}"`, warn);
+    const value = read(raw, key);
     if (value !== undefined && key.trim()) map.set(key.trim(), value);
   }
   return map;

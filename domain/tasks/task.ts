@@ -5,6 +5,14 @@ export interface Task extends Readonly<TaskFields> {
   readonly origin: "built-in" | "user" | "project";
   /** A field without which the task must not run, such as `readOnly`, that could not be read. */
   readonly invalidField?: string;
+  /** Why the template or skill that its prompt names cannot be used. */
+  readonly problem?: string;
+  /** The Markdown file that it comes from. */
+  readonly file?: string;
+  /** As a step of a chain, its own arguments. Even when empty, they take the place of the chain's. */
+  readonly args?: string;
+  /** It is checked by the project's own command of this kind, if there is one. */
+  readonly projectCheck?: "test" | "build";
 }
 
 export function categoryOf(task: Task): string {

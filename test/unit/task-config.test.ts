@@ -37,12 +37,26 @@ describe("which tasks there are", () => {
     expect((await listed({ project: [task("mine")] })).names).toEqual(["mine"]);
   });
 
+  test("builtIns keeps them, and an unknown name that is one of theirs says so", async () => {
+    const kept = await listed({ user: { builtIns: true, tasks: [task("mine"), task("commit")] } });
+    expect(kept.names).toHaveLength(14);
+    await kept.run("COMMIT");
+    expect(kept.agent.prompts).toEqual(["do commit"]);
+
+    const hidden = headless({ user: [task("mine")] });
+    expect(await hidden.run("tests")).toBe("failed");
+    expect(hidden.lastSaid()).toContain(
+      '"Tests" is a built-in task, and do-always.json hides those. Set "builtIns": true',
+    );
+  });
+
   test.each([
     [{}, {}, "project"],
     [{ merge: "append" }, {}, "user"],
     [{ merge: "append" }, { merge: "override" }, "project"],
-  ])("user %j and project %j run the %s's task", async (user, project, winner) => {
+  ])("user %j and project %j run the %s's task where all is trusted", async (user, project, winner) => {
     const app = await listed({
+      settings: { defaultProjectTrust: "always" },
       user: { ...user, tasks: [task("a", { prompt: "user" })] },
       project: { ...project, tasks: [task("a", { prompt: "project" }), task("b")] },
     });
@@ -52,7 +66,7 @@ describe("which tasks there are", () => {
   });
 
   test("names that differ in case are two tasks, each found by its own spelling", async () => {
-    const app = headless({ user: [task("build")], project: [task("Build")] });
+    const app = headless({ user: [task("build"), task("Build")] });
     for (const name of ["Build", "build", "BUILD"]) await app.run(name);
     expect(app.agent.prompts).toEqual(["do Build", "do build", "do build"]);
   });
