@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
+import { commitSubject } from "../../domain/checkpoints/step-commit.ts";
 import { commitFailed, heldOtherWork, heldUserWork, notCommitted } from "../../domain/checkpoints/wording.ts";
 import { messageOf } from "../../domain/refusal.ts";
-import { oneLine } from "../../domain/text/plain-text.ts";
 import type { Checkpoints } from "../../ports/checkpoints.ts";
 import type { CommitOutcome, StepCommit, StepCommits } from "../../ports/step-commits.ts";
 
@@ -44,7 +44,7 @@ export class MemoryStepCommits implements StepCommits {
     }
     for (const path of paths) this.leftOver.delete(path);
     const hash = createHash("sha1").update(`${last?.hash} ${step.to}`).digest("hex");
-    this.commits.push({ ...step, title: oneLine(step.title).trim(), hash, paths });
+    this.commits.push({ ...step, title: commitSubject(step.title), hash, paths });
     return { kind: "committed", hash };
   }
 }

@@ -21,6 +21,7 @@ export interface FileDiff extends FileChange {
 export const maxFileMegabytes = 10;
 export const maxFileBytes = maxFileMegabytes * 2 ** 20;
 export const maxPatchCharacters = 200_000;
+export const tooLongToShow = "The change is too long to show.";
 
 /** Git's rule: a NUL near the start. */
 export function isBinary(text: string): boolean {
@@ -34,7 +35,7 @@ export function withPatch(change: FileChange, hunks: string | undefined): FileDi
 
 function patchOf({ status }: FileChange, hunks: string | undefined): string {
   if (hunks === undefined) return `A binary file was ${status}.`;
-  if (hunks.length > maxPatchCharacters) return "The change is too long to show.";
+  if (hunks.length > maxPatchCharacters) return tooLongToShow;
   if (hunks !== "") return hunks;
   return status === "modified" ? "Only the file's mode changed." : `An empty file was ${status}.`;
 }

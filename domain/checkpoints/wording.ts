@@ -11,6 +11,14 @@ function named(paths: readonly string[]): string {
   return paths.length > maxNamed ? `${names} and ${paths.length - maxNamed} more` : names;
 }
 
+export function tooBig(root: string, amount: string): string {
+  return `${oneLine(root)} is too big for a checkpoint: it has ${amount}. Start Pi in the project's own folder, or name what is generated in a .gitignore.`;
+}
+
+export function notAProject(root: string): string {
+  return `${oneLine(root)} holds your home folder, which is too much for a checkpoint. Start Pi in the project's own folder.`;
+}
+
 export function outsideProject(path: string): string {
   return `Nothing was restored, because "${oneLine(path)}" is not a path among the project's files.`;
 }
@@ -20,7 +28,7 @@ export function neverHeld(paths: readonly string[]): string {
 }
 
 export function inTheWay(paths: readonly string[]): string {
-  return `Nothing was restored, because it would destroy ${named(paths)}, of which no checkpoint has a copy (ignored, over ${maxFileMegabytes} MB, or in a nested repository). Move that away and try again.`;
+  return `Nothing was restored, because it would destroy ${named(paths)}, which is not part of the change or has no copy in a checkpoint. Move that away and try again.`;
 }
 
 export function notCommitted(cause: string): Refusal {
@@ -41,4 +49,10 @@ export function heldOtherWork(paths: readonly string[]): Refusal {
 
 export function commitFailed(output: string): Refusal {
   return notCommitted(`git or one of its hooks refused. The changes are still in the files.\n${output}`);
+}
+
+export function indexNotUpdated(hash: string, cause: string): Refusal {
+  return refuse(
+    `The step was committed as ${hash.slice(0, 7)}, but git's index still has its files as they were before. Run "git restore --staged" on them. ${cause}`,
+  );
 }
