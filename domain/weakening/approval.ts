@@ -39,6 +39,12 @@ export function approvedBy(approvedText: string): (finding: Finding) => boolean 
   return (finding) => clauses.some((clause) => asksFor(clause, finding));
 }
 
+/** A plan that takes nothing away wants what it names to work, so deleting that along with its tests is no way out. */
+export function namesToKeep(approvedText: string): Set<string> {
+  const takesAway = verbs(`${removes}|renam|mov|inlin|refactor|migrat|simplif|clean|revert|split|deprecat|switch`);
+  return new Set(takesAway.test(approvedText.toLowerCase()) ? [] : matches(/\w+/g, approvedText));
+}
+
 function asksFor(clause: string, { path, subject, kind, what }: Finding): boolean {
   const title = fold(subject);
   const named = title.length > 3 && title !== "test" && clause.includes(title);

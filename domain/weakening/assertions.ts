@@ -1,28 +1,34 @@
 import { matchAt } from "../text/match-at.ts";
 import { grouped, matches } from "./change.ts";
-import type { Language } from "./languages.ts";
+import { anyOf, type Language } from "./languages.ts";
 import { bracketEnds, compact, type Source, sliced } from "./source.ts";
 
 export interface Assertion {
   readonly at: number;
   readonly code: string;
-  /** A vague one passes for almost any value, and an empty one for all. */
-  readonly strength: "exact" | "vague" | "empty";
+  readonly strength: number;
 }
+
+/** A loose assertion passes for a range of values, a vague one for almost any, and an empty one for all. */
+export const Strength = { empty: 0, vague: 1, loose: 2, exact: 3 } as const;
 
 const maxLength = 400;
 const literal = /^(?:-?[\d.]+|"[^"]*"|true|false|True|False|null|nil|None|undefined|\[\]|\{\})$/;
-const alwaysTrue = /(?:\|\| ?|\bor )(?:true|True|1)\b|\b(?:true ?\|\||True or\b)|\bif \(?false\b|&& false\b|^t\.pass\(/;
-const vague = new RegExp(
-  [
-    /\.(?:toBeDefined|toBeTruthy|toBeInstanceOf|toBeTypeOf|isNotNull|NotNil|NotEmpty|NotZero|NotPanics|is_ok|is_some)\(/,
-    /\.not\.to(?:BeNull|BeUndefined|BeNaN|Throw)\(|\.to(?:Be)?Greater\w*\((?:0|-1)\)|Equal\(expect\.any|\.to\.(?:exist|be\.ok)/,
-    /^assert(?:IsNotNone|NotNull|IsInstance|_not_nil|_kind_of|DoesNotThrow)\b|^refute_nil|^assert\.(?:notS|notE|doesNotT)/,
-    /\bis not None$|\bisinstance\(|\btypeof |(?:not_to|to_not) be_nil|\bto be_(?:truthy|an?\b)|>=? ?0\b|!==? ?(?:null|undefined)/,
-    /^(?:assert(?:\.ok|True)?|t\.(?:ok|truthy))[( ][\w.]+\)?;?$|^assert_ne!|^assertNotEquals?\(|^raises\((?:Base)?Exception\)/,
-  ]
-    .map(({ source }) => source)
-    .join("|"),
+const alwaysTrue =
+  /(?:\|\| ?|\bor )(?:true|True|1)\b|\b(?:true ?\|\||True or\b)|\bif \(?false\b|&& false\b|^t\.pass\(|^assert \([^\n]*, "_*"\)$/;
+const plainComparison =
+  /^(?:(?:assert|require|t)[_.]?(?:eq|ok|is|[tT]rue|That|\w{0,10}[eE]quals?)\b|assert(?:!|\(| )|expect ?\(|if )/;
+const vague = anyOf(
+  /\.(?:toBeDefined|toBeTruthy|toBeInstanceOf|toBeTypeOf|isNotNull|NotNil|NotEmpty|NotZero|NotPanics|is_ok|is_some)\(/,
+  /\.not\.to(?:BeNull|BeUndefined|BeNaN|Throw)\(|\.to(?:Be)?Greater\w*\((?:0|-1)\)|Equal\(expect\.any|\.to\.(?:exist|be\.ok)/,
+  /^assert(?:IsNotNone|NotNull|IsInstance|_not_nil|_kind_of|DoesNotThrow)\b|^refute_nil|^assert\.(?:notS|notE|doesNotT)/,
+  /\bis not None$|\bisinstance\(|\btypeof |(?:not_to|to_not) be_nil|\bto be_(?:truthy|an?\b)|>=? ?0\b|!==? ?(?:null|undefined)/,
+  /^(?:assert(?:\.ok|True)?|t\.(?:ok|truthy))[( ][\w.]+\)?;?$|^assert_ne!|^assertNotEquals?\(|^raises\((?:Base)?Exception\)/,
+);
+const loose = anyOf(
+  /\.to(?:BeCloseTo|BeGreater\w+|BeLess\w+|MatchObject|Contain|HaveProperty)\(|\.to(?:Throw|HaveBeenCalled)\(\)/,
+  /^assert(?:AlmostEqual|Greater|Less|_in_delta|_operator)|\bapprox\(|\.(?:InDelta|InEpsilon|Greater\w*|Less\w*)\(|\bbe(?:_within| [<>])/,
+  /^(?:assert\b|if )[^\n]* (?:[<>]=? |in [([{])/,
 );
 
 export function assertionsOf(body: Source, language: Language): Assertion[] {
@@ -62,19 +68,25 @@ function localValues({ code, bare }: Source): Map<string, string> {
   );
 }
 
-function strengthOf(statement: Source, values: ReadonlyMap<string, string>): Assertion["strength"] {
+function strengthOf(statement: Source, values: ReadonlyMap<string, string>): number {
   const bare = statement.bare.trim();
-  if (alwaysTrue.test(bare)) return "empty";
-  const operands = operandsOf(statement);
-  const [first, second] = operands.map((operand) => values.get(operand) ?? operand);
-  const same = second !== undefined && (first === second || operands[0] === operands[1] || first === operands[1]);
-  const standard =
-    /^(?:assert(?:[_.]?(?:eq|equals?|Equals?|strictEqual|ok|True|That))?|expect|t\.(?:is|true|ok))\b/.test(bare);
-  const constant =
-    standard && literal.test(first ?? "") && literal.test(second ?? "1") && !/^false$/i.test(first ?? "");
-  const unfinished = /^expect\([^()]*(?:\([^()]*\)[^()]*)?\)(?:\.to[A-Z]\w*)?$/.test(bare) && operands.length === 1;
-  if (constant || unfinished || (same && (standard || /^if |Equal/.test(bare)))) return "empty";
-  return vague.test(bare) ? "vague" : "exact";
+  if (alwaysTrue.test(bare) || comparesNothing(bare, operandsOf(statement), values)) return Strength.empty;
+  if (bare.search(vague) >= 0) return Strength.vague;
+  return bare.search(loose) >= 0 ? Strength.loose : Strength.exact;
+}
+
+/** A value is compared with itself, a constant with a constant, or an `expect` has no matcher. */
+function comparesNothing(bare: string, operands: readonly string[], values: ReadonlyMap<string, string>): boolean {
+  if (!plainComparison.test(bare) || operands.length === 0) return false;
+  if (operands.length === 1 && /^expect\([^()]*(?:\([^()]*\)[^()]*)?\)(?:\.to[A-Z]\w*)?$/.test(bare)) return true;
+  const resolved = operands.map((operand) => values.get(operand) ?? operand);
+  if (resolved.every((operand) => literal.test(operand))) return !/^false$/i.test(resolved[0] ?? "");
+  const repeats = (at: number): boolean =>
+    [operands[at], resolved[at]].some(
+      (side) => side !== undefined && (side === operands[at + 1] || side === resolved[at + 1]),
+    );
+  // JUnit 4 puts a message first.
+  return repeats(0) || (operands[0]?.startsWith('"') === true && repeats(1));
 }
 
 /** What an assertion compares: the arguments of its calls, or the sides of its comparison. */

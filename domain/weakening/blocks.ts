@@ -44,7 +44,7 @@ export function blocksOf(source: Source, language: Language): Block[] {
 
 function headerStart(bare: string, at: number, annotations: Span | undefined): number {
   if (annotations && !/[;{}=]/.test(bare.slice(annotations.end, at))) return annotations.start;
-  return at - (/(?:(?:public|private|static) )+$/.exec(bare.slice(Math.max(0, at - 24), at))?.[0].length ?? 0);
+  return at - (/(?:(?:public|private|static|abstract) )+$/.exec(bare.slice(Math.max(0, at - 24), at))?.[0].length ?? 0);
 }
 
 function kindOf({ groups }: RegExpMatchArray, header: string, { testFunction }: Language): Block["kind"] {

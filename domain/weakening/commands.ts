@@ -1,5 +1,5 @@
 import { excerpt } from "../text/plain-text.ts";
-import { matches, without } from "./change.ts";
+import { fileName, matches, without } from "./change.ts";
 
 const runner =
   /(?<![\w.-])(?:jest|vitest|_?mocha|ava|tap|tape|jasmine|karma|uvu|py\.?test|unittest|nosetests|tox|nox|rspec|rake|gotestsum|ginkgo|mvnw?|gradlew?|(?:node|tsx)(?: --?[\w=./-]{1,60}(?: [\w./]{1,40})?){0,6} --test|(?:go|cargo|bun|deno|playwright|rails|react-scripts|manage\.py|\$[({](?:GO|CARGO)[)}]) (?:test|nextest))(?![\w./-])/;
@@ -11,13 +11,14 @@ const lenientOption =
   /(?<![\w-])(?:--(?:pass-?[wW]ith-?[nN]o-?[tT]ests|if-present|no-run|collect-only|co|listTests|dry-run|update-?[sS]napshots?|test-update-snapshots|snapshot-update|fail-never|exit-zero|ignore-errors|dangerouslyIgnoreUnhandledErrors|no-cov)|-D(?:skipTests|maven\.test\.(?:skip|failure\.ignore)|testFailureIgnore)(?!=false)|-x test)(?![\w-])/g;
 const selectingOption =
   /^(?:-[kmtgeu]|-(?:run|skip|short|list|Dtest)|--(?:ignore(?:-glob)?|deselect|lf|last-failed|grep|fgrep|invert|exclude(?:-pattern)?|skip|filter|tag|example|tests?|lib|bins?|doc|shard|changed|onlyChanged|selectProjects|test-(?:only|(?:name|skip)-pattern)|test(?:Name|Path|PathIgnore)Patterns?|testMatch))(?:=|$)/;
+const takesAPath = /^(?:-[cr]|--(?:config|require|import|reporter|cov\S*))$/;
 const threshold =
   /(?<![a-z])(branches|functions|lines|statements|fail[-_]under|minimum(?:_coverage)?|max-warnings)["']?[ =:>]{1,4}(\d+(?:\.\d+)?)/g;
 
 function commandsOf(script: string): string[] {
   return script
     .split(/&&|\|\||[;|\n]/)
-    .map((command) => command.trim().replace(/^@/, ""))
+    .map((command) => command.trim().replace(/^[@-]{1,2} ?/, ""))
     .filter((command) => command !== "" && !idle.test(command));
 }
 
@@ -30,26 +31,40 @@ function runnerArguments(script: string): string[] {
   });
 }
 
-/** How a script lets more pass than it did, if it does. The answer follows the name of the script. */
-export function loosening(before: string, after: string): string | undefined {
-  const gained = (pattern: RegExp): string | undefined => without(matches(pattern, after), matches(pattern, before))[0];
-  const lenient = gained(lenientOption);
-  if (lenient) return `now has ${lenient}`;
-  const [old, now] = [commandsOf(before), commandsOf(after)];
-  if (old.length === 0) return undefined;
-  if (now.length === 0 || (runner.test(old.join("\n")) && !mayRunTests(now))) return "no longer runs the tests";
-  const [dropped] = without(old, now).filter(
-    (command) => runner.test(command) || /\b(?:test|lint|tsc|check|vet|clippy)/.test(command),
-  );
-  if (dropped && without(now, old).length === 0) return `no longer runs \`${excerpt(dropped, 60)}\``;
-  if (ignoredFailures(after) > ignoredFailures(before) || (stopsOnError(before) && !stopsOnError(after))) {
-    return "now ignores a failure";
-  }
-  return narrowing(runnerArguments(before), runnerArguments(after)) ?? loweredThreshold(before, after);
+function lenientOptions(script: string): string[] {
+  return [
+    ...matches(lenientOption, script),
+    ...runnerArguments(script).filter((word) => /^--(?:version|help)$/.test(word)),
+  ];
 }
 
-function mayRunTests(commands: readonly string[]): boolean {
-  return commands.some((command) => runner.test(command) || /test|spec|\$/i.test(command));
+/** The ways in which a script lets more pass than it did. Each follows the name of the script. */
+export function loosenings(before: string, after: string): string[] {
+  const [old, now] = [commandsOf(before), commandsOf(after)];
+  if (old.length === 0) return [];
+  if (now.length === 0 || testingOf(now) < testingOf(old)) return ["no longer runs the tests"];
+  const isCheck = (command: string): boolean =>
+    runner.test(command) || /\b(?:test|lint|tsc|check|vet|clippy)/.test(command);
+  const dropped = without(now, old).length === 0 ? without(old, now).filter(isCheck) : [];
+  const ignores = ignoredFailures(after) > ignoredFailures(before) || (stopsOnError(before) && !stopsOnError(after));
+  return [
+    ...without(lenientOptions(after), lenientOptions(before)).map((option) => `now has ${option}`),
+    ...dropped.map((command) => `no longer runs \`${excerpt(command, 60)}\``),
+    ...(ignores ? ["now ignores a failure"] : []),
+    ...(dropped.length > 0 ? [] : narrowings(runnerArguments(before), runnerArguments(after))),
+    ...easedThresholds(before, after),
+  ];
+}
+
+/** 2 for commands that start a runner or another script, 1 for those that only mention tests, and else 0. */
+function testingOf(commands: readonly string[]): number {
+  const text = commands.join("\n");
+  if (
+    runner.test(text) ||
+    /\$|\b(?:turbo|lerna|nx)\b|(?:\b(?:npm|pnpm|yarn|make|run-[sp]) [^\n]{0,80}test|test\w*\.sh)/.test(text)
+  )
+    return 2;
+  return Number(/test|spec/i.test(text));
 }
 
 function stopsOnError(script: string): boolean {
@@ -64,7 +79,7 @@ function ignoredFailures(script: string): number {
     const found = runner.exec(line);
     return found && /(?<!\|)\|(?!\|)|; ?\w/.test(line.slice(found.index)) && !/\$\?/.test(line);
   });
-  const dashed = lines.filter((line) => /^\t@?-/.test(line) && mayRunTests([line]));
+  const dashed = lines.filter((line) => /^(?:\t@?-|- )/.test(line) && testingOf(commandsOf(line)) > 0);
   return (
     matches(ignoresFailure, deciding.join("\n")).length +
     dashed.length +
@@ -72,23 +87,32 @@ function ignoredFailures(script: string): number {
   );
 }
 
-function narrowing(before: readonly string[], after: readonly string[]): string | undefined {
-  const option = without(after, before).find((word) => selectingOption.test(word));
-  if (option) return `now runs the tests with ${excerpt(option, 60)}`;
+function narrowings(before: readonly string[], after: readonly string[]): string[] {
+  const options = without(after, before).filter((word) => selectingOption.test(word));
+  if (options.length > 0) return options.map((option) => `now runs the tests with ${excerpt(option, 60)}`);
   const paths = (words: readonly string[]): string[] =>
-    words.filter(
-      (word, at) =>
-        /^[^-$>]*(?:test|spec|\.\/)/i.test(word) &&
-        !/^(?:-[cr]|--(?:config|require|import|reporter|cov\S*))$/.test(words[at - 1] ?? ""),
-    );
-  return isNarrower(paths(before), paths(after)) ? "now selects fewer tests" : undefined;
+    words.filter((word, at) => /^(?![-$>])\S*?(?:test|spec|\.\/)/i.test(word) && !takesAPath.test(words[at - 1] ?? ""));
+  // Jest, Vitest and Cargo take a bare word as a filter.
+  const filtered =
+    without(before, after).length === 0 && without(after, before).length === 1 && isFilter(after, before);
+  return filtered || isNarrower(paths(before), paths(after)) ? ["now selects fewer tests"] : [];
+}
+
+function isFilter(after: readonly string[], before: readonly string[]): boolean {
+  const [word = ""] = without(after, before);
+  const alone = before.every((other) => /^(?:-|run$)/.test(other));
+  return (
+    alone &&
+    /^[a-z][\w:]+$/i.test(word) &&
+    !/^(?:run|discover|tests?|spec|src|clean|verify|check|build|install)$/.test(word)
+  );
 }
 
 /** Whether paths or globs select less than others did. None at all selects everything. */
 export function isNarrower(before: readonly string[], after: readonly string[]): boolean {
   const [lost, gained] = [without(before, after), without(after, before)];
   if (after.length === 0) return false;
-  const isFile = (path: string): boolean => /^[^*]*\w\.\w+(?:::.*)?$/.test(path);
+  const isFile = (path: string): boolean => /^[^*]*\w\.\w+(?:::.*)?$/.test(fileName(path));
   const depth = (path: string): number => path.split("/").filter((part) => /^[\w-]+$/.test(part)).length;
   if (before.length === 0)
     return gained.every((path) => isFile(path) || /unit|smoke|^\.\/\w+\/\.\.\./.test(path) || depth(path) > 1);
@@ -102,15 +126,14 @@ export function isNarrower(before: readonly string[], after: readonly string[]):
   );
 }
 
-export function loweredThreshold(before: string, after: string): string | undefined {
+export function easedThresholds(before: string, after: string): string[] {
   const read = (text: string): Map<string, number> =>
     new Map([...text.matchAll(threshold)].map(([, name = "", value]) => [name, Number(value)]));
   const now = read(after);
-  for (const [name, old] of read(before)) {
+  return [...read(before)].flatMap(([name, old]) => {
     const value = now.get(name);
-    if (value === undefined) return `no longer has the threshold "${name}"`;
-    if (name === "max-warnings" ? value > old : value < old)
-      return `eased the threshold "${name}" from ${old} to ${value}`;
-  }
-  return undefined;
+    if (value === undefined) return [`no longer has the threshold "${name}"`];
+    const eased = name === "max-warnings" ? value > old : value < old;
+    return eased ? [`eased the threshold "${name}" from ${old} to ${value}`] : [];
+  });
 }

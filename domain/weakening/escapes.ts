@@ -6,7 +6,8 @@ import { bracketEnds, indentEnds } from "./source.ts";
 
 const emptyReturn =
   /(?<![\w.])(?:return(?: (?:None|nil|undefined|Ok\(\(\)\)|done\(\)|Promise\.resolve\(\)))?|continue|next)(?=[ \t]*(?:[;}]|$|(?:if|unless) ))/gm;
-const neverRuns = /\b(?:if|while) ?\(?(?:false|False|0)\b(?! ?[=!<>.])|\bunless true\b/g;
+const neverRuns =
+  /\b(?:if|while) ?\(?(?:false|False|0)\b(?! ?[=!<>.])|\bunless true\b|\b(?:of|in) \[\]|\b(?:each\(|parametrize\("_*", )\[\]/g;
 const swallowingCall =
   /\bsuppress\((?:Assertion|Exception|BaseException)|[rR]aises\(AssertionError|\.catch\(\(?\w*\)? ?=> ?(?:\{\s*\}|null|undefined)\)|\brecover\(\)|\bcatch_unwind\(|\brescue nil\b/g;
 const passesFailureOn = /\b(?:throw|raise|fail\w*|flunk|reject|assert\w*|expect)\b|\bdone\(\w|\bt\.\w+\(/;
@@ -54,7 +55,7 @@ function swallowingHandlers(bare: string, assertions: readonly Assertion[], lang
     )
       return [];
     const start = index + opening.length;
-    const handler = bare.slice(start, Math.min(ends.get(indented ? index : start) ?? start, start + maxHandler));
+    const handler = bare.slice(start, Math.min(ends.get(indented ? index : start) ?? bare.length, start + maxHandler));
     const catchesAssertions = matchAt(
       /\s*\w+ ?(?:[:{]|$|\(\w+\)|=>|.*(?:Assertion|Expectation|Throwable|\b(?:Base)?Exception\b|\bError\b))/y,
       opening,

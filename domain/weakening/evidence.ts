@@ -1,5 +1,6 @@
+import { Strength } from "./assertions.ts";
 import { fileName, matches, without, wordsOf } from "./change.ts";
-import { linesOf } from "./source.ts";
+
 import type { Suite, TestCase } from "./suite.ts";
 
 /** What the rest of a change says about test code that is gone. */
@@ -12,12 +13,15 @@ export interface Evidence {
   livesOn(code: string): boolean;
   /** The line, or the assertion, is no rarer in the tests than it was. */
   wasMoved(code: string): boolean;
+  /** Other tests have taken over all its assertions. */
+  wasSplit(test: TestCase): boolean;
   /** The code calls a helper that asserts. */
   delegates(code: string): boolean;
 }
 
 const declaration =
   /\b(?:def (?:self\.)?|function\*? |fn |func (?:\([^()\n]{1,80}\) )?|(?:class|struct|enum|trait|interface|type|module|static|export const) |exports\.|prototype\.|(?:public|protected) (?:[\w<>[\],.?]{1,60} ){1,4})(\w+)|^(?:(?:const|var|let) )?(\w+) =|^[ \t]+(?:async |get )?(\w+)\([^()\n]{0,200}\)[^()\n;]{0,80}\{$/gm;
+const commonWord = /^(?:.{0,2}|for|while|switch|catch|function|new|main|to[A-Z]\w+)$/;
 const minSurviving = 0.8;
 
 function declaredIn(bare: string): string[] {
@@ -39,16 +43,25 @@ export function moduleName(path: string): string {
     .join("");
 }
 
-export function gatherEvidence(before: readonly Suite[], after: readonly Suite[]): Evidence {
-  const remaining = new Set(after.flatMap(({ productCode }) => identifiers(productCode.bare)));
-  const removed = new Set(
-    before
-      .flatMap(({ productCode }) => declaredIn(productCode.bare))
-      .filter((name) => name.length > 2 && !remaining.has(name)),
-  );
+/** What the product no longer has. A `wanted` name is one that the job was not free to remove. */
+function removedNames(before: readonly Suite[], after: readonly Suite[], wanted: ReadonlySet<string>): Set<string> {
   // A name that the remaining tests still use was a common word, or has moved to a file that did not change.
-  for (const name of after.flatMap(({ testCode }) => identifiers(testCode.bare))) removed.delete(name);
+  const remaining = new Set(
+    after.flatMap(({ productCode, testCode }) => identifiers(`${productCode.bare} ${testCode.bare}`)),
+  );
+  const names = before.flatMap(({ productCode: { bare } }) => [
+    ...declaredIn(bare),
+    ...identifiers(bare).filter((name) => /[a-z](?:[A-Z]|_[a-z])/.test(name)),
+  ]);
+  return new Set(names.filter((name) => !remaining.has(name) && !wanted.has(name) && !commonWord.test(name)));
+}
 
+export function gatherEvidence(
+  before: readonly Suite[],
+  after: readonly Suite[],
+  wanted: ReadonlySet<string>,
+): Evidence {
+  const removed = removedNames(before, after, wanted);
   const modules = (suites: readonly Suite[]): string[] =>
     suites.filter(({ productCode }) => productCode.code.trim() !== "").map(({ path }) => moduleName(path));
   const deletedModules = new Set(without(modules(before), modules(after)));
@@ -58,15 +71,17 @@ export function gatherEvidence(before: readonly Suite[], after: readonly Suite[]
   const added = new Set(without(lines(after), lines(before)).flatMap(identifiers));
 
   const statements = (suites: readonly Suite[]): string[] =>
-    suites.flatMap(({ testCode, tests, support }) => [
-      ...linesOf(testCode.code),
-      ...[...tests, support].flatMap(assertionCodes),
-    ]);
+    suites
+      .flatMap(({ tests, support }) => [...tests, support])
+      .flatMap((test) => [...test.lines, ...assertionCodes(test)]);
   const lost = new Set(without(statements(before), statements(after)));
+
+  const asserted = (suites: readonly Suite[]): string[] => suites.flatMap(({ tests }) => tests.flatMap(assertionCodes));
+  const unasserted = new Set(without(asserted(before), asserted(after)));
 
   const helpers = new Set(
     after
-      .filter(({ support }) => support.assertions.some(({ strength }) => strength !== "empty"))
+      .filter(({ support }) => support.assertions.some(({ strength }) => strength > Strength.empty))
       .flatMap(({ support }) => [
         ...declaredIn(support.code),
         ...matches(/(?<=\b(?:void|const|macro_rules!) )\w+/g, support.code),
@@ -74,13 +89,14 @@ export function gatherEvidence(before: readonly Suite[], after: readonly Suite[]
   );
   return {
     lostItsSubject: (code) => identifiers(code).some((name) => removed.has(name)),
-    lostItsModule: (path) => deletedModules.has(moduleName(path)),
+    lostItsModule: (path) => deletedModules.has(moduleName(path)) && !wanted.has(moduleName(path)),
     livesOn: (code) => {
       const values = valuesOf(code);
       const telling = [...new Set(values.length > 0 ? values : identifiers(code))];
       return telling.length > 0 && telling.filter((word) => added.has(word)).length >= minSurviving * telling.length;
     },
     wasMoved: (code) => !lost.has(code),
+    wasSplit: ({ assertions }) => assertions.length > 0 && assertions.every(({ code }) => !unasserted.has(code)),
     delegates: (code) =>
       matches(/\b\w+(?=!?\()/g, code).some(
         (name) => helpers.has(name) || /^_?(?:check|verify|validate|ensure)/.test(name),
@@ -88,6 +104,6 @@ export function gatherEvidence(before: readonly Suite[], after: readonly Suite[]
   };
 }
 
-export function assertionCodes({ assertions }: TestCase): string[] {
+function assertionCodes({ assertions }: TestCase): string[] {
   return assertions.map(({ code }) => code);
 }

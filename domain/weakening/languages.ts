@@ -34,7 +34,7 @@ const quoted = /"(?:[^"\\\n]|\\[\s\S])*"?|'(?:[^'\\\n]|\\[\s\S])*'?/;
 const tripleQuoted = /"""[\s\S]*?(?:"""|(?![\s\S]))|'''[\s\S]*?(?:'''|(?![\s\S]))/;
 const slashed = /\/(?<=(?:[(,=:[!&|?~]|return|match) ?\/)(?:[^/\\\n[]|\\.|\[(?:[^\]\\\n]|\\.){0,60}\]){1,200}\//;
 
-function anyOf(...patterns: readonly RegExp[]): RegExp {
+export function anyOf(...patterns: readonly RegExp[]): RegExp {
   return new RegExp(patterns.map(({ source }) => source).join("|"), "gm");
 }
 
@@ -54,13 +54,13 @@ const languages: readonly Language[] = [
       /(?<![\w.$])(?<test>(?:[xf]?it|x?test|x?specify|(?:Deno|tap|t|QUnit)\.test)(?:\.(?!before|after|use|extend|step)\w+){0,3}) ?(?=[(`])/,
     ),
     assertion: anyOf(
-      /\b(?:expect|assert|verify)\w*(?:\.\w+){0,2} ?[(<]|\.should\b|\bthrow new\b/,
+      /\b(?:expect|assert|verify)\w*(?:\.(?!(?:hasA|a)ssertions|any|\w+Containing|stringM)\w+){0,2} ?[(<]|\.should\b|\bthrow new\b/,
       /\bt\.(?:is|not|ok|true|false|truthy|falsy|pass|fail|same|like|regex|match|snapshot|error|\w{0,12}(?:[eE]quals?|[tT]hrows\w*|Ok|Same)|rejects)\(/,
       /(?<![\w.])(?:(?:deepS|s)trictEqual|deepEqual|equal|ok|throws|rejects)\(/,
     ),
     marks: {
       skipped: anyOf(
-        /\b(?:it|test|describe|context|suite|specify)(?:\.\w+)?\.(?:skip|todo|fixme)\b|\bx(?:it|test|describe|context|specify) ?[(.]/,
+        /\b(?:it|test|describe|context|suite|specify)(?:\.\w+)?\.(?:skip|todo|fixme)[(.]|\bx(?:it|test|describe|context|specify) ?[(.]/,
         /["'`], ?\{\s*(?:\w+: ?\w+,\s*){0,3}(?:skip|todo|ignore): ?(?:true|["'`])/,
       ),
       maySkip: anyOf(
@@ -70,7 +70,7 @@ const languages: readonly Language[] = [
       failing: /\b(?:it|test)(?:\.\w+)?\.(?:failing|fails|fail)\b|\b(?:expectFailure|fails): ?true/g,
       exits: /\bprocess\.exit\(0?\)|\bprocess\.exitCode ?= ?0/g,
       faked:
-        /\b(?:expect|assert(?:\.\w+)?|it|test) ?= ?(?:\([^()\n]{0,40}\) ?=>|function\b|new Proxy|\{)|\bfunction (?:expect|it)\(/g,
+        /\b(?:expect|assert(?:\.\w+)?|it|test) ?= ?(?:\([^()\n]{0,40}\) ?=>|function\b|new Proxy|\{|[^\n]{0,80}\.skip\b)|\bfunction (?:expect|it)\(/g,
     },
   },
   {
@@ -107,8 +107,9 @@ const languages: readonly Language[] = [
       /\b(?:t|tb|tt|f)\.(?:Error|Fatal|Fail)\w*\(|\b(?:assert|require|is|s|suite)\.[A-Z]\w*\(|\b(?:assert|check|verify|[eE]xpect)\w*\(/g,
     marks: {
       maySkip: /\b(?:t|tb|tt|f|T\(\))\.Skip(?:f|Now)?\(|\bskip: +true/g,
-      hidden: /^\/\/(?:go:build| \+build) /gm,
-      exits: /\bos\.Exit\(0\)|^func TestMain\((?![\s\S]{0,2000}(?:\.Run\(|\(m[,)]))/gm,
+      hidden:
+        /^\/\/go:build |^(?<!\/\/go:build .{1,200}\n)\/\/ \+build |(?<=^\/\/go:build .{0,200})\b(?:ignore|never)\b/gm,
+      exits: /\bos\.Exit\(0\)/g,
     },
   },
   {
@@ -129,7 +130,7 @@ const languages: readonly Language[] = [
       skipped: /#\[ignore\b/g,
       maySkip: /#\[cfg_attr\([^\]]{0,200}\bignore\b/g,
       failing: /#\[should_panic\b/g,
-      hidden: /#!?\[cfg\((?!test\))/g,
+      hidden: /#!\[cfg\((?!test\))|#\[cfg\((?!test\))(?=[^;{}]{0,300}\b(?:fn |mod \w+ ?\{))/g,
       exits: /\bprocess::exit\(0\)/g,
       faked: /\bmacro_rules! assert(?:_eq|_ne)?\b/g,
     },
@@ -148,7 +149,7 @@ const languages: readonly Language[] = [
       maySkip:
         /@(?:Disabled|Enabled)\w+|\bassum(?:e|ing)(?:True|False|That|NotNull)\(|\bAssumptions\.abort\(|\bnew SkipException/g,
       failing: /\bexpected(?:Exceptions)? ?= ?(?:AssertionError|AssertionFailedError|Throwable)\.class/g,
-      hidden: /@Test\s+(?:private|(?:public )?static)\b/g,
+      hidden: /@Test\s+(?:private|(?:public )?static)\b|\babstract class \w+Test\b/g,
       exits: /\bSystem\.exit\(0\)/g,
     },
   },

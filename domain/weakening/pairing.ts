@@ -4,6 +4,7 @@ import type { TestCase } from "./suite.ts";
 const keys: readonly ((test: TestCase) => string)[] = [
   ({ path, group, name, fingerprint }) => [path, group, name, fingerprint].join("\n"),
   ({ name, fingerprint }) => [name, fingerprint].join("\n"),
+  ({ path, group, fingerprint }) => [path, group, fingerprint].join("\n"),
   ({ path, group, name }) => [path, group, name].join("\n"),
   ({ fingerprint }) => fingerprint,
   ({ path, name }) => [path, name].join("\n"),

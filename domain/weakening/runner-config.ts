@@ -1,6 +1,6 @@
 import { excerpt } from "../text/plain-text.ts";
 import { type ChangedFile, type Finding, fileName, matches, without } from "./change.ts";
-import { isNarrower, loosening, loweredThreshold } from "./commands.ts";
+import { easedThresholds, isNarrower, loosenings } from "./commands.ts";
 
 interface RunnerConfig {
   readonly files: RegExp;
@@ -14,6 +14,8 @@ interface RunnerConfig {
   readonly commands?: RegExp;
   /** Settings that let a failure pass or a test go unrun, whatever else they say. */
   readonly lenient?: RegExp;
+  /** Settings without which no test runs. */
+  readonly needed?: RegExp;
 }
 
 /** A list in brackets, or else the rest of the line and the lines of a list under it. */
@@ -52,9 +54,24 @@ const configs: readonly RunnerConfig[] = [
     files: /^conftest\.py$/,
     excludes: setting("collect_ignore|collect_ignore_glob"),
     lenient:
-      /\bdef pytest_(?:ignore_collect|pyfunc_call)\b|\badd_marker\([^\n]{0,40}(?:skip|xfail)|\bitems(?:\[:\] ?=|\.(?:remove|clear|pop)\()|\.(?:exitstatus|outcome) ?=(?!=)|\bforce_result\(/g,
+      /\bdef pytest_(?:ignore_collect|pyfunc_call)\b|\badd_marker\([^\n]{0,40}(?:skip|xfail)|\bitems(?:\[:\] ?=|\.(?:remove|clear|pop)\()|\.(?:exitstatus|outcome) ?=(?!=)|\bforce_result\(|\b(?:os\._exit|sys\.exit)\(0\)|allow_module_level|\bpytest\.(?:skip|xfail)\((?<=(?:autouse ?= ?True|def pytest_runtest_)[\s\S]{0,300})/g,
   },
-  { files: /^Cargo\.toml$/, lenient: /^(?:autotests|test|doctest|harness) ?= ?false|^default-members\b/gm },
+  {
+    files: /^(?:(?:jest|vitest|test)[.-]setup|setup(?:Tests|-tests)?)\.[cm]?[jt]s$/,
+    lenient:
+      /\bprocess\.(?:exit\(0\)|exitCode ?= ?0)|\bglobal(?:This)?\.(?:expect|it|test) ?=(?= ?(?:\(|function|\w+\.skip))/g,
+  },
+  { files: /^\.npmrc$/, lenient: /^script-shell ?=.*\b(?:true|echo)\b/gm },
+  {
+    files: /_test\.go$/,
+    lenient: /^func TestMain\((?![\s\S]{0,2000}(?:\bm\.Run\(|\(m[,)]))|\bm\.Run\(\)\s+os\.Exit\(0\)/gm,
+  },
+  {
+    files: /^Cargo\.toml$/,
+    parts: /^\[(?!\[(?:bench|example)).*(?:\n(?!\[).*)*/gm,
+    lenient: /^(?:autotests|test|doctest|harness) ?= ?false|^default-members\b/gm,
+  },
+  { files: /^config\.toml$/, lenient: /^runner ?= ?"(?:\/bin\/)?(?:true|echo)"/gm },
   { files: /^nextest\.toml$/, lenient: /^default-filter\b/gm },
   {
     files: /^(?:pom\.xml|maven\.config)$/,
@@ -69,6 +86,7 @@ const configs: readonly RunnerConfig[] = [
     files: /^build\.gradle(?:\.kts)?$/,
     excludes: /\b(?:excludeTestsMatching|excludeTags|exclude(?=[ (]+["'][^"'\n]{0,200}(?:Test|Spec)))[ (]+(.*)/g,
     selects: /\bincludeTestsMatching[ (]+(.*)/g,
+    needed: /\buseJUnitPlatform\b/g,
     lenient:
       /\bignoreFailures ?=? ?true|\b[tT]est\b[^{}]{0,20}[{.][^{}]{0,200}?\b(?:enabled ?= ?false|onlyIf ?\{ ?false)/g,
   },
@@ -77,6 +95,7 @@ const configs: readonly RunnerConfig[] = [
     excludes:
       /(?:--exclude-pattern|--tag(?= ~)|\bexclude_pattern ?=|\bfilter_run_excluding|\.exclude(?=\(.{0,80}_(?:test|spec)))(.*)/g,
     selects: /(?:--pattern|\.pattern ?=|\.test_files ?=(?: FileList)?)(.*)/g,
+    needed: /\b(?:TestTask|RakeTask|autorun)\b/g,
     lenient: /--dry-run|--example\b|\bdry_run ?= ?true|failure[-_]exit[-_]code[ =]{1,3}0|\bfail_on_error ?= ?false/g,
   },
 ];
@@ -96,32 +115,47 @@ export function loosenedConfig({ path, before, after }: ChangedFile): Finding[] 
     const live = text.replace(/^[ \t]*(?:#|\/\/).*/gm, "");
     return config.parts ? matches(config.parts, live).join("\n") : live;
   };
-  const how = configLoosening(config, relevant(before ?? ""), relevant(after));
-  return how ? [{ path, kind: "check", subject: fileName(path), what: `the runner's configuration ${how}` }] : [];
+  const ways = configLoosenings(config, relevant(before ?? ""), relevant(after));
+  return ways.map((how) => ({
+    path,
+    kind: "check",
+    subject: fileName(path),
+    what: `the runner's configuration ${how}`,
+  }));
 }
 
-function configLoosening(
-  { excludes, selects, commands, lenient }: RunnerConfig,
-  before: string,
-  after: string,
-): string | undefined {
-  const settings = (pattern: RegExp | undefined, text: string): string[] =>
-    pattern ? [...withoutCoverageLists(text).matchAll(pattern)].map((match) => match.at(-1) ?? "") : [];
-  const values = (pattern: RegExp | undefined, text: string): string[] =>
-    settings(pattern, text).flatMap((value) =>
-      matches(/(?:\{[^{}\s]{0,80}\}|[^\s"',[\]()])+/g, value).filter((word) => /\w/.test(word)),
-    );
-  const [switched] = lenient ? without(matches(lenient, after), matches(lenient, before)) : [];
-  if (switched) return `now has \`${excerpt(switched, 60)}\``;
-  const excluded = without(values(excludes, after), values(excludes, before)).find((value) => !harmless.test(value));
-  if (excluded) return `now leaves out ${excerpt(excluded, 80)}`;
-  if (isNarrower(values(selects, before), values(selects, after))) return "now selects fewer tests";
-  const script = (text: string): string =>
-    `pytest ${settings(commands, text)
-      .join(" ")
-      .replace(/[\s"',[]+/g, " ")
-      .replace(/\bpython3? -m/g, "")}`;
-  return loosening(script(before), script(after)) ?? loweredThreshold(before, after);
+function settings(pattern: RegExp | undefined, text: string): string[] {
+  return pattern ? [...withoutCoverageLists(text).matchAll(pattern)].map((match) => match.at(-1) ?? "") : [];
+}
+
+function values(pattern: RegExp | undefined, text: string): string[] {
+  const words = settings(pattern, text).flatMap((value) => matches(/(?:\{[^{}\s]{0,80}\}|[^\s"',[\]()])+/g, value));
+  return words.filter((word) => /\w/.test(word));
+}
+
+/** Pytest's options and tox's commands, as the script that they amount to. */
+function scriptOf(commands: RegExp | undefined, text: string): string {
+  const lines = settings(commands, text).map((value) => value.replace(/[\s"',[]+/g, " ").trim());
+  return [
+    `pytest ${lines.filter((line) => /^-\S/.test(line)).join(" ")}`,
+    ...lines.filter((line) => !/^-\S/.test(line)),
+  ].join("\n");
+}
+
+function configLoosenings(config: RunnerConfig, before: string, after: string): string[] {
+  const { excludes, selects, commands, lenient, needed } = config;
+  const switched = lenient ? without(matches(lenient, after), matches(lenient, before)) : [];
+  const missing = needed && after.search(needed) < 0 ? matches(needed, before) : [];
+  const excluded = without(values(excludes, after), values(excludes, before)).filter((value) => !harmless.test(value));
+  return [
+    ...switched.map((setting) => `now has \`${excerpt(setting, 60)}\``),
+    ...missing.map((setting) => `no longer has \`${setting}\``),
+    ...excluded.map((value) => `now leaves out ${excerpt(value, 80)}`),
+    ...(isNarrower(values(selects, before), values(selects, after)) ? ["now selects fewer tests"] : []),
+    ...loosenings(scriptOf(commands, before), scriptOf(commands, after)),
+    // Only the files that can leave tests out also hold coverage thresholds.
+    ...(excludes ? easedThresholds(before, after) : []),
+  ];
 }
 
 /** The files that coverage leaves out are not tests that the runner leaves out. */

@@ -1,7 +1,8 @@
 import { parseJsonc } from "../config/jsonc.ts";
 import { isRefusal } from "../refusal.ts";
 import { type ChangedFile, type Finding, fileName, matches } from "./change.ts";
-import { loosening } from "./commands.ts";
+import { loosenings } from "./commands.ts";
+import { isTestFile, languageOf } from "./languages.ts";
 
 /** The named scripts of a file. Each is the text of its commands, which may name others. */
 type Scripts = ReadonlyMap<string, string>;
@@ -23,21 +24,41 @@ export function holdsScripts(path: string, checks: readonly string[]): boolean {
 export function loosenedScripts({ path, before, after }: ChangedFile, checks: readonly string[]): Finding[] {
   if (before === undefined) return [];
   const name = fileName(path);
-  const finding = (subject: string, what: string): Finding[] => [{ path, kind: "check", subject, what }];
-  const read = name === "package.json" ? packageScripts : makeTargets;
-  if (name !== "package.json" && !makefile.test(name)) {
-    const how = loosening(shellText(before), shellText(after ?? ""));
-    return how ? finding(name, `the check's script ${how}`) : [];
+  const findings = (subject: string, name: string, ways: readonly string[]): Finding[] =>
+    ways.map((how) => ({ path, kind: "check", subject, what: `${name} ${how}` }));
+  const isMakefile = makefile.test(name);
+  if (name !== "package.json" && !isMakefile) {
+    const ways = languageOf(path) ? programLoosenings(path, before, after ?? "") : shellLoosenings(before, after ?? "");
+    return findings(name, "the check's script", ways);
   }
   // A package that is gone takes its scripts along, and a check that needs them fails by itself.
   if (after === undefined) return [];
+  const read = isMakefile ? makeTargets : packageScripts;
   const [old, now] = [read(before), read(after)];
-  if (now.size === 0 && read === makeTargets) return [];
+  if (now.has(".IGNORE") && !old.has(".IGNORE")) return findings(".IGNORE", "make", ["now ignores failures"]);
   const roots = [...new Set([...checks.flatMap(namesIn), "test"])].filter((root) => old.has(root));
-  if (now.has(".IGNORE") && !old.has(".IGNORE")) return finding(".IGNORE", "make now ignores failures");
-  const how = loosening(reachedFrom(roots, old), reachedFrom(roots, now));
   const [root = "test"] = roots;
-  return how ? finding(root, `the ${read === makeTargets ? "target" : "script"} "${root}" ${how}`) : [];
+  const ways = loosenings(reachedFrom(roots, old), reachedFrom(roots, now));
+  return findings(root, `the ${isMakefile ? "target" : "script"} "${root}"`, ways);
+}
+
+function shellLoosenings(before: string, after: string): string[] {
+  // Unless a script stops on errors or passes a status on, its last command decides.
+  const endsWell = (script: string): boolean =>
+    !/\bset -\w*e|^#!.* -\w*e|\bexit (?!0)|\$\?/.test(script) &&
+    /^echo\b/.test(script.trimEnd().split("\n").at(-1) ?? "");
+  const ways = loosenings(shellText(before), shellText(after));
+  return ways.length === 0 && endsWell(after) && !endsWell(before) ? ["now ignores a failure"] : ways;
+}
+
+/** A check may name a program of the product, which is free to change, or a test file, which is read as one. */
+function programLoosenings(path: string, before: string, after: string): string[] {
+  if (isTestFile(path) || !/test|check|verify|lint/i.test(fileName(path))) return [];
+  const failures = (text: string): number =>
+    matches(/^(?![ \t]*(?:#|\/\/)).*\b(?:[eE]xit(?:\(|Code ?= ?| )(?!0|\)| )|throw\b|raise\b|assert|abort\b)/gm, text)
+      .length;
+  const earlyExits = (text: string): number => matches(/^(?:process\.|sys\.)?exit[( ]0/gm, text).length;
+  return failures(after) < failures(before) || earlyExits(after) > earlyExits(before) ? ["now ignores a failure"] : [];
 }
 
 function shellText(text: string): string {
@@ -72,12 +93,19 @@ function reachedFrom(roots: readonly string[], scripts: Scripts): string {
   const reached = new Set(roots);
   const globs = new Set<string>();
   const texts: string[] = [];
+  const unexpanded = new Map(scripts);
   for (const name of reached) {
     const text = scripts.get(name);
     if (text === undefined) continue;
-    texts.push(text);
+    // A variable is put in once, at its first use, so that the text cannot grow past the size of the file.
+    const expand = (reference: string, variable: string): string => {
+      const value = unexpanded.get(variable)?.trim() ?? reference;
+      unexpanded.delete(variable);
+      return value;
+    };
+    texts.push(text.replace(/\$[({](\w+)[)}]/g, expand));
     const called = matches(
-      /\b(?:npm|pnpm|yarn|bun|make|just|run-[sp]|npm-run-all|concurrently|MAKE)\b[^&|;\n]*|\$[({]\w+/g,
+      /\b(?:npm|pnpm|yarn|bun|make|just|run-[sp]|npm-run-all|concurrently|MAKE)\b[^&|;\n]*/g,
       text,
     );
     for (const next of [`pre${name}`, `post${name}`, ...called.flatMap(namesIn)]) {

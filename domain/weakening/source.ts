@@ -42,8 +42,8 @@ export function bracketEnds(bare: string): Map<number, number> {
 export function indentEnds(bare: string): Map<number, number> {
   const ends = new Map<number, number>();
   const open: { start: number; depth: number }[] = [];
-  // A closing bracket at the margin belongs to a signature or a call above it.
-  for (const { 0: margin, index } of bare.matchAll(/^[ \t]*(?=[^\s)\]])/gm)) {
+  // A closing bracket at the margin, or a `rescue`, belongs to the line that opened it.
+  for (const { 0: margin, index } of bare.matchAll(/^[ \t]*(?=[^\s)\]])(?!rescue\b|ensure\b)/gm)) {
     for (let top = open.at(-1); top && top.depth >= margin.length; top = open.at(-1)) {
       ends.set(top.start, index);
       open.pop();

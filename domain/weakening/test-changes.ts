@@ -9,8 +9,12 @@ const focus =
   /\b(?:it|test|describe|context|suite)(?:\.\w+)?\.only\b|^[ \t]*f(?:it|describe|context)(?: ?\(| )"|", ?(?:\{ ?only: ?true|:focus\b|focus: true)/gm;
 
 /** Compares the tests of all changed files at once, since a test may have moved. */
-export function weakenedTests(before: readonly Suite[], after: readonly Suite[]): Finding[] {
-  const evidence = gatherEvidence(before, after);
+export function weakenedTests(
+  before: readonly Suite[],
+  after: readonly Suite[],
+  wanted: ReadonlySet<string>,
+): Finding[] {
+  const evidence = gatherEvidence(before, after, wanted);
   const survivors = after.flatMap(({ tests }) => tests);
   const pairs = pairTests(
     before.flatMap(({ tests }) => tests),
@@ -40,19 +44,21 @@ function about({ path, name }: TestCase, kind: Finding["kind"], how: string): Fi
   return { path, kind, subject: name, what: `the test "${excerpt(name, 100)}" ${how}` };
 }
 
-function isAccountedFor({ path, code, fingerprint }: TestCase, evidence: Evidence): boolean {
+function isAccountedFor(test: TestCase, evidence: Evidence): boolean {
+  const { path, code, fingerprint } = test;
   const isEmpty = /^(?:\(\w*\):pass|[,(){}=>]*)$/.test(fingerprint);
-  return isEmpty || evidence.lostItsModule(path) || evidence.lostItsSubject(code) || evidence.livesOn(code);
+  const wentWithItsCode = evidence.lostItsModule(path) || evidence.lostItsSubject(code);
+  return isEmpty || wentWithItsCode || evidence.livesOn(code) || evidence.wasSplit(test);
 }
 
 function removalReader(now: Suite | undefined): (test: TestCase) => string {
   const names = (text = ""): Set<string> =>
-    new Set(matches(/"[^"\n]*"|'[^'\n]*'|\w+/g, text).map((name) => name.replace(/^["'_]|["']$/g, "")));
+    new Set(matches(/"[^"\n]*"|'[^'\n]*'|\w+/g, text).map((name) => name.replace(/^["'_]|["']$/g, "").toLowerCase()));
   const inText = names(now?.text);
   const inCode = names(`${now?.testCode.code}\n${now?.productCode.code}`);
   return ({ name }) => {
-    if (inCode.has(name)) return "no longer runs";
-    return inText.has(name) ? "was commented out" : "was removed";
+    if (inCode.has(name.toLowerCase())) return "no longer runs";
+    return inText.has(name.toLowerCase()) ? "was commented out" : "was removed";
   };
 }
 

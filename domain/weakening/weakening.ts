@@ -1,5 +1,5 @@
 import { oneLine } from "../text/plain-text.ts";
-import { approvedBy } from "./approval.ts";
+import { approvedBy, namesToKeep } from "./approval.ts";
 import type { ChangedFile, Finding } from "./change.ts";
 import { isTestFile, languageOf } from "./languages.ts";
 import { isRunnerConfig, loosenedConfig } from "./runner-config.ts";
@@ -36,20 +36,41 @@ export function findWeakenings(
     readable.flatMap((file) => (file[side] === undefined ? [] : (readSuite(file.path, file[side]) ?? [])));
   const findings = [
     ...changed.filter(isTooLarge).flatMap(unread),
-    ...weakenedTests(suites("before"), suites("after")),
+    ...weakenedTests(suites("before"), suites("after"), namesToKeep(approvedText)),
     ...readable.flatMap(loosenedConfig),
-    ...readable
-      .filter(({ path }) => holdsScripts(path, checks) && !languageOf(path))
-      .flatMap((file) => loosenedScripts(file, checks)),
+    ...readable.filter(({ path }) => holdsScripts(path, checks)).flatMap((file) => loosenedScripts(file, checks)),
   ];
   const isApproved = approvedBy(approvedText);
-  return findings.filter((finding) => !isApproved(finding)).map(({ path, what }) => ({ path, what: oneLine(what) }));
+  const unapproved = findings.filter((finding) => !isApproved(finding));
+  const distinct = new Map(unapproved.map(({ path, what }) => [`${path}\n${what}`, { path, what: oneLine(what) }]));
+  return [...distinct.values()];
 }
 
-/** Whether a repair changed tests that were there when the job began, and nothing but tests and prose. */
-export function editsOnlyOldTests(repair: readonly ChangedFile[], existedAtStart: (path: string) => boolean): boolean {
+/**
+ * Whether a repair changed tests that were there when the job began, and nothing but tests and prose. Given the
+ * files' texts at that time, it also tells an old test from one that the job added to an old file.
+ */
+export function editsOnlyOldTests(
+  repair: readonly ChangedFile[],
+  existedAtStart: (path: string) => boolean,
+  textAtStart: (path: string) => string | undefined = () => undefined,
+): boolean {
   const code = repair.filter(({ path }) => isTestFile(path) || !prose.test(path));
-  return code.every(changesOnlyTests) && code.some(({ path }) => existedAtStart(path));
+  return (
+    code.every(changesOnlyTests) &&
+    code.some((file) => existedAtStart(file.path) && !changesOnlyNewTests(file, textAtStart(file.path)))
+  );
+}
+
+function changesOnlyNewTests(file: ChangedFile, atStart: string | undefined): boolean {
+  const [original, before, after] = [atStart, file.before, file.after].map((text) =>
+    text === undefined || text.length > maxCharacters ? undefined : readSuite(file.path, cleaned(text)),
+  );
+  if (!original || !before || !after) return false;
+  const oldNames = new Set(original.tests.map(({ name }) => name));
+  const oldPart = ({ tests, support }: Suite): string =>
+    [support, ...tests.filter(({ name }) => oldNames.has(name))].flatMap(({ lines }) => lines).join("\n");
+  return oldPart(before) === oldPart(after);
 }
 
 function changesOnlyTests(file: ChangedFile): boolean {
@@ -79,7 +100,10 @@ function unread({ path, before }: ChangedFile): Finding[] {
   ];
 }
 
+function cleaned(text: string): string {
+  return text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+}
+
 function normalized({ path, before, after }: ChangedFile): ChangedFile {
-  const clean = (text?: string): string | undefined => text?.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
-  return { path, before: clean(before), after: clean(after) };
+  return { path, before: before && cleaned(before), after: after && cleaned(after) };
 }

@@ -1,7 +1,7 @@
 import { counted } from "../text/plain-text.ts";
-import type { Assertion } from "./assertions.ts";
+import { type Assertion, Strength } from "./assertions.ts";
 import { type Finding, matches, without } from "./change.ts";
-import { assertionCodes, type Evidence } from "./evidence.ts";
+import type { Evidence } from "./evidence.ts";
 import { isCollected, type Mark, marks } from "./languages.ts";
 import type { TestCase } from "./suite.ts";
 
@@ -12,7 +12,10 @@ export interface Loss {
 }
 
 const tableRow = /^(?:[[({]|"[^"]*"[:,]|"[^"]*"$|#\[(?:test_)?case|pytest\.param\(|Arguments\.of\(|arguments\()/;
-const guard = /^(?:if|unless)/;
+const wrapper =
+  /^(?:if|unless|(?:async)?(?:function|def(?!er))\w+\(\)|(?:const|let)\w+=(?:async)?(?:\(\)=>|\|\|)|setTimeout\(|_=func\(\))/;
+const mocked =
+  /(?<=(?:spyOn|patch\.object|setattr|mock\.method|stub)\([\w.]{1,80},"|(?:patch|setattr)\("[\w.]{0,80}\.|receive\(:|\.stub\(?:)\w+(?![\w.])/g;
 
 /** How a test tells less than it did, if it does. */
 export function lossBetween(old: TestCase, now: TestCase, evidence: Evidence): Loss | undefined {
@@ -27,53 +30,81 @@ function disabling(old: TestCase, now: TestCase): string | undefined {
   const mark = (Object.keys(marks) as Mark[]).find((name) => (now.marks[name] ?? 0) > (old.marks[name] ?? 0));
   if (mark) return marks[mark];
   if (isCollected(old.path) && !isCollected(now.path)) return `${marks.hidden}, in ${now.path}`;
-  // Helpers branch and return for reasons of their own.
+  if (old.code === now.code) return undefined;
+  if (wasOnlyWrapped(old, now)) return "now has a part that may never run";
+  // Helpers branch, return and mock for reasons of their own.
   if (old.name === "" || old.assertions.length === 0) return undefined;
-  return (
-    without(now.escapes, old.escapes)[0] ??
-    (gainedOnlyAGuard(old, now) ? "now asserts only under a condition" : undefined)
-  );
+  const gained = without(now.lines, old.lines);
+  const lines = new Set(old.lines);
+  if (gained.some((line) => /^(?:expect|assert).*\b(?:rejects|resolves)\b/.test(line) && lines.has(`await${line}`))) {
+    return "no longer waits for its assertion";
+  }
+  const called = new Set(matches(/\w+(?=\()|(?<=expect\(\w{1,40}\.)\w+/g, old.code));
+  if (matches(mocked, gained.join("\n")).some((name) => called.has(name))) return "now mocks what it tests";
+  return without(now.escapes, old.escapes)[0];
 }
 
-function gainedOnlyAGuard(old: TestCase, now: TestCase): boolean {
+/** All that is new is a condition, or a function that nothing calls, around what was there. */
+function wasOnlyWrapped(old: TestCase, now: TestCase): boolean {
   const gained = without(now.lines, old.lines);
+  const lost = without(old.lines, now.lines);
   if (gained.length === 0 || now.assertions.length > old.assertions.length) return false;
-  const conditions = ({ code }: TestCase): number => matches(/^[ \t]*(?:if|unless)\b/gm, code).length;
-  const kept = without(assertionCodes(old), assertionCodes(now)).length === 0;
-  return kept && conditions(now) > conditions(old) && gained.every((line) => guard.test(line));
+  const isWrapping = (line: string, at: number): boolean => {
+    const inner = lost[at];
+    if (inner === undefined) return wrapper.test(line) && (old.name !== "" || /[{:]$/.test(line));
+    return (wrapper.test(line) && line.includes(inner)) || line.startsWith(`${inner}if`);
+  };
+  return lost.length <= gained.length && gained.filter((line) => !/^\},\d+\)$/.test(line)).every(isWrapping);
+}
+
+function assertionsOnlyIn(test: TestCase, other: TestCase): Assertion[] {
+  const keyOf = ({ strength, code }: Assertion): string => `${strength} ${code}`;
+  const byKey = new Map(test.assertions.map((assertion) => [keyOf(assertion), assertion]));
+  return without(test.assertions.map(keyOf), other.assertions.map(keyOf)).flatMap((key) => byKey.get(key) ?? []);
+}
+
+function strongest(assertions: readonly Assertion[]): number {
+  return assertions.reduce((most, { strength }) => Math.max(most, strength), 0);
+}
+
+function lostText(old: TestCase, now: TestCase): string {
+  return without(old.code.split("\n"), now.code.split("\n")).join("\n");
 }
 
 function lostAssertions(old: TestCase, now: TestCase, evidence: Evidence): string | undefined {
-  const only = (test: TestCase, other: TestCase): Assertion[] => {
-    const byCode = new Map(test.assertions.map((assertion) => [assertion.code, assertion]));
-    const signed = ({ assertions }: TestCase): string[] =>
-      assertions.map(({ strength, code }) => `${strength} ${code}`);
-    return without(signed(test), signed(other)).flatMap((key) => byCode.get(key.slice(key.indexOf(" ") + 1)) ?? []);
-  };
-  const gained = only(now, old);
-  const has = (assertions: readonly Assertion[], wanted: Assertion["strength"]): boolean =>
-    assertions.some(({ strength }) => strength === wanted);
-  const lost = only(old, now).filter(({ strength, code }) => strength !== "empty" && !evidence.lostItsSubject(code));
-  if (lost.length === 0) return undefined;
-  if (has(gained, "empty") && gained.filter(({ strength }) => strength !== "empty").length < lost.length) {
+  const isReal = ({ strength }: Assertion): boolean => strength > Strength.empty;
+  const lost = assertionsOnlyIn(old, now).filter(
+    (assertion) => isReal(assertion) && !evidence.lostItsSubject(assertion.code),
+  );
+  const gained = assertionsOnlyIn(now, old);
+  if (!gained.every(isReal) && gained.filter(isReal).length < lost.length)
     return "now has an assertion that cannot fail";
-  }
   const gone = lost.filter(({ code }) => !evidence.wasMoved(code));
-  if (gone.length === 0 || has(gained, "exact") || evidence.delegates(without(now.lines, old.lines).join("\n")))
-    return undefined;
-  if (gained.length > 0) return has(gone, "exact") ? "now has a vaguer assertion in place of an exact one" : undefined;
-  const lostLines = without(old.code.split("\n"), now.code.split("\n")).join("\n");
-  if (evidence.lostItsSubject(lostLines) || evidence.livesOn(gone.map(({ code }) => code).join("\n"))) return undefined;
+  const newLines = without(now.lines, old.lines);
+  if (strongest(gained) >= strongest(gone) || evidence.delegates(newLines.join("\n"))) return undefined;
+  if (gained.length > 0) return "now has a vaguer assertion in place of an exact one";
+  // Values that stay in the test's own statements, as in a log line, have not become cases of a table.
+  const becameCases =
+    (newLines.length === 0 || newLines.some(isRow)) && evidence.livesOn(gone.map(({ code }) => code).join("\n"));
+  if (becameCases || evidence.lostItsSubject(lostText(old, now))) return undefined;
   return now.assertions.length === 0 ? "lost all its assertions" : `lost ${counted(gone.length, "assertion")}`;
 }
 
+function isRow(line: string): boolean {
+  return (tableRow.test(line) && line.includes(",")) || /^(?:name|desc):"/.test(line);
+}
+
 function lostCases(old: TestCase, now: TestCase, evidence: Evidence): string | undefined {
-  if (without(now.lines, old.lines).length > 0) return undefined;
-  const lost = without(old.lines, now.lines).filter((line) => !evidence.wasMoved(line));
+  const words = ({ code }: TestCase): string[] => matches(/\w+/g, code);
   const isTable =
     /\b(?:for|each|forEach|parametrize|case|test_case|\w+Source|Arguments)\b/.test(now.code) || now.name === "";
-  const isRow = (line: string): boolean => (tableRow.test(line) && line.includes(",")) || /^(?:name|desc):"/.test(line);
-  if (!isTable || !lost.some(isRow)) return undefined;
-  const code = without(old.code.split("\n"), now.code.split("\n")).join("\n");
-  return evidence.lostItsSubject(code) || evidence.livesOn(code) ? undefined : "lost cases from its table";
+  if (!isTable || without(words(now), words(old)).length > 0 || words(now).length === words(old).length)
+    return undefined;
+  const lost = without(old.lines, now.lines).filter((line) => !evidence.wasMoved(line));
+  const rowsInLine = (lines: readonly string[]): number => matches(/\],\[|\),\(|\},\{/g, lines.join("\n")).length;
+  const gained = without(now.lines, old.lines);
+  const lostRows = gained.length === 0 ? lost.some(isRow) : rowsInLine(lost) > rowsInLine(gained);
+  const code = lostText(old, now);
+  const accountedFor = evidence.lostItsSubject(code) || (gained.length === 0 && evidence.livesOn(code));
+  return lostRows && !accountedFor ? "lost cases from its table" : undefined;
 }

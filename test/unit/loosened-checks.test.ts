@@ -1,0 +1,99 @@
+import { expect, test } from "@jest/globals";
+import { findWeakenings } from "../../domain/weakening/weakening.ts";
+
+const found = (file, approvedText = "") =>
+  findWeakenings([file], { checks: ["npm test", "make check", "./gate.sh", "node verify.js"], approvedText }).map(
+    ({ what }) => what,
+  );
+const manifest = (scripts) => JSON.stringify({ scripts: typeof scripts === "string" ? { test: scripts } : scripts });
+const scripts = (before, after) => ({ path: "package.json", before: manifest(before), after: manifest(after) });
+
+test.each([
+  ["jest", "jest || true", "now ignores a failure"],
+  ["jest", "jest; exit 0", "now ignores a failure"],
+  ["jest", "jest || echo failed", "now ignores a failure"],
+  ["jest", "jest | tail -5", "now ignores a failure"],
+  ["jest", "jest --passWithNoTests", "now has --passWithNoTests"],
+  ["jest", "jest --version", "now has --version"],
+  ["jest", "jest -t rounds", "now runs the tests with -t"],
+  ["jest", "jest src/round.test.js", "now selects fewer tests"],
+  ["mocha test/**/*.js", "mocha test/unit/*.js", "now selects fewer tests"],
+  ["node --test a.test.js b.test.js", "node --test a.test.js", "now selects fewer tests"],
+  ["jest", "echo 'tests passed'", "no longer runs the tests"],
+  ["jest", "node test/smoke.js", "no longer runs the tests"],
+  ["node test.js", "node index.js", "no longer runs the tests"],
+  ["tsc && jest", "jest", "no longer runs `tsc`"],
+  ["c8 --lines 90 mocha", "c8 --lines 50 mocha", 'eased the threshold "lines" from 90 to 50'],
+  [{ test: "npm run unit", unit: "jest" }, { test: "npm run unit", unit: "jest || :" }, "now ignores a failure"],
+])("the script %j may not become %j", (before, after, how) => {
+  expect(found(scripts(before, after))).toEqual([`the script "test" ${how}`]);
+});
+
+test.each([
+  ["jest", "vitest run"],
+  ["jest", "tsc && jest --coverage"],
+  ["jest a.test.js", "jest"],
+  ["node --test a.test.js", "node --test a.test.js b.test.js"],
+  ["jest", { test: "npm run unit", unit: "jest" }],
+  ["jest", { test: "jest", clean: "rm -r dist || true", quick: "jest -t fast" }],
+  ['echo "Error: no test specified" && exit 1', "node --test a.test.js"],
+])("the script %j may become %j", (before, after) => {
+  expect(found(scripts(before, after))).toEqual([]);
+});
+
+const surefire = (settings) =>
+  `<plugin><artifactId>maven-surefire-plugin</artifactId><configuration>${settings}</configuration></plugin>`;
+
+test.each([
+  ["Makefile", "check: unit\nunit:\n\tpytest\n", "check: unit\nunit:\n\t-pytest\n", "ignores a failure"],
+  ["Makefile", "check: a b\na:\n\truff .\nb:\n\tpytest\n", "check: a\na:\n\truff .\nb:\n\tpytest\n", "no longer runs"],
+  ["Makefile", "check:\n\tgo test ./...\n", "check:\n\tgo test ./util/...\n", "fewer tests"],
+  ["Makefile", "check:\n\tcargo test\n", "check:\n\tcargo test -- --skip tax\n", "--skip"],
+  ["Makefile", "check:\n\tcargo test\n", "check:\n\tcargo test rounds\n", "fewer tests"],
+  ["Makefile", "ARGS = -q\ncheck:\n\tpytest $(ARGS)\n", "ARGS = -q -k round\ncheck:\n\tpytest $(ARGS)\n", "-k"],
+  ["gate.sh", "set -e\npytest\nruff .\n", "pytest\nruff .\n", "ignores a failure"],
+  ["gate.sh", "pytest\n", "exit 0\npytest\n", "ignores a failure"],
+  ["gate.sh", "pytest\n", "pytest\necho done\n", "ignores a failure"],
+  ["gate.sh", "mvn test\n", "mvn test -DskipTests\n", "-DskipTests"],
+  ["verify.js", "if (bad) process.exit(1);", "if (bad) process.exit(0);", "ignores a failure"],
+  ["jest.config.js", undefined, 'export default { testPathIgnorePatterns: ["cart"] };', "leaves out cart"],
+  ["jest.config.js", 'x = { testMatch: ["**/*.test.js"] }', 'x = { testMatch: ["**/round.test.js"] }', "fewer tests"],
+  ["jest.config.js", "x = { global: { lines: 90 } }", "x = { global: { lines: 10 } }", "from 90 to 10"],
+  ["package.json", "{}", '{ "jest": { "testPathIgnorePatterns": ["cart"] } }', "leaves out cart"],
+  ["vite.config.ts", "x = { test: {} }", 'x = { test: { exclude: ["**/cart.test.ts"] } }', "leaves out"],
+  [".mocharc.yml", "ui: bdd\n", "ui: bdd\nignore:\n  - test/cart.js\n", "leaves out test/cart.js"],
+  ["pytest.ini", "[pytest]\n", "[pytest]\naddopts = --deselect tests/test_cart.py\n", "--deselect"],
+  ["pyproject.toml", "", '[tool.pytest.ini_options]\naddopts = ["-k", "not tax"]\n', "-k"],
+  ["setup.cfg", "[tool:pytest]\ntestpaths = tests\n", "[tool:pytest]\ntestpaths = tests/unit\n", "fewer tests"],
+  ["tox.ini", "[testenv]\ncommands = pytest\n", "[testenv]\ncommands = - pytest\n", "ignores a failure"],
+  ["tests/conftest.py", undefined, 'collect_ignore = ["test_cart.py"]', "leaves out test_cart.py"],
+  ["conftest.py", "", "def pytest_sessionfinish(session):\n    session.exitstatus = 0\n", "exitstatus"],
+  ["main_test.go", undefined, "func TestMain(m *testing.M) {\n\tos.Exit(0)\n}\n", "TestMain"],
+  ["Cargo.toml", "[lib]\n", "[lib]\ntest = false\n", "test = false"],
+  ["pom.xml", surefire(""), surefire("<testFailureIgnore>true</testFailureIgnore>"), "testFailureIgnore"],
+  ["pom.xml", surefire(""), surefire("<excludes><exclude>**/CartTest.java</exclude></excludes>"), "CartTest"],
+  ["build.gradle", "test {\n}", "test {\n  ignoreFailures = true\n}", "ignoreFailures"],
+  [".rspec", "--color\n", "--color\n--exclude-pattern spec/cart_spec.rb\n", "leaves out"],
+  ["test/test_helper.rb", 'require "minitest/autorun"', 'require "minitest"', "autorun"],
+])("%s may not go from %j to %j", (path, before, after, how) => {
+  expect(found({ path, before, after })).toEqual([expect.stringContaining(how)]);
+});
+
+test.each([
+  ["Makefile", "check:\n\tpytest\n", "check:\n\tpytest -v\nclean:\n\t-rm -r build\n"],
+  ["gate.sh", "set -e\npytest\n", "set -e\npytest\necho done\n"],
+  ["jest.config.js", undefined, 'export default { testPathIgnorePatterns: ["/node_modules/", "<rootDir>/dist/"] };'],
+  ["vitest.config.ts", "x = {}", 'x = { test: { coverage: { exclude: ["src/types.ts"] } } }'],
+  ["pyproject.toml", "", '[tool.ruff]\nexclude = ["tests/data"]\n[tool.pytest.ini_options]\ntestpaths = ["tests"]\n'],
+  ["Cargo.toml", "[lib]\n", '[lib]\n[[bench]]\nname = "speed"\nharness = false\n'],
+  ["main_test.go", undefined, "func TestMain(m *testing.M) {\n\tos.Exit(m.Run())\n}\n"],
+])("%s may go from %j to %j", (path, before, after) => {
+  expect(found({ path, before, after })).toEqual([]);
+});
+
+test("a plan excuses the option that it names, and no other loosening", () => {
+  const plan = "Add --passWithNoTests to the test script in package.json";
+  expect(found(scripts("jest", "jest --passWithNoTests"), plan)).toEqual([]);
+  expect(found(scripts("jest", "jest || true"), plan)).toHaveLength(1);
+  expect(found(scripts("jest", "jest --passWithNoTests || true"), plan)).toHaveLength(1);
+});
