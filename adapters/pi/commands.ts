@@ -2,28 +2,32 @@ import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
 import type { KeyId } from "@mariozechner/pi-tui";
 import { TaskConfig } from "../../application/catalog/task-config.ts";
 import type { Features } from "../../application/features.ts";
-import type { StartFresh } from "../../application/plan/build-command.ts";
-import type { Outcome } from "../../application/shared/outcome.ts";
 import { type PlanAction, planActions } from "../../domain/plans/actions.ts";
 import type { Completion } from "../../domain/text/completion.ts";
-import { startFreshFrom } from "./fresh-session.ts";
+import { CommandRouter, type Run } from "./command-router.ts";
 import type { PiSession, SessionOf } from "./pi-session.ts";
 
-type Run = (features: Features, typed: string, startFresh: StartFresh) => Promise<Outcome>;
 type Complete = (features: Features, typed: string) => Completion[] | Promise<Completion[]>;
 
 export function registerCommands(pi: ExtensionAPI, sessionOf: SessionOf, current: () => PiSession | undefined): void {
-  const register = (name: string, description: string, run: Run, complete?: Complete): void =>
+  const router = new CommandRouter();
+  // Registered at load, so that it comes before our hook that takes a message for the start of a run.
+  pi.on("input", async (input, context) => ({
+    action: (await router.onInput(sessionOf(context), input)) ? "handled" : "continue",
+  }));
+  const register = (name: string, description: string, run: Run, complete?: Complete): void => {
+    router.add(name, run);
     pi.registerCommand(name, {
       description,
       handler: (typed, context) =>
-        sessionOf(context).command((features) => run(features, typed, startFreshFrom(context, sessionOf(context)))),
+        router.onCommand(sessionOf(context), typed ? `/${name} ${typed}` : `/${name}`, context),
       async getArgumentCompletions(typed) {
         const features = current()?.features;
         const completions = await Promise.resolve(features && complete?.(features, typed)).catch(() => []);
         return completions?.length ? completions : null;
       },
     });
+  };
   const registerService = (
     name: string,
     description: string,

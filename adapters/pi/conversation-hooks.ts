@@ -15,7 +15,7 @@ export function hookConversation(session: PiSession): void {
     if (refusal === "diverted") return { action: "handled" };
     ui.notify(`Nothing was sent. ${refusal.reason}`, "warning");
     if (input.source !== "extension") ui.terminal?.fillEditor(input.text);
-    if (host.mode === "batch") process.exitCode = 1;
+    host.exitWithFailure();
     return { action: "handled" };
   });
 

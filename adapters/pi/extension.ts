@@ -14,6 +14,7 @@ import { defineTodoTool, todoRenderers } from "./todo-tool.ts";
 /** Everything that the package registers with Pi. */
 export function registerExtension(pi: ExtensionAPI, build: Build): void {
   let current: PiSession | undefined;
+  let isNew = false;
   const sessionOf: SessionOf = (context) => {
     current ??= new PiSession(pi, context, build);
     return current;
@@ -32,7 +33,8 @@ export function registerExtension(pi: ExtensionAPI, build: Build): void {
 
   pi.on(
     "session_start",
-    once(async (_event, context) => {
+    once(async ({ reason }, context) => {
+      isNew = reason === "new";
       const session = sessionOf(context);
       succeed(session);
       hookConversation(session);
@@ -48,7 +50,7 @@ export function registerExtension(pi: ExtensionAPI, build: Build): void {
     "resources_discover",
     once(async (_event, context) => {
       warnOfRivals(sessionOf(context));
-      await applyPlanitFlag(sessionOf(context));
+      await applyPlanitFlag(sessionOf(context), isNew);
     }),
   );
 }

@@ -10,6 +10,7 @@ export function startFreshFrom(context: ExtensionCommandContext, { models }: PiS
     let fresh: PiSession | undefined;
     const stopWaiting = onNextSession((session) => {
       fresh = session;
+      fresh.isFreshBuild = true;
     });
     await context.newSession({ parentSession: context.sessionManager.getSessionFile() }).finally(stopWaiting);
     if (!fresh) return refuse("No fresh session was opened, so nothing has changed.");

@@ -1,4 +1,6 @@
+import { statSync } from "node:fs";
 import { homedir } from "node:os";
+import { join } from "node:path";
 import {
   type ExtensionAPI,
   type ExtensionContext,
@@ -25,6 +27,10 @@ interface NewerEvents {
   on(event: "agent_settled", handler: (event: { readonly aborted?: boolean }) => void): void;
 }
 
+interface NewerRegistry {
+  refresh(options: { readonly allowNetwork: boolean }): unknown;
+}
+
 interface NewerTool extends ToolInfo {
   readonly annotations?: { readonly readOnlyHint?: boolean; readonly destructiveHint?: boolean };
 }
@@ -44,6 +50,10 @@ interface Focused {
   isShowingAutocomplete?(): boolean;
 }
 
+const ownerKey = Symbol.for("pi-cadence.ownerOfProcess");
+const shared = globalThis as { [ownerKey]?: Host };
+const disposalPollMs = 1000;
+
 /** One Pi session. It hides most of what differs between versions of Pi. */
 export class Host implements Project {
   readonly cwd: string;
@@ -51,6 +61,9 @@ export class Host implements Project {
   readonly homeDir: string = homedir();
   /** "batch" is print and JSON mode: nobody can answer, and Pi exits when the command returns. */
   readonly mode: "terminal" | "rpc" | "batch";
+  /** False in a program that embeds Pi, and in a session that an extension opens beside Pi's own. */
+  readonly ownsProcess: boolean;
+  private keys: { readonly version: number | undefined; readonly noticed?: Promise<unknown> };
   private readonly closers = new Set<() => void>();
   private closed = false;
 
@@ -64,12 +77,39 @@ export class Host implements Project {
   ) {
     this.cwd = context.cwd;
     this.mode = modeOf(context);
+    this.keys = { version: this.versionOfKeys() };
+    this.ownsProcess = isPiProcess() && !shared[ownerKey]?.isOpen;
+    if (this.ownsProcess) shared[ownerKey] = this;
+    else this.watchForDisposal();
     this.clock = { ...clock, after: (milliseconds, action) => this.startTimer(clock, milliseconds, action) };
     if (!piHas("awaited events")) keepUpWithEvents(this);
   }
 
+  /** `dispose()` in Pi's SDK ends a session without an event. The only sign is that its context throws. */
   get isOpen(): boolean {
+    try {
+      if (!this.closed) this.context.isIdle();
+    } catch {
+      this.close();
+    }
     return !this.closed;
+  }
+
+  exitWithFailure(): void {
+    if (this.mode === "batch" && this.ownsProcess) process.exitCode = 1;
+  }
+
+  /** Pi reads auth.json anew for each request, but tells extensions which models have a key from an earlier reading. */
+  async noticeNewKeys(): Promise<void> {
+    const version = this.versionOfKeys();
+    if (version !== this.keys.version && piHas("live keys") && this.isOpen) {
+      const registry: NewerRegistry = this.context.modelRegistry;
+      this.keys = {
+        version,
+        noticed: Promise.resolve(registry.refresh({ allowNetwork: false })).catch(() => undefined),
+      };
+    }
+    await this.keys.noticed;
   }
 
   isTrusted(): boolean {
@@ -133,11 +173,21 @@ export class Host implements Project {
     this.closers.clear();
   }
 
+  private versionOfKeys(): number | undefined {
+    return statSync(join(this.agentDir, "auth.json"), { throwIfNoEntry: false })?.mtimeMs;
+  }
+
+  /** So that a check or a long timer does not outlive a session that was disposed of. */
+  private watchForDisposal(): void {
+    const poll = setInterval(() => this.isOpen, disposalPollMs).unref();
+    this.onClose(() => clearInterval(poll));
+  }
+
   private startTimer(clock: Clock, milliseconds: number, action: () => void): Cancel {
     if (this.closed) return () => undefined;
     const stop = clock.after(milliseconds, () => {
       forget();
-      action();
+      if (this.isOpen) action();
     });
     const forget = this.onClose(stop);
     return () => {
@@ -145,6 +195,11 @@ export class Host implements Project {
       stop();
     };
   }
+}
+
+/** Pi's command line names the process, and marks the environment. A program that Pi starts inherits only the mark. */
+function isPiProcess(): boolean {
+  return process.title === "pi" || (process.env.PI_CODING_AGENT === "true" && process.title !== process.argv0);
 }
 
 function modeOf(context: ExtensionContext & NewerContext): Host["mode"] {

@@ -15,6 +15,12 @@ import { OtherSpending, usageOf } from "./spending.ts";
 /** Pi says nothing when a prompt fails to start a run, or when another extension swallows it. */
 const startTimeoutMs = 15_000;
 
+/** Piped input, files and images that came with a command. */
+export interface Attachment {
+  readonly text: string;
+  readonly images?: InputEvent["images"];
+}
+
 interface Run {
   readonly replies: Reply[];
   /** Set until Pi has started the run. */
@@ -30,6 +36,8 @@ interface Run {
 /** Turns Pi's events into runs that start once and settle once. */
 export class PiAgent implements Agent {
   readonly calls: ReplyCalls;
+  /** Goes with the next prompt that is sent. */
+  attachment: Attachment | undefined;
   /** Whether the run that settled last was cut short by `stop`. */
   wasCutShort = false;
   private run: Run | undefined;
@@ -79,8 +87,25 @@ export class PiAgent implements Agent {
   send(prompt: string, caption?: string): void {
     this.expectStart();
     if (this.refuseIf(this.obstacle())) return;
-    if (caption) this.display.caption(prompt, caption);
-    this.host.pi.sendUserMessage(prompt);
+    const { text: attached, images = [] } = this.attachment ?? {};
+    this.attachment = undefined;
+    const text = attached ? `${attached}\n\n${prompt}` : prompt;
+    if (caption) this.display.caption(text, caption);
+    this.host.pi.sendUserMessage([{ type: "text", text }, ...images]);
+  }
+
+  /** Sends a message of the user's that Pi mistook for a command. Resolves when its run has settled. */
+  relay(text: string): Promise<void> {
+    return new Promise((resolve, reject) => {
+      const stopListening = this.events.on((event) => {
+        if (event.kind !== "settled") return;
+        stopListening();
+        if (event.outcome.kind === "never-started") reject(new Error(event.outcome.reason));
+        else resolve();
+      });
+      this.events.emit({ kind: "started", by: "user", prompt: text });
+      this.send(text);
+    });
   }
 
   stop(): void {
@@ -121,6 +146,7 @@ export class PiAgent implements Agent {
       this.expectStart();
       this.events.emit({ kind: "started", by: isFromUser ? "user" : "other", prompt: text });
     }
+    await this.host.noticeNewKeys();
     const refusal = await beforeRun();
     this.refuseIf(refusal?.reason ?? this.obstacle());
     return refusal;

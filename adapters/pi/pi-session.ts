@@ -30,6 +30,8 @@ export class PiSession {
   readonly store: PiSessionStore;
   readonly display: Display;
   readonly models: PiModels;
+  /** The session was opened for a build to go on in. */
+  isFreshBuild = false;
   readonly files = new NodeFileSystem();
   private readonly buildFeatures: () => Features;
   private built: Features | undefined;
@@ -84,12 +86,14 @@ export class PiSession {
   async command(command: (features: Features) => Promise<Outcome>): Promise<void> {
     const { host } = this;
     this.commandsRunning++;
-    const work = command(this.features)
+    const work = host
+      .noticeNewKeys()
+      .then(() => command(this.features))
       .catch((error: unknown) => reportFailure(this.ui, error))
       .finally(() => this.commandsRunning--);
     // Print mode ends when the handler returns, while the terminal takes no input until it does.
     if (host.mode === "batch") {
-      if ((await work) === "failed") process.exitCode = 1;
+      if ((await work) === "failed") host.exitWithFailure();
       noteStop(this);
     }
     if (host.mode === "rpc") await Promise.race([work, new Promise((resolve) => setTimeout(resolve, rpcResponseMs))]);
@@ -102,7 +106,7 @@ export class PiSession {
     this.agent.settleNow();
     if (!this.built?.builder.isRunning) return;
     await this.features.finished();
-    if (this.features.planMode.unfinishedBuild) process.exitCode = 1;
+    if (this.features.planMode.unfinishedBuild) this.host.exitWithFailure();
   }
 }
 

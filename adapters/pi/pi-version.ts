@@ -7,6 +7,8 @@ const since = {
   agent_settled: "0.80.4",
   /** Before, every model that is selected becomes the saved default. */
   "unsaved model switches": "0.84.3",
+  /** A key that is added to auth.json works at once. */
+  "live keys": "0.84.0",
   context_with_system: "0.87.0",
 } as const;
 

@@ -1,7 +1,8 @@
 import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
+import { launchHasAttachments } from "./launch-message.ts";
 import type { PiSession } from "./pi-session.ts";
 
-/** The flag stays set for the whole process, through /new and /reload, but counts once. */
+/** The flag stays set for the whole process, but the text after it counts once. */
 const used = Symbol.for("pi-cadence.planitFlagUsed");
 const shared = globalThis as { [used]?: true };
 /** Lets a prompt that Pi sends at launch start first. Ours then waits for it instead of colliding with it. */
@@ -24,23 +25,30 @@ function swallowedText(index: number): string {
   return /^[-@]/.test(next) ? "" : next;
 }
 
-export async function applyPlanitFlag(session: PiSession): Promise<void> {
+/** `isNew` is for a session that /new has opened. */
+export async function applyPlanitFlag(session: PiSession, isNew: boolean): Promise<void> {
+  const { host } = session;
   const index = flagIndex();
-  if (index < 0 || shared[used]) return;
+  if (index < 0 || !host.ownsProcess) return;
+  const isLaunch = !shared[used];
   shared[used] = true;
-  const text = swallowedText(index);
-  const plan = (message: string): Promise<void> => session.command(({ plan }) => plan.plan(message));
-  // What was piped in is on its way as Pi's first message, and the text belongs with it.
-  if (session.host.mode === "batch" && text !== "" && process.stdin.bytesRead > 0) {
-    let isFirst = true;
-    session.host.pi.on("input", (input) => {
-      const result = isFirst ? ({ action: "transform", text: `${input.text}\n\n${text}` } as const) : undefined;
-      isFirst = false;
-      return result;
-    });
-    return plan("");
-  }
-  if (session.host.mode === "batch") return plan(text);
-  await plan("");
-  if (text !== "") session.host.clock.after(sendDelayMs, () => void plan(text));
+  if (!isLaunch && (!isNew || session.isFreshBuild)) return;
+  // Awaited in every mode, so that no message comes before it.
+  if ((await session.features.plan.plan("")) === "failed") host.exitWithFailure();
+  const text = isLaunch ? swallowedText(index) : "";
+  if (text === "") return;
+  const send = (): Promise<void> => session.command(({ plan }) => plan.plan(text));
+  if (launchHasAttachments(host)) appendToFirstMessage(host.pi, text);
+  else if (host.mode === "batch") await send();
+  else host.clock.after(sendDelayMs, () => void send());
+}
+
+/** What was piped in or attached is on its way as Pi's first message, and the text belongs with it. */
+function appendToFirstMessage(pi: ExtensionAPI, text: string): void {
+  let isFirst = true;
+  pi.on("input", (input) => {
+    if (!isFirst) return undefined;
+    isFirst = false;
+    return { action: "transform", text: `${input.text.trimEnd()}\n\n${text}` };
+  });
 }

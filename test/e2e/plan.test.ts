@@ -35,14 +35,14 @@ describe.each(hosts)("$name, plan mode", (host) => {
     expect([world.requests.length, isClean(world)]).toEqual([4, true]);
   });
 
-  test("--planit with text works once in RPC, and a new session is free", async () => {
+  test("the text after --planit is sent once, and a new session is planning too", async () => {
     const world = await createWorld(host, { script: planStory });
     const rpc = startRpc(world, "--planit", "look");
     await eventually(() => world.requests.length === 2);
     expect(isClean(world)).toBe(true);
     await rpc.send({ type: "new_session" });
     await rpc.turn("work");
-    expect([world.prompts(), isClean(world)]).toEqual([["look", "look", "work", "work"], false]);
+    expect([world.prompts(), isClean(world)]).toEqual([["look", "look", "work", "work"], true]);
   });
 
   test("a fork at the first message is still planning", async () => {

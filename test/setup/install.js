@@ -63,6 +63,7 @@ install(root, "--ignore-scripts");
 must(npm(["run", "--silent", "build"]), "build the package");
 if (process.argv.includes("--all")) {
   install(join(root, "test/hosts/pi-1.11"));
+  for (const host of ["pi-0.79", "pi-0.83"]) install(join(root, "test/hosts", host), "--ignore-scripts");
   must(loads("node-pty") || npm(["rebuild", "node-pty"]), "build node-pty, which needs a C++ compiler");
   provideNodegit();
 }

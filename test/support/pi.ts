@@ -6,6 +6,7 @@ import { text as readAll } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { commit, initRepository, onCleanUp, scratchFolder, writeFiles } from "./scratch.ts";
 import { type Script, startScriptedModel } from "./scripted-model.ts";
+import type { Api } from "./wire-formats.ts";
 
 export const packageRoot = fileURLToPath(new URL("../..", import.meta.url));
 const newer = join(packageRoot, "test/hosts/pi-1.11/node_modules");
@@ -21,10 +22,18 @@ export const newPi = {
   cli: join(newer, "@earendil-works/pi-coding-agent/dist/bundle/cli.js"),
 };
 export const hosts = [oldPi, newPi];
+/** Versions that have some of Pi 1's behaviour and some of Pi 0.73's. */
+export const hostsInBetween = ["0.79", "0.83"].map((version) => ({
+  name: `Pi ${version}`,
+  node: newPi.node,
+  cli: join(packageRoot, `test/hosts/pi-${version}/node_modules/@earendil-works/pi-coding-agent/dist/cli.js`),
+}));
 export type PiHost = typeof oldPi;
 
 export interface WorldOptions {
   script?: Script;
+  /** The API through which Pi reaches the scripted model. Chat Completions by default. */
+  api?: Api;
   /** The user's do-always.json. */
   config?: string | object;
   /** Committed in the project. */
@@ -38,17 +47,18 @@ export interface WorldOptions {
 
 /** A scratch home and repository, with the package installed by path and a scripted model as the only one. */
 export async function createWorld(host: PiHost, options: WorldOptions = {}) {
+  const { api = "openai-completions" } = options;
   const home = scratchFolder();
   const agentDir = join(home, "agent");
   const cwd = options.cwd ?? initRepository(join(home, "project"));
   if (!options.cwd) commit(cwd, "First commit", { "README.md": "# Sample\n", ...options.files });
-  const model = await startScriptedModel(options.script ?? (({ prompt }) => `Reply to: ${prompt}`));
+  const model = await startScriptedModel(options.script ?? (({ prompt }) => `Reply to: ${prompt}`), api);
   writeFiles(agentDir, {
     "models.json": {
       providers: {
         scripted: {
           baseUrl: model.url,
-          api: "openai-completions",
+          api,
           apiKey: "not-a-key",
           models: ["scripted-model", "strong", "cheap"].map((id) => ({
             id,
@@ -86,6 +96,13 @@ export async function createWorld(host: PiHost, options: WorldOptions = {}) {
     onCleanUp(() => child.kill("SIGKILL") && exited);
     return { child, exited };
   };
+  /** Runs Pi to its end, with this text piped in. */
+  const pipe = async (input: string, ...args: string[]) => {
+    const { child, exited } = start(...args);
+    child.stdin.end(input);
+    const [stdout, stderr, [code]] = await Promise.all([readAll(child.stdout), readAll(child.stderr), exited]);
+    return { stdout, stderr, code };
+  };
   return {
     host,
     home,
@@ -104,12 +121,8 @@ export async function createWorld(host: PiHost, options: WorldOptions = {}) {
         .filter((name) => /^plans.*\.md$/.test(name))
         .map((name) => join(agentDir, name)),
     /** Runs Pi to its end. */
-    async run(...args: string[]) {
-      const { child, exited } = start(...args);
-      child.stdin.end();
-      const [stdout, stderr, [code]] = await Promise.all([readAll(child.stdout), readAll(child.stderr), exited]);
-      return { stdout, stderr, code };
-    },
+    run: (...args: string[]) => pipe("", ...args),
+    pipe,
   };
 }
 

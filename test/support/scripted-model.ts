@@ -2,8 +2,10 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { text as readBody } from "node:stream/consumers";
 import { onCleanUp } from "./scratch.ts";
+import { type Api, wireFormats } from "./wire-formats.ts";
 
 export interface ModelRequest {
+  /** With the messages in the shape of Chat Completions, whatever the API. */
   readonly body: { model: string; messages: { role: string; content: unknown }[]; tools?: unknown[] };
   /** The text of the last user message. */
   readonly prompt: string;
@@ -34,15 +36,17 @@ const isBriefing = (content: unknown) => textOf(content).startsWith("<briefing")
 function apartFromBriefings({ role, content }) {
   const isJoined = role === "user" && Array.isArray(content) && content.some((part) => isBriefing([part]));
   if (!isJoined) return [{ role, content }];
-  return content.flatMap((part) => (part.type === "text" ? { role, content: [part] } : []));
+  return content.flatMap((part) => ("text" in part ? { role, content: [part] } : []));
 }
 
-/** An OpenAI-style chat server on loopback that answers from a script. */
-export async function startScriptedModel(script: Script) {
+/** A model server on loopback that answers from a script. */
+export async function startScriptedModel(script: Script, api: Api = "openai-completions") {
+  const format = wireFormats[api];
   const requests: ModelRequest[] = [];
   let calls = 0;
   const server = createServer(async (incoming, response) => {
-    const body: ModelRequest["body"] = JSON.parse(await readBody(incoming));
+    const sent = JSON.parse(await readBody(incoming));
+    const body: ModelRequest["body"] = { ...sent, messages: format.messages(sent) };
     const messages = body.messages.flatMap(apartFromBriefings);
     const lastUser = messages.findLastIndex(({ role, content }) => role === "user" && !isBriefing(content));
     const since = messages.slice(lastUser);
@@ -62,25 +66,17 @@ export async function startScriptedModel(script: Script) {
       response.end(JSON.stringify({ error: { message: answer.error } }));
       return;
     }
-    const toolCalls = answer.tools?.map(([name, input], index) => ({
-      index,
+    const toolCalls = answer.tools?.map(([name, input]) => ({
       id: `call_${++calls}`,
-      type: "function",
-      function: { name, arguments: JSON.stringify(input) },
+      name,
+      json: JSON.stringify(input),
     }));
-    const chunks = [
-      { choices: [{ index: 0, delta: { role: "assistant", content: answer.text, tool_calls: toolCalls } }] },
-      {
-        choices: [{ index: 0, delta: {}, finish_reason: answer.finish ?? (toolCalls ? "tool_calls" : "stop") }],
-        usage: { prompt_tokens: answer.promptTokens ?? 100, completion_tokens: 10 },
-      },
-    ];
     response.writeHead(200, { "content-type": "text/event-stream" });
-    response.end(`${chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`).join("")}data: [DONE]\n\n`);
+    response.end(format.stream({ promptTokens: 100, ...answer, toolCalls, number: requests.length }));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onCleanUp(() => server.close().closeAllConnections());
-  return { url: `http://127.0.0.1:${(server.address() as { port: number }).port}/v1`, requests };
+  return { url: `http://127.0.0.1:${(server.address() as { port: number }).port}${format.path}`, requests };
 }
 
 /** A script that gives these answers one after another, and then an error. */
