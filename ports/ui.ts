@@ -69,7 +69,7 @@ export interface CommitPages {
 export interface Terminal {
   /** Keeps what the user had typed. Until cancelled, `onDiscarded` hears if something else takes its place. */
   fillEditor(text: string, onDiscarded?: () => void): Cancel;
-  /** Whether the user has a draft in the editor, or something else open. */
+  /** Whether the user is typing, has a draft in the editor, or has something else open. */
   isUserBusy(): boolean;
   /** Opens the file in the user's own editor, and resolves when that exits. */
   editFile(path: string): Promise<Refusal | undefined>;

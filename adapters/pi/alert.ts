@@ -1,8 +1,10 @@
 import type { TUI } from "@mariozechner/pi-tui";
 import { excerpt } from "../../domain/text/plain-text.ts";
+import type { Host } from "./host.ts";
 
 const title = "Pi";
 const maxCharacters = 200;
+const justNowMs = 5000;
 const bell = "\x07";
 
 /** Pi 1 tells a terminal that understands OSC 7501 when it is done or blocked, and that terminal tells the user. */
@@ -10,9 +12,21 @@ interface StatusReports {
   readonly programStatusSupported?: boolean;
 }
 
-export function alertUser(text: string, tui: TUI | undefined): void {
-  if (!tui || (tui.terminal as StatusReports).programStatusSupported) return;
-  tui.terminal.write(notification(text, process.env) + bell);
+/** Gets the attention of a user who is looking elsewhere. */
+export class Alerts {
+  private runEndedAt = Number.NEGATIVE_INFINITY;
+
+  constructor(private readonly host: Host) {
+    host.pi.on("agent_end", () => {
+      this.runEndedAt = host.clock.now();
+    });
+  }
+
+  send(text: string, { terminal }: TUI): void {
+    const hasRunJustEnded = this.host.clock.now() - this.runEndedAt < justNowMs;
+    if (hasRunJustEnded && (terminal as StatusReports).programStatusSupported) return;
+    terminal.write(notification(text, process.env) + bell);
+  }
 }
 
 /** Each terminal gets one kind, since some understand several and would show them all. */

@@ -1,11 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { isKeyRelease } from "@mariozechner/pi-tui";
 import type { Cancel } from "../../ports/clock.ts";
 import type { Host } from "./host.ts";
-import type { ViewQueue } from "./views/view-queue.ts";
-import type { Widgets } from "./widgets.ts";
-
-const typingPauseMs = 2000;
+import type { Typing } from "./typing.ts";
+import { isKeyPress } from "./views/keys.ts";
 
 /** What we last put in the editor, and the part of it that the user had typed. */
 interface Filled {
@@ -16,33 +12,15 @@ interface Filled {
 
 /** Pi's prompt editor, and the keys on their way to it. */
 export class Editor {
-  private lastKeyAt = 0;
   private filled: Filled | undefined;
 
   constructor(
     private readonly host: Host,
-    private readonly views: ViewQueue,
-    private readonly widgets: Widgets,
-  ) {
-    this.onKey(() => {
-      this.lastKeyAt = host.clock.now();
-    });
-  }
-
-  /** For a view that opens by itself, and would take the keys from a user in the middle of a sentence. */
-  async untilPause(): Promise<void> {
-    while (this.host.isOpen && !this.isEmpty() && this.host.clock.now() - this.lastKeyAt < typingPauseMs) {
-      await sleep(50);
-    }
-  }
+    private readonly typing: Typing,
+  ) {}
 
   isEmpty(): boolean {
-    return this.host.isOpen && this.host.context.ui.getEditorText().trim() === "";
-  }
-
-  /** False while a view or one of Pi's dialogs takes the keys. */
-  hasFocus(): boolean {
-    return !this.views.isShowing && this.host.isEditorFocused(this.widgets.tui());
+    return this.host.isOpen && this.typing.draft.trim() === "";
   }
 
   fill(text: string, onDiscarded?: () => void): Cancel {
@@ -68,7 +46,7 @@ export class Editor {
   onKey(listener: (key: string) => unknown): Cancel {
     if (!this.host.isOpen) return () => undefined;
     return this.host.context.ui.onTerminalInput((key) => {
-      const isOurs = this.host.isOpen && !isKeyRelease(key) && this.hasFocus();
+      const isOurs = this.host.isOpen && isKeyPress(key) && this.typing.editorHasFocus;
       return isOurs && listener(key) === true ? { consume: true } : undefined;
     });
   }

@@ -1,24 +1,25 @@
-import { matchesKey } from "@mariozechner/pi-tui";
+import { isKeyRepeat, matchesKey } from "@mariozechner/pi-tui";
 import type { Line } from "../../domain/text/line.ts";
 import type { Cancel, Clock } from "../../ports/clock.ts";
 import type { Offer } from "../../ports/ui.ts";
 import type { Editor } from "./editor.ts";
+import type { Typing } from "./typing.ts";
 import type { Widgets } from "./widgets.ts";
 
 const name = "cadence-offer";
 const maxRows = 3;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: these are escape sequences
-const notTyping = /^\x1b(?:\[<|\[[IO]$|\[[\d;?]*[tnc]$|\])/;
 
 /** A widget, not a view, so that the editor keeps the focus and every keystroke that is not for the offer. */
-export function showOffer(offer: Offer, editor: Editor, widgets: Widgets, clock: Clock): Cancel {
+export function showOffer(offer: Offer, editor: Editor, typing: Typing, widgets: Widgets, clock: Clock): Cancel {
   const { title, options } = offer;
   let { deadline } = offer;
   let cursor = 0;
+  let isShown = false;
   let cancelTick: Cancel | undefined;
 
   const draw = (): void => {
     cancelTick?.();
+    isShown = true;
     const leftMs = deadline === undefined ? undefined : Math.max(1, deadline - clock.now());
     if (leftMs) cancelTick = clock.after(leftMs % 1000 || 1000, draw);
     const position = options.length > maxRows ? ` (${cursor + 1}/${options.length})` : "";
@@ -34,12 +35,13 @@ export function showOffer(offer: Offer, editor: Editor, widgets: Widgets, clock:
     ]);
   };
   const stopListening = editor.onKey((key) => {
-    // Mouse, focus and status reports come the same way as keys.
-    if (notTyping.test(key)) return false;
-    const step = Number(matchesKey(key, "down")) - Number(matchesKey(key, "up"));
+    const isEnter = matchesKey(key, "enter");
+    const isListening = isShown && typing.draft === "" && !(isEnter && isKeyRepeat(key));
+    if (isEnter && !isListening && typing.draft === "") return false;
+    const step = isListening ? Number(matchesKey(key, "down")) - Number(matchesKey(key, "up")) : 0;
     if (step === 0) {
       stopListening();
-      const runs = matchesKey(key, "enter") && editor.isEmpty();
+      const runs = isEnter && isListening;
       offer.onChoice(runs ? cursor : undefined);
       return runs || matchesKey(key, "escape");
     }
@@ -49,7 +51,7 @@ export function showOffer(offer: Offer, editor: Editor, widgets: Widgets, clock:
     draw();
     return true;
   });
-  draw();
+  cancelTick = clock.after(typing.msUntilEnterIsNew, draw);
   return () => {
     cancelTick?.();
     stopListening();

@@ -1,7 +1,11 @@
+import { optionText } from "../../domain/questions/option-text.ts";
+import type { Question } from "../../domain/questions/questions.ts";
 import { oneLine, plainText } from "../../domain/text/plain-text.ts";
 import type { Cancel } from "../../ports/clock.ts";
 import type { Dialogs, Document, Offer } from "../../ports/ui.ts";
 import type { Host } from "./host.ts";
+
+const ownAnswer = "Type an answer";
 
 /** Pi's own dialogs, which an RPC client draws. */
 export class RpcDialogs implements Dialogs {
@@ -15,11 +19,22 @@ export class RpcDialogs implements Dialogs {
     return this.select(details ? `${title}\n${details}` : title, options, { signal: this.session.signal });
   }
 
+  /** A risky question is asked like any other: the protocol selects no answer, and scripted clients expect a confirm. */
   async confirm(question: string, details?: Document): Promise<boolean> {
     const { signal } = this.session;
     return (
       this.host.isOpen && this.host.context.ui.confirm(oneLine(question), plainText(details?.text ?? ""), { signal })
     );
+  }
+
+  async ask(questions: readonly Question[]): Promise<readonly string[] | undefined> {
+    const answers: string[] = [];
+    for (const question of questions) {
+      const answer = await this.answer(question);
+      if (answer === undefined) return undefined;
+      answers.push(answer);
+    }
+    return answers;
   }
 
   offer({ title, options, deadline, onChoice }: Offer): Cancel {
@@ -28,6 +43,16 @@ export class RpcDialogs implements Dialogs {
     const timeout = deadline && deadline - this.host.clock.now() + 100;
     this.select(title, options, { signal: offer.signal, timeout }).then(onChoice, () => onChoice(undefined));
     return () => offer.abort();
+  }
+
+  private async answer({ text, options }: Question): Promise<string | undefined> {
+    const { signal } = this.session;
+    if (options.length > 0) {
+      const index = await this.select(text, [...options.map(optionText), ownAnswer], { signal });
+      if (index !== options.length) return index === undefined ? undefined : options[index]?.label;
+    }
+    if (!this.host.isOpen) return undefined;
+    return (await this.host.context.ui.input(plainText(text), "Your answer", { signal }))?.trim() || undefined;
   }
 
   private async select(

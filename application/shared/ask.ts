@@ -1,3 +1,4 @@
+import { optionText } from "../../domain/questions/option-text.ts";
 import type { Question } from "../../domain/questions/questions.ts";
 import type { Dialogs } from "../../ports/ui.ts";
 import { choose } from "./choose.ts";
@@ -11,7 +12,7 @@ export async function ask(dialogs: Dialogs, questions: readonly Question[]): Pro
     const option = await choose(dialogs, {
       title: text,
       items: options,
-      label: ({ label, description }) => (description ? `${label}: ${description}` : label),
+      label: optionText,
     });
     if (!option) return undefined;
     answers.push(option.label);

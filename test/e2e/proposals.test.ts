@@ -31,7 +31,7 @@ describe.each(hosts)("$name", (host) => {
     await terminal.submit("/do-always replan");
     await terminal.see("Confirm (0/3)");
     await terminal.resize(20, 12);
-    await terminal.press(keys.end, " ", "e", ..."注意", keys.enter);
+    await terminal.press(keys.end, "e", ..."注意", keys.enter);
     await terminal.see(/✎[\s\S]*Confirm \(1\/3\)/);
     await terminal.press(keys.down, keys.enter);
     await eventually(() => world.requests.length === 5);

@@ -1,6 +1,7 @@
 export const keys = {
   f4: "\x1bOS",
   enter: "\r",
+  tab: "\t",
   escape: "\x1b",
   backspace: "\x7f",
   up: "\x1b[A",

@@ -1,7 +1,11 @@
 import { stripVTControlCharacters } from "node:util";
+import { initTheme } from "@mariozechner/pi-coding-agent";
 import { CURSOR_MARKER } from "@mariozechner/pi-tui";
 import { ManualClock } from "../../adapters/memory/manual-clock.ts";
 import { markerSets } from "../../domain/text/markers.ts";
+
+// Markdown is drawn in Pi's own theme.
+initTheme("dark");
 
 const styled = (_colour: string, text: string) => `\x1b[36m${text}\x1b[39m`;
 const theme = { fg: styled, bg: styled, bold: (text: string) => text };

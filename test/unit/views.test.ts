@@ -6,7 +6,9 @@ import { MemoryGit } from "../../adapters/memory/memory-git.ts";
 import { CommitBrowser } from "../../adapters/pi/views/commit-browser.ts";
 import { DocumentView } from "../../adapters/pi/views/document-view.ts";
 import { Picker } from "../../adapters/pi/views/picker.ts";
+import { PlanComments } from "../../adapters/pi/views/plan-comments.ts";
 import { Questionnaire } from "../../adapters/pi/views/questionnaire.ts";
+import { QuestionsView } from "../../adapters/pi/views/questions-view.ts";
 import { TaskSelector } from "../../adapters/pi/views/task-selector.ts";
 import { CommitLog } from "../../application/tasks/commit-log.ts";
 import { buildCatalog } from "../../domain/tasks/catalog.ts";
@@ -89,6 +91,28 @@ describe("the selector", () => {
     expect([await after(1999), await after(1)]).toEqual([undefined, "about b"]);
   });
 
+  test("at 80x24 a long preview leaves the list most of the height", async () => {
+    const view = selector([..."abcdefghijklmnopqrst"].map((name) => ({ name, prompt: "words\n".repeat(50) })));
+    view.clock.advance(2000);
+    await drain();
+    expect(view.text(80, 20).match(/\d\. [a-t] /g)).toHaveLength(9);
+    expect(view.text(80, 20)).toContain("Prompt 1-4 of 51");
+  });
+
+  test.each([
+    [[], "⏎ run • → chain • esc cancel • 1-9 pick • type to filter"],
+    [[keys.up], "esc cancel • 1-9 pick • type to filter"],
+    [[..."zzz"], "esc cancel • backspace edit filter"],
+    [[..."browse"], "⏎ browse • esc cancel • backspace edit filter"],
+    [[..."browse", keys.right], "← back • esc cancel • backspace edit filter"],
+    [[keys.right, keys.enter], "⏎ remove • ← back • esc cancel • backspace undo • ctrl+u clear"],
+    [[keys.right, keys.enter, ..."zzz"], "⏎ run chain • esc cancel • backspace edit filter • ctrl+u clear chain"],
+  ])("after %j it names only keys that work", (pressed, hints) => {
+    const view = selector();
+    view.press(...pressed);
+    expect(view.text().split("\n").at(-2)).toBe(` ${hints}`);
+  });
+
   test("draws only ASCII with ascii markers", () => {
     const view = selector([], { markers: "ascii" });
     view.press(keys.right, keys.enter, keys.down, keys.enter);
@@ -116,11 +140,10 @@ describe("the questionnaire", () => {
     expect(view.result().map(({ item }) => item.title)).toEqual(["Fix the null", "Check the length", "Drop the flag"]);
   });
 
-  test("shows the detail, and takes a note in any script or pasted", () => {
+  test("shows the detail, takes a note in any script or pasted, and chooses its item", () => {
     const view = open();
     view.press(
       keys.end,
-      " ",
       "e",
       "注",
       "\x1b[200~ a\r\nb\x1b[201~",
@@ -185,13 +208,27 @@ test("a long diff scrolls, with its buttons on screen", () => {
   view.text(80, 20);
   view.view.onKey(keys.end);
   expect(view.text(80, 20)).toMatch(/Save\?[\s\S]*\+Change 99\n ► Yes +No/);
-  view.press(..."typed for the editor", keys.enter);
-  expect(view.isOpen()).toBe(true);
   view.press(keys.right, keys.enter);
   expect(view.result()).toBe(false);
 });
 
+test("a risky question has No selected", () => {
+  const view = mount((screen) => new DocumentView(screen, { format: "text", text: "" }, "Delete?", false));
+  expect(view.text()).toMatch(/Yes +► No/);
+  view.press(keys.enter);
+  expect(view.result()).toBe(false);
+});
+
 const hostileViews = {
+  questions: (texts) => {
+    const options = texts.map((text) => ({ label: text, description: text }));
+    return mount((screen) => new QuestionsView(screen, [{ text: texts[0], options }]));
+  },
+  "list of a plan's lines": (texts) => {
+    const steps = texts.map((text) => ({ text, line: 1 }));
+    const comments = [{ line: 1, quote: texts[0], text: texts[0] }];
+    return mount((screen) => new PlanComments(screen, { text: texts.join("\n"), steps }, comments));
+  },
   selector: (texts) =>
     selector(texts.map((text) => ({ name: text, prompt: text, description: text, category: text, origin: "project" }))),
   questionnaire: (texts) => {

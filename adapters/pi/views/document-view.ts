@@ -1,8 +1,8 @@
-import { decodeKittyPrintable, matchesKey } from "@mariozechner/pi-tui";
+import { matchesKey } from "@mariozechner/pi-tui";
 import type { Document } from "../../../ports/ui.ts";
 import { isKey } from "./keys.ts";
 import { TextPane, textPane } from "./text-pane.ts";
-import { framed, hintLine, type Screen, type View } from "./view.ts";
+import { framed, hintLine, type Meaning, type Screen, type View } from "./view.ts";
 
 const buttonWidth = 8;
 
@@ -10,14 +10,13 @@ const buttonWidth = 8;
 export class DocumentView implements View {
   private readonly pane: TextPane;
   private readonly question: TextPane | undefined;
-  private answer = true;
-  private isTyping = false;
   private buttonRow: number | undefined;
 
   constructor(
     private readonly screen: Screen<boolean>,
     document: Document,
     question?: string,
+    private answer = true,
   ) {
     this.pane = new TextPane(document, screen.theme);
     this.question = question === undefined ? undefined : textPane(question, screen.theme);
@@ -46,15 +45,15 @@ export class DocumentView implements View {
   onKey(key: string): void {
     const { viewport } = this.pane;
     const isVertical = isKey(key, "up", "down");
-    // An Enter that follows words was meant for the editor.
-    const wasTyping = this.isTyping;
-    this.isTyping = /^[^\p{Cc}]/u.test(key) || decodeKittyPrintable(key) !== undefined;
-    if (wasTyping && matchesKey(key, "enter")) return;
     if (isKey(key, "escape")) this.screen.close();
     else if (isKey(key, "enter") && this.question) this.screen.close(this.answer);
     else if (matchesKey(key, "left") || matchesKey(key, "right")) this.answer = matchesKey(key, "left");
     else if (matchesKey(key, "tab") || (isVertical && !viewport.overflows)) this.answer = !this.answer;
     else viewport.scroll(viewport.distanceFor(key) ?? 0);
+  }
+
+  meaningOf(): Meaning {
+    return "nothing";
   }
 
   onWheel(distance: number): void {

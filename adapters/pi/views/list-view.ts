@@ -4,7 +4,7 @@ import type { CursorList, ListRow } from "./cursor-list.ts";
 import { isKey } from "./keys.ts";
 import { cut, framed, hintLine, type Screen, type View } from "./view.ts";
 
-const minListRows = 3;
+export const minListRows = 3;
 
 /** What a list view shows at one width. */
 export interface ListLayout<Item> {

@@ -1,8 +1,6 @@
 import { Input, matchesKey } from "@mariozechner/pi-tui";
 import { oneLine } from "../../../domain/text/plain-text.ts";
-
-const pasteStart = "\x1b[200~";
-const pasteEnd = "\x1b[201~";
+import { asPaste, pastedText } from "./keys.ts";
 
 /** One line of text, edited by Pi's own input. */
 export class NoteInput {
@@ -21,8 +19,9 @@ export class NoteInput {
   onKey(key: string): "saved" | "cancelled" | undefined {
     if (matchesKey(key, "enter")) return "saved";
     if (matchesKey(key, "escape") || matchesKey(key, "ctrl+c")) return "cancelled";
-    if (key.startsWith(pasteStart)) this.paste(key.slice(pasteStart.length).replace(pasteEnd, ""));
-    else this.input.handleInput(key);
+    const pasted = pastedText(key);
+    if (pasted === undefined) this.input.handleInput(key);
+    else this.paste(pasted);
     return undefined;
   }
 
@@ -32,6 +31,6 @@ export class NoteInput {
 
   /** Pi's input would drop the line breaks, and so join the words. */
   private paste(text: string): void {
-    this.input.handleInput(pasteStart + oneLine(text.replace(/\r\n?/g, "\n")) + pasteEnd);
+    this.input.handleInput(asPaste(oneLine(text.replace(/\r\n?/g, "\n"))));
   }
 }

@@ -3,7 +3,7 @@ import { CursorList } from "./cursor-list.ts";
 import { Filter } from "./filter.ts";
 import { type ListLayout, ListView } from "./list-view.ts";
 import { type TextPane, textPane } from "./text-pane.ts";
-import type { Screen } from "./view.ts";
+import type { Meaning, Screen } from "./view.ts";
 
 type Option = readonly [index: number, label: string];
 
@@ -27,6 +27,14 @@ export class Picker extends ListView<Option, number> {
     if (!this.details.onPageKey(key)) super.onKey(key);
   }
 
+  moveTo(index: number): void {
+    this.list.moveTo(index);
+  }
+
+  meaningOf(_text: string, run: string): Meaning {
+    return this.options.some(matcherFor(run)) ? "text" : "no-match";
+  }
+
   protected layout(width: number): ListLayout<Option> {
     const { theme, markers } = this.screen;
     return {
@@ -34,7 +42,11 @@ export class Picker extends ListView<Option, number> {
       row: ([, label], isCurrent) => theme.fg(isCurrent ? "accent" : "text", oneLine(label)),
       empty: "Nothing matches",
       below: (height) => this.details.render(width, height),
-      hints: [`${markers.enter} choose`, "esc cancel", this.details.pageHint || "type to filter"],
+      hints: [
+        ...(this.list.current ? [`${markers.enter} choose`] : []),
+        "esc cancel",
+        this.details.pageHint || "type to filter",
+      ],
     };
   }
 

@@ -8,7 +8,7 @@ import { CursorList } from "./cursor-list.ts";
 import { type ListLayout, ListView } from "./list-view.ts";
 import { NoteInput } from "./note-input.ts";
 import { type TextPane, textPane } from "./text-pane.ts";
-import { cut, type Screen } from "./view.ts";
+import { cut, type Meaning, type Screen } from "./view.ts";
 
 /** A tier's own row has no item. */
 interface Row {
@@ -45,6 +45,11 @@ export class Questionnaire extends ListView<Row, readonly ChosenItem[]> {
   override onKey(key: string): void {
     if (this.editing) this.editNote(key, this.editing);
     else if (!this.detail?.pane.onPageKey(key)) super.onKey(key);
+  }
+
+  meaningOf(text: string): Meaning {
+    if (this.editing) return "text";
+    return [" ", "a", "e"].includes(text) ? "hotkey" : "nothing";
   }
 
   override onClick(column: number, row: number): void {
@@ -92,7 +97,7 @@ export class Questionnaire extends ListView<Row, readonly ChosenItem[]> {
     return [
       `space/${enter} toggle`,
       "a all",
-      "e note",
+      ...(this.list.current?.item ? ["e note"] : []),
       "esc withdraw",
       "ctrl+u clear",
       ...(scrolling ? [scrolling] : []),
@@ -117,6 +122,7 @@ export class Questionnaire extends ListView<Row, readonly ChosenItem[]> {
   private editNote(key: string, { item, input }: Editing): void {
     const ending = input.onKey(key);
     if (ending === "saved") this.notes.set(item, input.text);
+    if (ending === "saved" && input.text !== "") this.chosen.add(item);
     if (ending) this.editing = undefined;
   }
 

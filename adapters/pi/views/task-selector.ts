@@ -7,10 +7,10 @@ import { fold, matcherFor, oneLine } from "../../../domain/text/plain-text.ts";
 import type { TaskPick } from "../../../ports/ui.ts";
 import { CursorList } from "./cursor-list.ts";
 import { Filter } from "./filter.ts";
-import { type ListLayout, ListView } from "./list-view.ts";
+import { type ListLayout, ListView, minListRows } from "./list-view.ts";
 import { PromptPreview } from "./prompt-preview.ts";
 import { TaskTable } from "./task-table.ts";
-import type { Screen } from "./view.ts";
+import type { Meaning, Screen } from "./view.ts";
 
 /** Picks one task, or builds a chain. */
 export class TaskSelector extends ListView<Task, TaskPick> {
@@ -35,6 +35,11 @@ export class TaskSelector extends ListView<Task, TaskPick> {
     if (this.preview.onKey(key)) return;
     super.onKey(key);
     this.restartPreview();
+  }
+
+  meaningOf(text: string, run: string): Meaning {
+    if (this.filter.text === "" && /^[1-9]$/.test(text)) return "hotkey";
+    return this.matching(run).length > 0 ? "text" : "no-match";
   }
 
   override onWheel(distance: number): void {
@@ -62,7 +67,7 @@ export class TaskSelector extends ListView<Task, TaskPick> {
       drawsCursor: true,
       empty: "No task matches",
       pinned: { label: `Run the chain (${this.chain.length})`, isEnabled: this.chain.length > 0 },
-      below: (height) => [...chainLine, ...this.preview.render(width, height - chainLine.length)],
+      below: (height) => [...chainLine, ...this.preview.render(width, this.previewHeight(height - chainLine.length))],
       hints: this.hints(),
     };
   }
@@ -90,18 +95,32 @@ export class TaskSelector extends ListView<Task, TaskPick> {
     else if (this.filter.onKey(key)) this.applyFilter();
   }
 
+  /** The preview gets a third of the room, and whatever else the list has no use for. */
+  private previewHeight(spare: number): number {
+    const room = spare + Math.min(minListRows, this.list.rowCount);
+    return Math.min(spare, Math.max(Math.floor(room / 3), room - this.list.rowCount));
+  }
+
   private hints(): string[] {
-    const general = this.chain.length > 0 ? ["backspace undo", "ctrl+u clear"] : ["1-9 pick", "type to filter"];
-    return [...this.hintsAtCursor(), "esc cancel", ...general];
+    return [...this.hintsAtCursor(), "esc cancel", ...this.generalHints()];
+  }
+
+  /** While there is a filter, digits and Backspace edit it. */
+  private generalHints(): string[] {
+    const hasChain = this.chain.length > 0;
+    if (this.filter.text !== "") return ["backspace edit filter", ...(hasChain ? ["ctrl+u clear chain"] : [])];
+    if (hasChain) return ["backspace undo", "ctrl+u clear"];
+    const last = Math.min(9, this.menu.listed.length);
+    return last === 0 ? [] : [last === 1 ? "1 pick" : `1-${last} pick`, "type to filter"];
   }
 
   private hintsAtCursor(): string[] {
     const task = this.list.current;
     const { enter, left, right } = this.screen.markers;
-    if (!task) return [`${enter} run chain`];
-    if (this.column === "task") {
-      return [`${enter} ${runsAtOnce(task) || task.browser ? "run" : "edit"}`, `${right} chain`];
-    }
+    if (!task) return this.chain.length > 0 ? [`${enter} run chain`] : [];
+    const canBeStep = this.chain.includes(task) || !isRefusal(addStep(this.chain, task));
+    if (this.column === "task") return [`${enter} ${verbFor(task)}`, ...(canBeStep ? [`${right} chain`] : [])];
+    if (!canBeStep) return [`${left} back`];
     return [`${enter} ${this.chain.includes(task) ? "remove" : "add to chain"}`, `${left} back`];
   }
 
@@ -119,10 +138,7 @@ export class TaskSelector extends ListView<Task, TaskPick> {
   private applyFilter(): void {
     const typed = fold(this.filter.text);
     const matches = matcherFor(typed);
-    const namesOf = (task: Task): string[] => [task.name, ...(task.aliases ?? [])].map(fold);
-    const tasks = this.menu.listed.filter((task) =>
-      matches([...namesOf(task), categoryOf(task), task.description].join(" ")),
-    );
+    const tasks = this.matching(typed);
     const signs = [(name: string) => name === typed, (name: string) => name.startsWith(typed), matches];
     const places = signs.map((sign) => tasks.findIndex((task) => namesOf(task).some(sign)));
     this.list.setItems(
@@ -131,8 +147,22 @@ export class TaskSelector extends ListView<Task, TaskPick> {
     );
   }
 
+  private matching(typed: string): readonly Task[] {
+    const matches = matcherFor(typed);
+    return this.menu.listed.filter((task) => matches([...namesOf(task), categoryOf(task), task.description].join(" ")));
+  }
+
   private restartPreview(): void {
     const task = this.list.current;
     this.preview.restart(task && (() => this.promptOf(task)));
   }
+}
+
+function namesOf(task: Task): string[] {
+  return [task.name, ...(task.aliases ?? [])].map(fold);
+}
+
+function verbFor(task: Task): string {
+  if (task.browser) return "browse";
+  return runsAtOnce(task) ? "run" : "edit";
 }

@@ -3,6 +3,7 @@ import { Markdown, wrapTextWithAnsi } from "@mariozechner/pi-tui";
 import { plainText } from "../../../domain/text/plain-text.ts";
 import type { Document } from "../../../ports/ui.ts";
 import { isKey } from "./keys.ts";
+import { isWider } from "./view.ts";
 import { Viewport } from "./viewport.ts";
 
 /** Laying out more would hold up the terminal. */
@@ -36,10 +37,14 @@ export class TextPane {
   }
 
   render(width: number, height: number): readonly string[] {
+    return height > 0 ? this.viewport.slice(this.lines(width), height) : [];
+  }
+
+  lines(width: number): readonly string[] {
     // The theme can change under an open view, as it does when it follows the system's.
     const look = this.theme.fg("accent", `${width}`);
     if (this.laidOut?.look !== look) this.laidOut = { look, lines: this.layOut(width) };
-    return height > 0 ? this.viewport.slice(this.laidOut.lines, height) : [];
+    return this.laidOut.lines;
   }
 
   private layOut(width: number): readonly string[] {
@@ -49,9 +54,13 @@ export class TextPane {
     if (format === "markdown") return new Markdown(text, 1, 0, getMarkdownTheme()).render(width);
     return (text === "" ? [] : text.split("\n")).flatMap((line) => {
       const colour = format === "diff" ? (diffColours[line.charAt(0)] ?? "toolDiffContext") : "text";
-      return wrapTextWithAnsi(line, Math.max(2, width - 2)).map((part) => ` ${this.theme.fg(colour, part)}`);
+      return wrapped(line, width - 2).map((part) => ` ${this.theme.fg(colour, part)}`);
     });
   }
+}
+
+export function wrapped(line: string, width: number): readonly string[] {
+  return isWider(line, width) ? wrapTextWithAnsi(line, Math.max(2, width)) : [line];
 }
 
 export function textPane(text: string, theme: Theme): TextPane {

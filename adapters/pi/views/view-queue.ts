@@ -1,120 +1,135 @@
-import { type Component, truncateToWidth } from "@mariozechner/pi-tui";
+import type { TUI } from "@mariozechner/pi-tui";
 import { messageOf } from "../../../domain/refusal.ts";
 import type { Markers } from "../../../domain/text/markers.ts";
 import { oneLine } from "../../../domain/text/plain-text.ts";
+import type { Cancel } from "../../../ports/clock.ts";
 import type { Host } from "../host.ts";
-import { isWider, type Screen, type View } from "./view.ts";
+import type { Typing } from "../typing.ts";
+import { GuardedView } from "./guarded-view.ts";
+import type { Opening } from "./key-guard.ts";
+import { isKeyPress } from "./keys.ts";
+import { asComponent } from "./pi-component.ts";
+import type { Screen, View } from "./view.ts";
 
 /** Pi's footer and the space around the editor. */
 const rowsOfPi = 4;
 const minHeight = 6;
+/** Pi 1 passes `blocked` on to terminals that show what a program waits for. */
+const waitsForUser = { overlay: false, blocked: { kind: "question", message: "Waiting for you" } };
 
-/** Sent by Pi 1 in its full-screen mode. */
-interface MouseEvent {
-  readonly type: string;
-  readonly button: string;
-  readonly x: number;
-  readonly y: number;
-  readonly wheelDelta?: number;
+/** One view, which may give way to the editor and come back several times before it is answered. */
+interface Request<Result> {
+  readonly markers: Markers;
+  create(screen: Screen<Result>): View;
+  /** A view that the user had begun to use comes back as they left it. */
+  kept?: View;
+  close?(result?: Result): void;
 }
 
-interface PiComponent extends Component {
-  /** Without it, Pi 1 takes PgUp and PgDn for the transcript. */
-  readonly capturesViewportInput: true;
-  handleMouse(event: MouseEvent): { readonly handled: true } | undefined;
-  dispose(): void;
-}
+type Ending<Result> = { readonly result: Result | undefined } | "gave-way";
 
-/** Shows views in the editor's place, one at a time: on Pi 0.73 a second dialog orphans the first. */
+/**
+ * Shows views in the editor's place, one at a time: on Pi 0.73 a second dialog orphans the first. A view waits for
+ * a pause in the user's typing, and gives way to the editor if the typing goes on.
+ */
 export class ViewQueue {
-  isShowing = false;
   private last: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly host: Host,
+    private readonly typing: Typing,
     private readonly widgetRows: () => number,
   ) {}
 
-  open<Result>(markers: Markers, create: (screen: Screen<Result>) => View): Promise<Result | undefined> {
+  open<Result>(
+    markers: Markers,
+    create: (screen: Screen<Result>) => View,
+    { isRequested = false } = {},
+  ): Promise<Result | undefined> {
     const result = this.last
-      .then(() => (this.host.isOpen ? this.show(markers, create) : undefined))
+      .then(() => this.showUntilAnswered({ markers, create }, isRequested))
       .catch((error: unknown) => {
+        this.typing.isInView = false;
         if (this.host.isOpen) this.host.context.ui.notify(`The view failed: ${oneLine(messageOf(error))}`, "error");
         return undefined;
-      })
-      .finally(() => {
-        this.isShowing = false;
       });
     this.last = result;
     return result;
   }
 
-  private show<Result>(markers: Markers, create: (screen: Screen<Result>) => View): Promise<Result | undefined> {
-    this.isShowing = true;
+  private async showUntilAnswered<Result>(request: Request<Result>, isRequested: boolean): Promise<Result | undefined> {
+    const opening = await this.typing.untilPause(isRequested);
+    if (!this.host.isOpen) return undefined;
+    const ending = await this.show(request, opening);
+    return ending === "gave-way" ? this.showUntilAnswered(request, false) : ending.result;
+  }
+
+  private show<Result>(request: Request<Result>, opening: Opening): Promise<Ending<Result>> {
+    const { host, typing } = this;
+    const { ui } = host.context;
+    typing.isInView = true;
     // A promise of our own: on a reload, Pi 1 disposes of a view without settling the one that it returns.
     return new Promise((resolve, reject) => {
-      const shown = this.host.context.ui.custom<void>((tui, theme, _keys, remove) => {
-        const close = (result?: Result): void => {
-          resolve(result);
+      const shown = ui.custom<void>((tui, theme, _keys, remove) => {
+        const end = (ending: Ending<Result>): void => {
+          resolve(ending);
           remove();
         };
-        const repaint = (): void => {
-          tui.requestRender();
-          this.host.paintSoon(tui);
-        };
-        const view = create({ theme, markers, clock: this.host.clock, repaint, close });
-        repaint();
-        const forget = this.host.onClose(close);
-        const height = (): number => Math.max(minHeight, tui.terminal.rows - rowsOfPi - this.widgetRows());
-        const onDispose = (): void => {
-          forget();
-          resolve(undefined);
-        };
-        return asComponent(view, height, onDispose, (error) => {
+        const close = (result?: Result): void => end({ result });
+        const fail = (error: unknown): void => {
           queueMicrotask(close);
           reject(error);
-        });
-      });
+        };
+        request.close = close;
+        const screen: Screen<Result> = {
+          theme,
+          markers: request.markers,
+          clock: host.clock,
+          repaint: () => this.repaint(tui),
+          close: (result) => request.close?.(result),
+        };
+        const view = request.kept ?? request.create(screen);
+        const guarded = new GuardedView(view, screen, opening, (key) => component.handleInput?.(key));
+        const stopListening = this.routeKeys(
+          guarded,
+          () => component.focused,
+          () => {
+            if (guarded.isEngaged) request.kept = view;
+            end("gave-way");
+          },
+        );
+        const forget = host.onClose(close);
+        const onDispose = (): void => {
+          typing.isInView = false;
+          stopListening();
+          forget();
+          resolve({ result: undefined });
+        };
+        const height = (): number => Math.max(minHeight, tui.terminal.rows - rowsOfPi - this.widgetRows());
+        const component = asComponent(guarded, height, onDispose, fail);
+        screen.repaint();
+        return component;
+      }, waitsForUser);
       shown.catch(reject);
     });
   }
-}
 
-/** An exception or an over-wide line from a component would crash Pi. */
-function asComponent(
-  view: View,
-  height: () => number,
-  onDispose: () => void,
-  onError: (error: unknown) => void,
-): PiComponent {
-  const safely = <Value>(action: () => Value): Value | undefined => {
-    try {
-      return action();
-    } catch (error) {
-      onError(error);
+  /** Hears each key before Pi hands it out, so that the editor gets the key for which the view gives way. */
+  private routeKeys(view: GuardedView, hasFocus: () => boolean, giveWay: () => void): Cancel {
+    const { ui } = this.host.context;
+    return ui.onTerminalInput((key) => {
+      if (!hasFocus() || !isKeyPress(key)) return undefined;
+      const route = view.route(key);
+      if (route.to !== "editor") return { consume: route.to === "nowhere" };
+      giveWay();
+      if (route.typed !== "") ui.pasteToEditor(route.typed);
+      this.typing.hear(key);
       return undefined;
-    }
-  };
-  return {
-    capturesViewportInput: true,
-    render: (width) =>
-      (safely(() => view.render(width, height())) ?? []).map((line) =>
-        isWider(line, width) ? truncateToWidth(line, width, "") : line,
-      ),
-    handleInput: (key) => safely(() => view.onKey(key)),
-    handleMouse({ type, button, x, y, wheelDelta = 0 }: MouseEvent): { handled: true } | undefined {
-      // Pi sends a click to whoever took the press.
-      const isClick = view.onClick && button === "left" && (type === "press" || type === "click");
-      if (type !== "wheel" && !isClick) return undefined;
-      if (type === "wheel") safely(() => view.onWheel(wheelDelta));
-      if (type === "click") safely(() => view.onClick?.(x, y));
-      return { handled: true };
-    },
-    invalidate: () => undefined,
-    dispose(): void {
-      onDispose();
-      // A view closes itself in the middle of handling a key, and may start a timer on its way out.
-      queueMicrotask(() => safely(() => view.dispose?.()));
-    },
-  };
+    });
+  }
+
+  private repaint(tui: TUI): void {
+    tui.requestRender();
+    this.host.paintSoon(tui);
+  }
 }

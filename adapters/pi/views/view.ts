@@ -14,10 +14,18 @@ export interface Screen<Result> {
   close(result?: Result): void;
 }
 
+/**
+ * What typed text is to a view: one of its keys, a key that closes it, text for an input, a filter that would
+ * leave nothing, or nothing at all.
+ */
+export type Meaning = "hotkey" | "final" | "text" | "no-match" | "nothing";
+
 export interface View {
   /** At most `height` lines. Whatever passes `width` is cut off. */
   render(width: number, height: number): readonly string[];
   onKey(key: string): void;
+  /** `run` is all that was typed in one go, and ends with `text`. Without this, everything is "text". */
+  meaningOf?(text: string, run: string): Meaning;
   /** A negative distance is up. */
   onWheel(distance: number): void;
   /** In the cells of the last render. */
@@ -52,6 +60,15 @@ export function framed(
 ): string[] {
   const border = height >= bordersFromHeight ? [theme.fg("borderMuted", markers.rule.repeat(width))] : [];
   return [...border, ...content(height - 2 * border.length, border.length), ...border];
+}
+
+/** The key hints that fit on so many lines, in order of importance. */
+export function hintLines(screen: Screen<never>, hints: readonly string[], width: number, count: number): string[] {
+  const fitting = hints.findIndex((_, at) => visibleWidth(hints.slice(0, at + 1).join(" | ")) >= width);
+  if (count <= 1 || fitting < 0) return [hintLine(screen, hints, width)];
+  const rest = hints.slice(Math.max(1, fitting));
+  const first = hintLine(screen, hints.slice(0, Math.max(1, fitting)), width);
+  return rest.length > 0 ? [first, ...hintLines(screen, rest, width, count - 1)] : [first];
 }
 
 /** The key hints that fit, in order of importance. */

@@ -33,14 +33,18 @@ export class Viewport {
     this.top = clamp(this.top + distance, 0, this.total - this.height);
   }
 
-  /** How far a movement key goes, or undefined for any other key. */
   distanceFor(key: string): number | undefined {
-    const page = Math.max(1, this.height - 1);
-    if (isKey(key, "up")) return -1;
-    if (isKey(key, "down")) return 1;
-    if (isKey(key, "pageUp")) return -page;
-    if (isKey(key, "pageDown")) return page;
-    if (matchesKey(key, "home")) return -this.total;
-    return matchesKey(key, "end") ? this.total : undefined;
+    return distanceFor(key, this.height);
   }
+}
+
+/** How far a movement key goes in a window of this height, or undefined for any other key. */
+export function distanceFor(key: string, height: number): number | undefined {
+  const page = Math.max(1, height - 1);
+  if (isKey(key, "up")) return -1;
+  if (isKey(key, "down")) return 1;
+  if (isKey(key, "pageUp")) return -page;
+  if (isKey(key, "pageDown")) return page;
+  if (matchesKey(key, "home")) return Number.NEGATIVE_INFINITY;
+  return matchesKey(key, "end") ? Number.POSITIVE_INFINITY : undefined;
 }
