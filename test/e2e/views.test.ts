@@ -64,7 +64,7 @@ describe.each(hosts)("$name", (host) => {
     await terminal.see("s send 1 comment");
     await terminal.resize(20, 12);
     await terminal.see("? more");
-    await terminal.resize(200, 24);
+    await terminal.resize(300, 24);
     await terminal.press("s");
     await terminal.see(/"kind":"revise"[\s\S]*"line":5,"quote":"1. Add the form","text":"先写"/);
     expect(world.prompts()).toEqual(["fix it"]);

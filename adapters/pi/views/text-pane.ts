@@ -51,7 +51,8 @@ export class TextPane {
     const { format, text: whole } = this.document;
     const rest = whole.length > maxCharacters[format] ? "\n\n(The rest is too long to show here.)" : "";
     const text = plainText(whole.slice(0, maxCharacters[format])).replaceAll("\t", "    ") + rest;
-    if (format === "markdown") return new Markdown(text, 1, 0, getMarkdownTheme()).render(width);
+    if (format === "markdown")
+      return new Markdown(text.split("\n").flatMap(pieces).join("\n"), 1, 0, getMarkdownTheme()).render(width);
     return (text === "" ? [] : text.split("\n")).flatMap((line) => {
       const colour = format === "diff" ? (diffColours[line.charAt(0)] ?? "toolDiffContext") : "text";
       return wrapped(line, width - 2).map((part) => ` ${this.theme.fg(colour, part)}`);
@@ -60,7 +61,12 @@ export class TextPane {
 }
 
 export function wrapped(line: string, width: number): readonly string[] {
-  return isWider(line, width) ? wrapTextWithAnsi(line, Math.max(2, width)) : [line];
+  return pieces(line).flatMap((piece) => (isWider(piece, width) ? wrapTextWithAnsi(piece, Math.max(2, width)) : piece));
+}
+
+/** Pi 0.73 takes minutes to wrap a minified file's one line, so a long line is handed over in pieces. */
+function pieces(line: string): readonly string[] {
+  return line.match(/.{1,2000}/gsu) ?? [""];
 }
 
 export function textPane(text: string, theme: Theme): TextPane {
