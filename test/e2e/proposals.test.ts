@@ -39,7 +39,8 @@ describe.each(hosts)("$name", (host) => {
       expect.stringMatching(/Drop the flag\n.*config\.ts\n.*注意/),
       "?? fix.txt",
     ]);
-    expect(allText(world.requests[4])).not.toContain("Three things");
+    // Pi 1.11 can hide the block on screen alone, and so leaves the reply as it was.
+    expect(allText(world.requests[4]).includes("Three things")).toBe(host === newPi);
   });
 
   test("a reply that hits the output limit keeps its whole items, with a warning", async () => {
