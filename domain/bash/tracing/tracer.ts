@@ -172,7 +172,11 @@ export class Tracer {
   private context(shell: Shell): Context {
     return {
       variables: shell.variables.set("PWD", shell.cwd),
-      substitute: (script) => this.sequence(script?.commands ?? [], this.copy(shell), ""),
+      substitute: (script) => {
+        // Each level of nesting is read again when it is parsed.
+        this.spend(script ? script.end - script.pos : 0);
+        return this.sequence(script?.commands ?? [], this.copy(shell), "");
+      },
     };
   }
 }

@@ -8,7 +8,7 @@ const losesData = /\b(drop|truncate|delete|update)\s/i;
 const addsData = /\b(insert|alter|create|grant|revoke|merge|call|replace)\s|\\i\s|\bsource\s|\bcopy\s\S+\sfrom\b/i;
 
 function withoutStrings(sql: string): string {
-  return sql.replace(/'[^']*'/g, "''");
+  return sql.replace(/'[^']*'/g, "''").replace(/\bshow create\b/gi, "show");
 }
 
 /** Statements from a file cannot be seen, and are seldom only queries. */

@@ -56,22 +56,30 @@ const find: Rule = (command, places) => {
   );
   const match = namesRepository ? ".git" : someName;
   const found = startingPoints(args).map((start) => `${start}/${isFiltered ? match : "*"}`);
-  return args.flatMap((arg, at) => {
-    if (arg === "-delete") return found.flatMap((path) => deleting(path, cwd, places));
-    if (!/^-(exec|ok)(dir)?$/.test(arg)) return [];
-    const rest = args.slice(at + 1);
-    const words = rest.slice(
-      0,
-      [...rest, ";"].findIndex((word) => word === ";" || word === "+"),
-    );
-    return found.flatMap((path) =>
-      runs(
-        words.map((word) => word.replaceAll("{}", path)),
-        command,
-      ),
-    );
-  });
+  const deleted = args.includes("-delete") ? found.flatMap((path) => deleting(path, cwd, places)) : [];
+  const executed = executedBy(args).flatMap((words) =>
+    runs(
+      words.flatMap((word) => (word.includes("{}") ? found.map((path) => word.replaceAll("{}", path)) : word)),
+      command,
+    ),
+  );
+  return [...deleted, ...executed];
 };
+
+/** The words of each `-exec` of a `find`. */
+function executedBy(args: readonly string[]): string[][] {
+  const commands: string[][] = [];
+  let open: string[] | undefined;
+  for (const arg of args) {
+    if (arg === ";" || arg === "+") open = undefined;
+    else if (open) open.push(arg);
+    else if (/^-(exec|ok)(dir)?$/.test(arg)) {
+      open = [];
+      commands.push(open);
+    }
+  }
+  return commands;
+}
 
 const transfer: Rule = ({ name, args, cwd }, places) => {
   const valued = name === "scp" ? "-i -P -o -F -J" : "-e -f --rsh --exclude --include --filter --exclude-from";

@@ -24,7 +24,13 @@ export interface Places {
 export type Finding =
   | Hazard
   | { readonly kind: "command"; readonly command: Command }
-  | { readonly kind: "script"; readonly source: string; readonly cwd: string; readonly args?: readonly string[] }
+  | {
+      readonly kind: "script";
+      readonly source: string;
+      readonly cwd: string;
+      readonly args?: readonly string[];
+      readonly file?: string;
+    }
   /** `follow` is called with the file's text, which is undefined if it cannot be read. */
   | { readonly kind: "file"; readonly path: string; readonly follow: (text: string | undefined) => Finding[] }
   | { readonly kind: "if-present"; readonly path: string; readonly hazard: Hazard };

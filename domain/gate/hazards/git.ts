@@ -24,7 +24,7 @@ const checkout: Subcommand = (parsed, { args, cwd }) => {
   if (hasOption(parsed, "-b --orphan -t --track --detach")) return [];
   const [first] = operands;
   if (first === undefined) return [];
-  const looksLikePath = /^[.:/]|\*|\/$|\.[a-z]{1,5}$/i.test(first);
+  const looksLikePath = /^[.:/]|\*|\/$|[a-z]\.[a-z]{1,5}$/i.test(first) || !isKnown(first);
   if (args.includes("--") || operands.length > 1 || looksLikePath) return ["discardsWork"];
   return [{ kind: "if-present", path: resolvePath(cwd, first), hazard: "discardsWork" }];
 };

@@ -21,5 +21,14 @@ export function hazardsOfName(name: string): Finding[] {
   if (has(/^(db|database|schema|migrations?)$/) && has(changesData)) return ["changesService"];
   const isBuild = has(buildsForRelease) && !has(/^and$/);
   if (words.some((word) => publishing.test(word) && !(isBuild && word === "release"))) return ["publishes"];
-  return when(has(/^(migrate|rollback|destroy|provision)$/) && !has(/^(make|generate|create|new)$/), "changesService");
+  // With an object, as in "migrate-imports", it is more likely about the code.
+  const isBare = words.every((word) =>
+    /^(migrate|rollback|up|down|latest|fresh|refresh|reset|run|all|dev|prod|production|staging|flyway|ecto|sh|js|ts|py)$/.test(
+      word,
+    ),
+  );
+  return when(
+    (has(/^(destroy|provision)$/) || (isBare && has(/^(migrate|rollback)$/))) && !has(/^(make|generate|create|new)$/),
+    "changesService",
+  );
 }

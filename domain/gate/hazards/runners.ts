@@ -21,6 +21,7 @@ function packageScript(words: readonly string[], cwd: string, places: Places, ot
   const [name = "", ...args] = words;
   const follow = (manifest: string | undefined): Finding[] => {
     if (manifest === undefined) {
+      if (cwd === anyText) return packageScript(words, places.project, places, otherwise);
       return isBelow(places.project, cwd) ? packageScript(words, resolvePath(cwd, ".."), places, otherwise) : otherwise;
     }
     const [prefix = "", afterStar] = name.split("*");
@@ -155,7 +156,12 @@ export const runnerRules: Table<Rule> = {
       ),
     ],
   "uv poetry pdm hatch pipenv pipx bundle conda micromamba rye": toolchain(/^publish /, true),
-  "cargo gem twine flit maturin dotnet nuget dart flutter pod swift cabal stack jsr vsce ovsx changeset goreleaser mkdocs hugo docusaurus jj hg sl":
+  "cargo gem twine flit maturin nuget dart flutter pod swift cabal stack jsr vsce ovsx changeset goreleaser mkdocs hugo docusaurus jj hg sl":
     toolchain(/^(upload|push|yank|release|deploy|gh-deploy) |^\S+ (push|publish)$|^publish (?!-[cor])/),
+  "hub gt skopeo crane oras": toolchain(/^(push|submit|pull-request|release|merge|copy|cp|sync|delete) /),
+  dotnet: ({ args }) => [
+    ...when(args.includes("push"), "publishes"),
+    ...when(/^ef database (update|drop)/.test(args.join(" ")), "changesService"),
+  ],
   "semantic-release release-it np gh-pages surge": unlessDryRun(() => ["publishes"]),
 };

@@ -40,7 +40,7 @@ const costOfLead = 100;
 function findingsOf(command: Command, places: Places): Finding[] {
   const { name, path, args } = command;
   if (!isKnown(name)) return [/^(push|publish|deploy)$/.test(args[0] ?? "") ? "publishes" : "isUnknown"];
-  const rule = lookUp(rules, name.replace(/^(python\d)\.\d+$/, "$1"));
+  const rule = lookUp(rules, name) ?? lookUp(rules, name.replace(/(?<=^python\d)\.\d+$|-(cli|tools)$/, ""));
   if (rule) return rule(command, places);
   return path.includes("/") ? scriptFile(path, args, command, false) : [];
 }
@@ -107,12 +107,14 @@ export class HazardSearch {
         this.tracer.spend(finding.command.args.length);
         return findingsOf(finding.command, this.places);
       case "script": {
-        const { source, cwd, args } = finding;
+        const { source, cwd, args, file } = finding;
         const key = JSON.stringify([source, cwd, args]);
         this.tracer.spend(key.length);
         if (this.seen.has(key)) return [];
         this.seen.add(key);
-        const commands = this.tracer.trace(new ShellScript(source).tree, subshell({ ...shell, cwd }, args));
+        const inner = subshell({ ...shell, cwd }, args);
+        if (file) inner.variables.set("0", file).set("BASH_SOURCE", file);
+        const commands = this.tracer.trace(new ShellScript(source).tree, inner);
         return commands.map((command) => ({ kind: "command", command }));
       }
       case "file":

@@ -88,6 +88,8 @@ const containers: Rule = unlessDryRun((command) => {
     true,
   );
   const [action = "", ...args] = parsed.operands;
+  const isRemote = hasOption(parsed, "-H --context");
+  if (isRemote && !/^(ps|logs|images|inspect|info|version)$/.test(action)) return ["changesService"];
   if (/^(compose|container|image|buildx)$/.test(action)) return runs([command.name, ...args], command);
   if (action === "exec")
     return runs(readArguments(args, "-e -u -w --env --user --workdir", true).operands.slice(1), command);
@@ -134,6 +136,8 @@ export const serviceRules: Table<Rule> = {
   ssh,
   "systemctl service launchctl supervisorctl pm2": serviceManager,
   brew: (command, places) => (command.args[0] === "services" ? serviceManager(command, places) : []),
+  "kafka-topics kafka-topics.sh kafka-configs kafka-configs.sh": ({ args }) =>
+    when(!args.some((arg) => /^--(list|describe|help)$/.test(arg)), "changesService"),
   crontab: ({ args }) => when(!args.includes("-l"), "changesService"),
   "sftp ftp lftp mail mailx sendmail shutdown reboot poweroff": unlessDryRun(() => ["changesService"]),
 };

@@ -30,11 +30,12 @@ export function scriptFile(written: string, args: readonly string[], { cwd }: Co
   const isTool = /(^|\/)(node_modules|\.?venv|usr)\/|^\/s?bin\//.test(path);
   const follow = (text: string | undefined): Finding[] =>
     text !== undefined && (isShell || /^#!.*\b(ba|z|da)?sh\b/.test(text.slice(0, 100)) || path.endsWith(".sh"))
-      ? runsScript(text.replaceAll("\r\n", "\n"), { cwd }, args)
+      ? [{ kind: "script", source: text.replaceAll("\r\n", "\n"), cwd, args, file: path }]
       : [];
   const action = /^(deploy|publish|push|release)$/.test(args[0] ?? "");
   if (isTool) return [];
-  return [...hazardsOfName(baseName(written)), ...when(action, "publishes"), { kind: "file", path, follow }];
+  const byName = args[0] === "--help" ? [] : hazardsOfName(baseName(written));
+  return [...byName, ...when(action, "publishes"), { kind: "file", path, follow }];
 }
 
 const shell: Rule = (command) => {
@@ -68,12 +69,18 @@ function commandsInCode(code: string, command: Command): Finding[] {
   const calls = code.matchAll(
     /\b(?:system|popen|exec\w{0,8}|spawn\w{0,4}|run|call|check_\w{1,6})\(\[?(["'`][^)\]\n]{1,500})/gi,
   );
-  const removals = code.matchAll(/\b(?:rmtree|rm(?:dir)?Sync|unlink(?:Sync)?|os\.remove|rm_rf)\(["']([^"'\n]{1,500})/g);
+  const removals = code.matchAll(
+    /\b(?:rmtree|rm(?:dir)?Sync|unlink(?:Sync)?|os\.remove|rm_rf)\((?:[\w.]{1,30}\()?["']([^"'\n]{1,500})/g,
+  );
   const requests = code.matchAll(/\b(?:requests|httpx|axios)\.(post|put|patch|delete)\(f?["'`]([^"'`\n]{1,500})/g);
+  const fetches = code.matchAll(/\bfetch\(["'`]([^"'`\n]{1,500})["'`], ?\{\s{0,20}method: ?["'](\w{1,7})/g);
   return [
+    ...[...fetches].flatMap(([, url = "", method = ""]) => runs(["curl", "-X", method, url], command)),
     ...[...requests].flatMap(([, method = "", url = ""]) => runs(["curl", "-X", method, url], command)),
     ...[...calls].flatMap(([, words = ""]) => runsScript(words.replace(/["'`,[]/g, " "), command)),
-    ...[...removals].flatMap(([, path = ""]) => runs(["rm", path], command)),
+    ...[...removals].flatMap(([, path = ""]) =>
+      runs(["rm", path.replace(/^~/, () => command.shell.variables.get("HOME") ?? anyText)], command),
+    ),
   ];
 }
 
