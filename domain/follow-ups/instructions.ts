@@ -4,13 +4,13 @@ import { excerpt } from "../text/plain-text.ts";
 import type { FollowUpSettings } from "./settings.ts";
 
 const scopes = {
-  normal: "practical steps toward the user's goal",
-  conservative: "only steps that the request still needs",
+  normal: "practical steps toward the goal",
+  conservative: "only steps the request requires",
 };
 
 /** Every ordinary request carries this, so it is kept short. */
 export function followUpInstructions(mode: FollowUpSettings["mode"]): string {
-  return `If work remains and you ask no question, end your reply with a fenced block tagged followups: a list of ${scopes[mode]}, at most 3, best first, each self-contained. The first may run unattended: start one with [ask] if the user must decide (push, delete, deploy). The block is hidden afterwards; keep writing it.`;
+  return `If work remains and you ask nothing, end with a fenced block tagged followups: a list of ${scopes[mode]}, at most 3, best first, each self-contained. The first may run unattended: prefix [ask] if the user must decide (push, delete, deploy). Earlier blocks may be hidden.`;
 }
 
 export const followUpsEnded = "Follow-ups are off. Write no followups block.";

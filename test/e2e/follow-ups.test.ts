@@ -6,7 +6,7 @@ import { keys } from "../support/keys.ts";
 import { createWorld, hosts, newPi } from "../support/pi.ts";
 import { startRpc } from "../support/rpc.ts";
 import { cleanUp, eventually, sleep } from "../support/scratch.ts";
-import { allText, brokenPrefixes } from "../support/scripted-model.ts";
+import { brokenPrefixes } from "../support/scripted-model.ts";
 import { startTerminal } from "../support/terminal.ts";
 
 afterEach(cleanUp);
@@ -18,7 +18,7 @@ const sent = (world) => world.prompts().map((prompt) => prompt.split("\n\n")[0])
 const open = (host, piAutoprompt) => createWorld(host, { script, settings: { piAutoprompt } });
 
 describe.each(hosts)("$name, follow-ups", (host) => {
-  test("in the terminal they run by themselves until a bound, hidden from the history, with the cache intact", async () => {
+  test("in the terminal they run by themselves until a bound, hidden from the screen, with the cache intact", async () => {
     const world = await open(host, { timeoutSeconds: 1 });
     const terminal = await startTerminal(world);
     await terminal.submit("go");
@@ -30,7 +30,7 @@ describe.each(hosts)("$name, follow-ups", (host) => {
       ["go", ...Array(3).fill("First thing"), "Push it"],
       0,
     ]);
-    expect(allText(world.requests.at(-1))).not.toContain("- First thing");
+    expect(terminal.screen()).not.toContain("- First thing");
   });
 
   test.each([

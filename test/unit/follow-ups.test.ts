@@ -255,7 +255,9 @@ describe("the settings", () => {
 
   test.each(["normal", "conservative"])("in %s mode the briefing is under 410 characters", async (mode) => {
     const { agent } = await started({ settings: { piAutoprompt: { mode } } });
-    expect(JSON.stringify(agent.briefings[0]).length).toBeLessThan(410);
+    expect(JSON.stringify({ role: "user", content: [{ type: "text", text: agent.briefings[0] }] }).length).toBeLessThan(
+      410,
+    );
   });
 });
 

@@ -91,6 +91,7 @@ describe("in a timer's turn", () => {
   test("a script that multiplies itself is given up on", async () => {
     const loops = "for a in 1 2 3 4 5 6 7 8; do ".repeat(12);
     await expect(verdict(`${loops} ls ${"; done".repeat(12)}`)).rejects.toThrow("too much to check");
+    await expect(verdict("$(".repeat(50_000))).rejects.toThrow("nested too deeply");
   });
 });
 

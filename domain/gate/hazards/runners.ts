@@ -67,7 +67,7 @@ const packageManager: Rule = (command, places) => {
   const next = { ...command, cwd, args: rest };
   const { operands } = readArguments(rest, valued, true);
   if (/^(workspace|workspaces|npm|recursive)$/.test(action)) {
-    return packageManager({ ...next, args: action.startsWith("workspace") ? rest.slice(1) : rest }, places);
+    return runs([command.name, ...rest.slice(action.startsWith("workspace") ? 1 : 0)], next);
   }
   if (/^(exec|x|dlx)$/.test(action)) return executor(next, places);
   if (/^(un)?publish$/.test(action)) return unlessDryRun(() => ["publishes"])(command, places);
