@@ -16,6 +16,12 @@ export class Library {
     return this.config.load(await this.prompts.read());
   }
 
+  /** For just after launch, when nobody waits for it. */
+  async loadInBackground(): Promise<Loaded> {
+    await this.prompts.warmUp();
+    return this.load();
+  }
+
   /** For a view that must open at once: prompt files that were read before are not read again. */
   async glance(): Promise<Loaded> {
     return this.config.load(await this.prompts.recall());

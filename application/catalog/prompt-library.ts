@@ -3,6 +3,7 @@ import { isRefusal, messageOf, type Refusal, refuse } from "../../domain/refusal
 import type { PromptFiles } from "../../domain/tasks/layer.ts";
 import { formatPromptFile, parsePromptFile, parseSkillFile } from "../../domain/tasks/prompt-file.ts";
 import type { Task } from "../../domain/tasks/task.ts";
+import type { Clock } from "../../ports/clock.ts";
 import type { FileSystem } from "../../ports/file-system.ts";
 import type { Project } from "../../ports/project.ts";
 import type { PromptSource, Prompts } from "../../ports/prompts.ts";
@@ -10,6 +11,9 @@ import type { Ui } from "../../ports/ui.ts";
 import { ConfigFile } from "../shared/config-file.ts";
 
 export type PromptFilesByOwner = Readonly<Record<PromptSource["origin"], PromptFiles>>;
+
+/** About as many as are parsed within one frame. */
+const filesPerBatch = 25;
 
 /** The prompt templates and skills that the host has loaded, and the templates added since. */
 export class PromptLibrary {
@@ -21,6 +25,7 @@ export class PromptLibrary {
     private readonly prompts: Prompts,
     private readonly project: Project,
     private readonly files: FileSystem,
+    private readonly clock: Clock,
     private readonly ui: Ui,
   ) {}
 
@@ -34,6 +39,15 @@ export class PromptLibrary {
     const files = { user: await this.readOf("user", sources), project: await this.readOf("project", sources) };
     this.last = { count: listed.length, files };
     return files;
+  }
+
+  /** Parses the files a batch at a time, so that hundreds of them do not hold up the user's first keys. */
+  async warmUp(): Promise<void> {
+    const sources = this.listed().filter(({ kind }) => kind !== "command");
+    for (const [index, source] of sources.entries()) {
+      if (index > 0 && index % filesPerBatch === 0) await new Promise<void>((resolve) => this.clock.after(0, resolve));
+      await this.open(source).read();
+    }
   }
 
   /** What was read last, unless the host has loaded more since. */

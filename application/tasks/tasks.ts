@@ -88,7 +88,7 @@ export class Tasks {
 
   /** Tells the user what is wrong in the config files, and what the project would take over. */
   async checkConfig(): Promise<void> {
-    const { catalog, notices } = await this.library.load();
+    const { catalog, notices } = await this.library.loadInBackground();
     const news = lines(...notices, listPending(catalog));
     if (news) this.ui.notify(news, "warning");
   }

@@ -17,7 +17,7 @@ import { Port } from "../tokens.ts";
 /** Finding and picking tasks. */
 export const catalogModule = new ContainerModule(({ bind }) => {
   service(bind, TaskConfig, [Port.project, Port.files, Port.ui]);
-  service(bind, PromptLibrary, [Port.prompts, Port.project, Port.files, Port.ui]);
+  service(bind, PromptLibrary, [Port.prompts, Port.project, Port.files, Port.clock, Port.ui]);
   service(bind, Library, [TaskConfig, PromptLibrary]);
   service(bind, ApprovalFile, [Port.project, Port.files]);
   service(bind, Approvals, [ApprovalFile, Library, Port.ui]);

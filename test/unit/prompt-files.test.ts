@@ -12,9 +12,11 @@ import { buildMenu } from "../../domain/tasks/menu.ts";
 import { renderPrompt } from "../../domain/tasks/placeholders.ts";
 import { parsePromptFile } from "../../domain/tasks/prompt-file.ts";
 import { parseRequest } from "../../domain/tasks/request.ts";
-import { expandPromptTemplate } from "../hosts/pi-1.11/node_modules/@earendil-works/pi-coding-agent/dist/core/prompt-templates.js";
-import { parseFrontmatter } from "../hosts/pi-1.11/node_modules/@earendil-works/pi-coding-agent/dist/utils/frontmatter.js";
 import { headless } from "../support/headless.ts";
+
+const newerPi = "../hosts/pi-1.11/node_modules/@earendil-works/pi-coding-agent/dist";
+const { expandPromptTemplate } = await import(`${newerPi}/core/prompt-templates.js`);
+const { parseFrontmatter } = await import(`${newerPi}/utils/frontmatter.js`);
 
 const facts = { branch: "main", existingPaths: new Set() };
 const parseYaml = (yaml: string) => parseFrontmatter(`---\n${yaml}\n---`).frontmatter;
@@ -34,7 +36,10 @@ function withPrompts(texts: Record<string, string>, options = {}) {
   }
   const project = { cwd: "/project", agentDir: "/agent", isTrusted: () => true };
   const { files, ui } = app;
-  const library = new Library(new TaskConfig(project, files, ui), new PromptLibrary(app.prompts, project, files, ui));
+  const library = new Library(
+    new TaskConfig(project, files, ui),
+    new PromptLibrary(app.prompts, project, files, app.clock, ui),
+  );
   const approvals = new Approvals(new ApprovalFile(project, files), library, ui);
   return {
     ...app,
