@@ -72,7 +72,7 @@ describe("in a timer's turn", () => {
   });
 
   test.each([
-    [{ tool: "mcp__db__run", traits: { destructiveHint: true } }, "refuse"],
+    [{ tool: "mcp__db__run", traits: { destructiveHint: true, isBuiltIn: true } }, "refuse"],
     [{ tool: "mcp__github__create_issue" }, "refuse"],
     [{ tool: "mcp__vercel__list_deploy_logs" }, "allow"],
     [{ tool: "git", input: { action: "push" } }, "refuse"],

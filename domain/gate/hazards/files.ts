@@ -9,7 +9,7 @@ import { type Finding, type Places, type Rule, runs, when } from "./finding.ts";
 const temporary = /^(\/private)?(\/var)?\/(tmp|folders)\/./;
 const remote = /^[^/]{2,}:/;
 
-export function deleting(written: string, cwd: string, { project }: Places): Finding[] {
+function deleting(written: string, cwd: string, { project }: Places): Finding[] {
   if (written === "") return [];
   const path = resolvePath(cwd, written);
   if (path.startsWith(anyText)) return ["isUnknown"];

@@ -18,7 +18,7 @@ export function hazardsOfTool({ tool, input, traits }: ToolCall, places: Places)
     );
   }
   // Pi's own tools edit the project and run commands, which are judged for what they are.
-  if (traits?.readOnlyHint || traits?.isBuiltIn || /^(bash|powershell|edit|todo)$/.test(tool)) return [];
+  if (traits?.readOnlyHint || /^(bash|powershell|edit|todo)$/.test(tool)) return [];
   const words = wordsOfName(`${tool.split("__").at(-1)} ${actionOf(input) ?? ""}`);
   const has = (pattern: RegExp): boolean =>
     !words.some((word) => reads.test(word)) && words.some((word) => pattern.test(word));
