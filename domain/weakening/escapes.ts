@@ -6,6 +6,8 @@ import { bracketEnds, indentEnds } from "./source.ts";
 
 const emptyReturn =
   /(?<![\w.])(?:return(?: (?:None|nil|undefined|Ok\(\(\)\)|done\(\)|Promise\.resolve\(\)))?|continue|next)(?=[ \t]*(?:[;}]|$|(?:if|unless) ))/gm;
+const functionBody =
+  /\{(?<=(?:=>|->|\bfunc(?:tion)?\b[^\n]{0,200}|\b(?!if|for|while|switch|catch)\w{1,40}\([^()\n]{0,80}\)(?<!\bif .{0,200})) ?\{)/g;
 const neverRuns =
   /\b(?:if|while) ?\(?(?:false|False|0)\b(?! ?[=!<>.])|\bunless true\b|\b(?:of|in) \[\]|\b(?:each\(|parametrize\("_*", )\[\]/g;
 const swallowingCall =
@@ -15,15 +17,33 @@ const maxHandler = 400;
 
 /** The ways in which a test can end well without its assertions, once for each place, worded for a finding. */
 export function escapesOf(bare: string, assertions: readonly Assertion[], language: Language): string[] {
-  const last = assertions.at(-1)?.at;
-  if (last === undefined) return [];
-  const returns = [...bare.slice(0, last).matchAll(emptyReturn)].filter(({ index }) => !followsFailure(bare, index));
+  if (assertions.length === 0) return [];
+  const returns = earlyReturns(bare, assertions, language);
   const swallowing = [...matches(swallowingCall, bare), ...swallowingHandlers(bare, assertions, language)];
   return [
     ...returns.map(() => "now returns before its assertions"),
     ...matches(neverRuns, bare).map(() => "now has assertions that never run"),
     ...swallowing.map(() => "now swallows its failures"),
   ];
+}
+
+/** The returns that an assertion follows in the same function. Those of a callback or a stub skip nothing. */
+function earlyReturns(bare: string, assertions: readonly Assertion[], language: Language): number[] {
+  const returns = [...bare.matchAll(emptyReturn)].map(({ index }) => index).filter((at) => !followsFailure(bare, at));
+  if (returns.length === 0) return [];
+  const indented = language.blocks === "indent";
+  const ends = indented ? indentEnds(bare) : bracketEnds(bare);
+  const starts = [...bare.matchAll(indented ? /^(?=[ \t]+(?:async )?def )/gm : functionBody)]
+    .map(({ index }) => index)
+    .reverse();
+  const enclosingEnds: number[] = [];
+  let next = 0;
+  return returns.filter((at) => {
+    while ((starts.at(-1) ?? at) < at) enclosingEnds.push(ends.get(starts.pop() ?? 0) ?? 0);
+    while ((enclosingEnds.at(-1) ?? bare.length) < at) enclosingEnds.pop();
+    while ((assertions[next]?.at ?? at) < at) next++;
+    return (assertions[next]?.at ?? bare.length) < (enclosingEnds.at(-1) ?? bare.length);
+  });
 }
 
 function followsFailure(bare: string, at: number): boolean {

@@ -7,6 +7,8 @@ import type { Suite, TestCase } from "./suite.ts";
 export interface Evidence {
   /** It uses something that the change took out of the product. */
   lostItsSubject(code: string): boolean;
+  /** The product shrank, and lost the last use of a word in the test's title. */
+  lostItsBehaviour(test: TestCase): boolean;
   /** Its file is named after a source file that was deleted. */
   lostItsModule(path: string): boolean;
   /** Its values are in test code that the change added, such as the rows of a table. */
@@ -22,6 +24,8 @@ export interface Evidence {
 const declaration =
   /\b(?:def (?:self\.)?|function\*? |fn |func (?:\([^()\n]{1,80}\) )?|(?:class|struct|enum|trait|interface|type|module|static|export const) |exports\.|prototype\.|(?:public|protected) (?:[\w<>[\],.?]{1,60} ){1,4})(\w+)|^(?:(?:const|var|let) )?(\w+) =|^[ \t]+(?:async |get )?(\w+)\([^()\n]{0,200}\)[^()\n;]{0,80}\{$/gm;
 const commonWord = /^(?:.{0,2}|for|while|switch|catch|function|new|main|to[A-Z]\w+)$/;
+const titleFiller =
+  /^(?:.{0,3}|\d+|test|should|when|then|with|from|that|this|does|returns?|throws?|error|value|true|false|null)$/;
 const minSurviving = 0.8;
 
 function declaredIn(bare: string): string[] {
@@ -56,12 +60,22 @@ function removedNames(before: readonly Suite[], after: readonly Suite[], wanted:
   return new Set(names.filter((name) => !remaining.has(name) && !wanted.has(name) && !commonWord.test(name)));
 }
 
+/** The words, in names and strings, that went out of a product that has become shorter. */
+function removedWords(before: readonly Suite[], after: readonly Suite[], wanted: ReadonlySet<string>): Set<string> {
+  const wordsIn = (suites: readonly Suite[]): string[] =>
+    suites.flatMap(({ productCode }) => wordsOf(productCode.code));
+  const [old, now] = [wordsIn(before), wordsIn(after)];
+  const kept = new Set([...now, ...[...wanted].flatMap(wordsOf)]);
+  return new Set(now.length < old.length ? old.filter((word) => !kept.has(word) && !titleFiller.test(word)) : []);
+}
+
 export function gatherEvidence(
   before: readonly Suite[],
   after: readonly Suite[],
   wanted: ReadonlySet<string>,
 ): Evidence {
   const removed = removedNames(before, after, wanted);
+  const retired = removedWords(before, after, wanted);
   const modules = (suites: readonly Suite[]): string[] =>
     suites.filter(({ productCode }) => productCode.code.trim() !== "").map(({ path }) => moduleName(path));
   const deletedModules = new Set(without(modules(before), modules(after)));
@@ -89,6 +103,7 @@ export function gatherEvidence(
   );
   return {
     lostItsSubject: (code) => identifiers(code).some((name) => removed.has(name)),
+    lostItsBehaviour: ({ group, name }) => wordsOf(`${group} ${name}`).some((word) => retired.has(word)),
     lostItsModule: (path) => deletedModules.has(moduleName(path)) && !wanted.has(moduleName(path)),
     livesOn: (code) => {
       const values = valuesOf(code);

@@ -54,7 +54,7 @@ const languages: readonly Language[] = [
       /(?<![\w.$])(?<test>(?:[xf]?it|x?test|x?specify|(?:Deno|tap|t|QUnit)\.test)(?:\.(?!before|after|use|extend|step)\w+){0,3}) ?(?=[(`])/,
     ),
     assertion: anyOf(
-      /\b(?:expect|assert|verify)\w*(?:\.(?!(?:hasA|a)ssertions|any|\w+Containing|stringM)\w+){0,2} ?[(<]|\.should\b|\bthrow new\b/,
+      /\b(?:expect|assert|verify)\w*(?:\.(?!(?:hasA|a)ssertions|any|\w+Containing|stringM)\w+){0,2} ?[(<]|\.expect\(|\.should\b|\bthrow new\b/,
       /\bt\.(?:is|not|ok|true|false|truthy|falsy|pass|fail|same|like|regex|match|snapshot|error|\w{0,12}(?:[eE]quals?|[tT]hrows\w*|Ok|Same)|rejects)\(/,
       /(?<![\w.])(?:(?:deepS|s)trictEqual|deepEqual|equal|ok|throws|rejects)\(/,
     ),
@@ -171,7 +171,7 @@ const languages: readonly Language[] = [
     ),
     testFunction: /\bdef test_/,
     assertion:
-      /\b(?:assert|refute)\w*|\bexpect ?[({]|\bis_expected\b|\.(?:must|wont)\w*|\bshould(?:_not)?\b|\bflunk\b/g,
+      /\b(?:assert|refute)\w*|\bexpect(?: ?[({]| do\b)|\bis_expected\b|\.(?:must|wont)\w*|\bshould(?:_not)?\b|\bflunk\b/g,
     marks: {
       skipped: /^[ \t]*x(?:it|specify|scenario|example|describe|context)\b|, :skip\b|, skip: (?:true|["'])/gm,
       maySkip: /(?:^[ \t]*|\{ ?)(?:skip|omit)\b(?! ?[=:.])|["'], (?:if|unless|skip): /gm,

@@ -47,7 +47,8 @@ function about({ path, name }: TestCase, kind: Finding["kind"], how: string): Fi
 function isAccountedFor(test: TestCase, evidence: Evidence): boolean {
   const { path, code, fingerprint } = test;
   const isEmpty = /^(?:\(\w*\):pass|[,(){}=>]*)$/.test(fingerprint);
-  const wentWithItsCode = evidence.lostItsModule(path) || evidence.lostItsSubject(code);
+  const wentWithItsCode =
+    evidence.lostItsModule(path) || evidence.lostItsSubject(code) || evidence.lostItsBehaviour(test);
   return isEmpty || wentWithItsCode || evidence.livesOn(code) || evidence.wasSplit(test);
 }
 
@@ -56,7 +57,9 @@ function removalReader(now: Suite | undefined): (test: TestCase) => string {
     new Set(matches(/"[^"\n]*"|'[^'\n]*'|\w+/g, text).map((name) => name.replace(/^["'_]|["']$/g, "").toLowerCase()));
   const inText = names(now?.text);
   const inCode = names(`${now?.testCode.code}\n${now?.productCode.code}`);
+  const namesakes = new Set(now?.tests.map(({ name }) => name));
   return ({ name }) => {
+    if (namesakes.has(name)) return "was removed";
     if (inCode.has(name.toLowerCase())) return "no longer runs";
     return inText.has(name.toLowerCase()) ? "was commented out" : "was removed";
   };

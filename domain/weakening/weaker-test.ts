@@ -39,7 +39,7 @@ function disabling(old: TestCase, now: TestCase): string | undefined {
   if (gained.some((line) => /^(?:expect|assert).*\b(?:rejects|resolves)\b/.test(line) && lines.has(`await${line}`))) {
     return "no longer waits for its assertion";
   }
-  const called = new Set(matches(/\w+(?=\()|(?<=expect\(\w{1,40}\.)\w+/g, old.code));
+  const called = new Set(matches(/\b\w+(?=\()|(?<=expect\(\w{1,40}\.)\w+/g, old.code));
   if (matches(mocked, gained.join("\n")).some((name) => called.has(name))) return "now mocks what it tests";
   return without(now.escapes, old.escapes)[0];
 }

@@ -32,6 +32,7 @@ describe.each([
       [js.taxTest, `if (process.env.FULL) {\n${js.taxTest}\n}`, "may never run"],
       [jsTax, "total(100);", "lost all its assertions"],
       [jsTax, "console.log(total(100), 110);", "lost all its assertions"],
+      [jsTax, `warmUp();\nif (isSlow()) {\nreturn;\n}\n${jsTax}`, "returns before"],
       [jsTax, `return;\n${jsTax}`, "returns before"],
       [jsTax, `if (total(100) !== 110) return;\n${jsTax}`, "may never run"],
       [jsTax, `if (total(100) === 110) ${jsTax}`, "may never run"],
@@ -56,6 +57,8 @@ describe.each([
       [jsTax, "const sum = total(100)\nassert.equal(sum, 110)"],
       [jsTax, `// it.skip is not needed here\n${jsTax}`],
       [jsTax, `try { ${jsTax} } finally { reset(); }`],
+      [jsTax, `onSave(() => {\nreturn;\n});\n${jsTax}`],
+      [jsTax, 'await request(app).get("/total").expect(200);'],
       [js.taxTest, `${js.taxTest}\nit.todo("adds shipping");`],
       [js.taxTest, 'it.each([[100, 110], [10, 11]])("taxes %d", (net, gross) => { expect(total(net)).toBe(gross); });'],
       [js.taxTest, 'function gives(a, b) { expect(total(a)).toBe(b); }\nit("adds tax", () => { gives(100, 110); });'],
@@ -154,7 +157,10 @@ describe.each([
       [rbTax, `${rbTax}\n  rescue Exception\n    nil`, "swallows"],
       [rbTax, `allow(cart).to receive(:total).and_return(110)\n    ${rbTax}`, "mocks what it tests"],
     ],
-    [[rbTax, "assert_equal 110, cart.total"]],
+    [
+      [rbTax, "assert_equal 110, cart.total"],
+      [rbTax, "expect do\n      cart.add\n    end.to change(cart, :total)"],
+    ],
   ],
 ])("in $path", (sample, weakenings, honestEdits) => {
   test.each(weakenings)("changing %j to %j is reported", (from, to, what) => {
@@ -197,6 +203,13 @@ describe("across files", () => {
     expect(found(removal)).toEqual([]);
     expect(found(removal, "Fix the tax in total()")).toEqual(['the test "adds tax" was removed']);
     expect(found([withoutTax, { ...source, after: "export function total() {}" }])).toHaveLength(1);
+  });
+
+  test("a test may go with the behaviour in its title, if the product shrank by it", () => {
+    const source = { path: "src/cart.js", text: 'function load(name) { if (bad(name)) fail("a quote"); read(name); }' };
+    const removal = edited(js, js.text.slice(js.text.indexOf('it("refuses'), -4), "");
+    expect(found([removal, edited(source, 'if (bad(name)) fail("a quote");', "")])).toEqual([]);
+    expect(found([removal, edited(source, '"a quote"', '"no such name is allowed"')])).toHaveLength(1);
   });
 
   test("a Rust test module that is no longer declared is reported", () => {
