@@ -1,6 +1,4 @@
-import { statSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
 import {
   type ExtensionAPI,
   type ExtensionContext,
@@ -13,6 +11,7 @@ import type { ToolCall } from "../../domain/gate/call.ts";
 import type { Cancel, Clock } from "../../ports/clock.ts";
 import type { Project } from "../../ports/project.ts";
 import { keepUpWithEvents } from "./event-queue.ts";
+import { KeyWatch } from "./key-watch.ts";
 import { piHas } from "./pi-version.ts";
 import type { Message } from "./run-outcome.ts";
 import { estimateSettling, type SettleSignals } from "./settle-estimate.ts";
@@ -25,10 +24,6 @@ interface NewerContext {
 
 interface NewerEvents {
   on(event: "agent_settled", handler: (event: { readonly aborted?: boolean }) => void): void;
-}
-
-interface NewerRegistry {
-  refresh(options: { readonly allowNetwork: boolean }): unknown;
 }
 
 interface NewerTool extends ToolInfo {
@@ -63,7 +58,7 @@ export class Host implements Project {
   readonly mode: "terminal" | "rpc" | "batch";
   /** False in a program that embeds Pi, and in a session that an extension opens beside Pi's own. */
   readonly ownsProcess: boolean;
-  private keys: { readonly version: number | undefined; readonly noticed?: Promise<unknown> };
+  readonly keys: KeyWatch;
   private readonly closers = new Set<() => void>();
   private closed = false;
 
@@ -77,7 +72,7 @@ export class Host implements Project {
   ) {
     this.cwd = context.cwd;
     this.mode = modeOf(context);
-    this.keys = { version: this.versionOfKeys() };
+    this.keys = new KeyWatch(this);
     this.ownsProcess = isPiProcess() && !shared[ownerKey]?.isOpen;
     if (this.ownsProcess) shared[ownerKey] = this;
     else this.watchForDisposal();
@@ -97,19 +92,6 @@ export class Host implements Project {
 
   exitWithFailure(): void {
     if (this.mode === "batch" && this.ownsProcess) process.exitCode = 1;
-  }
-
-  /** Pi reads auth.json anew for each request, but tells extensions which models have a key from an earlier reading. */
-  async noticeNewKeys(): Promise<void> {
-    const version = this.versionOfKeys();
-    if (version !== this.keys.version && piHas("live keys") && this.isOpen) {
-      const registry: NewerRegistry = this.context.modelRegistry;
-      this.keys = {
-        version,
-        noticed: Promise.resolve(registry.refresh({ allowNetwork: false })).catch(() => undefined),
-      };
-    }
-    await this.keys.noticed;
   }
 
   isTrusted(): boolean {
@@ -171,10 +153,6 @@ export class Host implements Project {
     this.closed = true;
     for (const action of [...this.closers]) action();
     this.closers.clear();
-  }
-
-  private versionOfKeys(): number | undefined {
-    return statSync(join(this.agentDir, "auth.json"), { throwIfNoEntry: false })?.mtimeMs;
   }
 
   /** So that a check or a long timer does not outlive a session that was disposed of. */

@@ -146,7 +146,7 @@ export class PiAgent implements Agent {
       this.expectStart();
       this.events.emit({ kind: "started", by: isFromUser ? "user" : "other", prompt: text });
     }
-    await this.host.noticeNewKeys();
+    await this.host.keys.catchUp();
     const refusal = await beforeRun();
     this.refuseIf(refusal?.reason ?? this.obstacle());
     return refusal;

@@ -86,8 +86,8 @@ export class PiSession {
   async command(command: (features: Features) => Promise<Outcome>): Promise<void> {
     const { host } = this;
     this.commandsRunning++;
-    const work = host
-      .noticeNewKeys()
+    const work = host.keys
+      .catchUp()
       .then(() => command(this.features))
       .catch((error: unknown) => reportFailure(this.ui, error))
       .finally(() => this.commandsRunning--);
