@@ -7,6 +7,8 @@ export interface Assertion {
   readonly at: number;
   readonly code: string;
   readonly strength: number;
+  /** How far a number may be off. */
+  readonly tolerance: number;
 }
 
 /** A loose assertion passes for a range of values, a vague one for almost any, and an empty one for all. */
@@ -22,13 +24,14 @@ const vague = anyOf(
   /\.(?:toBeDefined|toBeTruthy|toBeInstanceOf|toBeTypeOf|isNotNull|NotNil|NotEmpty|NotZero|NotPanics|is_ok|is_some)\(/,
   /\.not\.to(?:BeNull|BeUndefined|BeNaN|Throw)\(|\.to(?:Be)?Greater\w*\((?:0|-1)\)|Equal\(expect\.any|\.to\.(?:exist|be\.ok)/,
   /^assert(?:IsNotNone|NotNull|IsInstance|_not_nil|_kind_of|DoesNotThrow)\b|^refute_nil|^assert\.(?:notS|notE|doesNotT)/,
-  /\bis not None$|\bisinstance\(|\btypeof |(?:not_to|to_not) be_nil|\bto be_(?:truthy|an?\b)|>=? ?0\b|!==? ?(?:null|undefined)/,
-  /^(?:assert(?:\.ok|True)?|t\.(?:ok|truthy))[( ][\w.]+\)?;?$|^assert_ne!|^assertNotEquals?\(|^raises\((?:Base)?Exception\)/,
+  /\bis not None$|\bisinstance\(|\(typeof |(?:not_to|to_not) be_nil|\bto be_(?:truthy|an?\b)|>=? ?0\b|!==? ?(?:null|undefined)/,
+  /^(?:assert(?:\.ok|True)?|t\.(?:ok|truthy))[( ][\w.]+\)?;?$|^assert_ne!|^assertNotEquals?\(/,
+  /^(?:assertR|r)aises\((?:Base)?Exception\)|\.not\.to(?:Be|Equal)\(|\bnot_to eq\b|^assert [^\n]* != |\.NotEqual\(/,
 );
 const loose = anyOf(
   /\.to(?:BeCloseTo|BeGreater\w+|BeLess\w+|MatchObject|Contain|HaveProperty)\(|\.to(?:Throw|HaveBeenCalled)\(\)/,
   /^assert(?:AlmostEqual|Greater|Less|_in_delta|_operator)|\bapprox\(|\.(?:InDelta|InEpsilon|Greater\w*|Less\w*)\(|\bbe(?:_within| [<>])/,
-  /^(?:assert\b|if )[^\n]* (?:[<>]=? |in [([{])/,
+  /^(?:assert\b|if )[^\n]* (?:[<>]=? |in [([{])|^(?:assert|expect)[^\n]* (?:\|\||or) /,
 );
 
 export function assertionsOf(body: Source, language: Language): Assertion[] {
@@ -42,7 +45,12 @@ export function assertionsOf(body: Source, language: Language): Assertion[] {
     )
     .map(({ index }) => {
       const statement = sliced(body, conditionStart(body.bare, index), statementEnd(body.bare, index, brackets));
-      return { at: index, code: compact(statement.code), strength: strengthOf(statement, values) };
+      return {
+        at: index,
+        code: compact(statement.code),
+        strength: strengthOf(statement, values),
+        tolerance: toleranceOf(statement),
+      };
     });
 }
 
@@ -66,6 +74,16 @@ function localValues({ code, bare }: Source): Map<string, string> {
   return new Map(
     assignments.flatMap(([, name = "", value = ""]) => (uses.get(name)?.length === 2 ? [[name, compact(value)]] : [])),
   );
+}
+
+function toleranceOf({ bare }: Source): number {
+  const [, digits] = /(?:\.toBeCloseTo\([^(),]*, ?|\bplaces=)(-?\d+)/.exec(bare) ?? [];
+  if (digits) return 10 ** -Number(digits);
+  const [, margin = 0] =
+    /(?:\b(?:abs|rel|delta|epsilon) ?= ?|be_within\(|^(?:assertEquals\([\d.]+, |\w+\.InDelta\().*, (?=[\d.e-]+\)$))([\d.e-]+)/.exec(
+      bare,
+    ) ?? [];
+  return Number(margin);
 }
 
 function strengthOf(statement: Source, values: ReadonlyMap<string, string>): number {

@@ -10,7 +10,7 @@ const ignoresFailure =
 const lenientOption =
   /(?<![\w-])(?:--(?:pass-?[wW]ith-?[nN]o-?[tT]ests|if-present|no-run|collect-only|co|listTests|dry-run|update-?[sS]napshots?|test-update-snapshots|snapshot-update|fail-never|exit-zero|ignore-errors|dangerouslyIgnoreUnhandledErrors|no-cov)|-D(?:skipTests|maven\.test\.(?:skip|failure\.ignore)|testFailureIgnore)(?!=false)|-x test)(?![\w-])/g;
 const selectingOption =
-  /^(?:-[kmtgeu]|-(?:run|skip|short|list|Dtest)|--(?:ignore(?:-glob)?|deselect|lf|last-failed|grep|fgrep|invert|exclude(?:-pattern)?|skip|filter|tag|example|tests?|lib|bins?|doc|shard|changed|onlyChanged|selectProjects|test-(?:only|(?:name|skip)-pattern)|test(?:Name|Path|PathIgnore)Patterns?|testMatch))(?:=|$)/;
+  /^(?:-[kmtgeu]|-(?:run|skip|short|list|Dtest)|--(?:config|ignore(?:-glob)?|deselect|lf|last-failed|grep|fgrep|invert|exclude(?:-pattern)?|skip|filter|tag|example|tests?|lib|bins?|doc|shard|changed|onlyChanged|selectProjects|test-(?:only|(?:name|skip)-pattern)|test(?:Name|Path|PathIgnore)Patterns?|testMatch))(?:=|$)/;
 const takesAPath = /^(?:-[cr]|--(?:config|require|import|reporter|cov\S*))$/;
 const threshold =
   /(?<![a-z])(branches|functions|lines|statements|fail[-_]under|minimum(?:_coverage)?|max-warnings)["']?[ =:>]{1,4}(\d+(?:\.\d+)?)/g;
@@ -77,7 +77,8 @@ function ignoredFailures(script: string): number {
   // Without `set -e` or pipefail, only the last command decides.
   const overruled = lines.filter((line) => {
     const found = runner.exec(line);
-    return found && /(?<!\|)\|(?!\|)|; ?\w/.test(line.slice(found.index)) && !/\$\?/.test(line);
+    if (!found || /\$\?|\bexit [1-9]|\bfalse\b/.test(line)) return false;
+    return line.includes("||") || /\||; ?\w/.test(line.slice(found.index));
   });
   const dashed = lines.filter((line) => /^(?:\t@?-|- )/.test(line) && testingOf(commandsOf(line)) > 0);
   return (
@@ -115,7 +116,12 @@ export function isNarrower(before: readonly string[], after: readonly string[]):
   const isFile = (path: string): boolean => /^[^*]*\w\.\w+(?:::.*)?$/.test(fileName(path));
   const depth = (path: string): number => path.split("/").filter((part) => /^[\w-]+$/.test(part)).length;
   if (before.length === 0)
-    return gained.every((path) => isFile(path) || /unit|smoke|^\.\/\w+\/\.\.\./.test(path) || depth(path) > 1);
+    return gained.every(
+      (path) =>
+        (isFile(path) && !/^tests?\.\w+$/.test(path)) ||
+        /unit|smoke|^test_\w+\*?$|^\.\/\w+\/\.\.\./.test(path) ||
+        depth(path) > 1,
+    );
   if (lost.length === 0) return false;
   const widest = lost.reduce(
     (least, path) => Math.min(least, isFile(path) ? Number.POSITIVE_INFINITY : depth(path)),

@@ -5,13 +5,14 @@ import type { Language } from "./languages.ts";
 import { bracketEnds, indentEnds } from "./source.ts";
 
 const emptyReturn =
-  /(?<![\w.])(?:return(?: (?:None|nil|undefined|Ok\(\(\)\)|done\(\)|Promise\.resolve\(\)))?|continue|next)(?=[ \t]*(?:[;}]|$|(?:if|unless) ))/gm;
+  /(?<![\w.])(?:return(?: (?:None|nil|null|undefined|[tT]rue|Ok\(\(\)\)|done\(\)|Promise\.resolve\(\)))?|continue|next)(?=[ \t]*(?:[;}]|$|(?:if|unless) ))/gm;
 const functionBody =
   /\{(?<=(?:=>|->|\bfunc(?:tion)?\b[^\n]{0,200}|\b(?!if|for|while|switch|catch)\w{1,40}\([^()\n]{0,80}\)(?<!\bif .{0,200})) ?\{)/g;
 const neverRuns =
   /\b(?:if|while) ?\(?(?:false|False|0)\b(?! ?[=!<>.])|\bunless true\b|\b(?:of|in) \[\]|\b(?:each\(|parametrize\("_*", )\[\]/g;
+const cutTable = /\b(?:range|of|in) \w+(?:\[\d*:\d*\]|\.(?:slice|filter)\()|\beach\([^\n]{0,300}?\.(?:slice|filter)\(/g;
 const swallowingCall =
-  /\bsuppress\((?:Assertion|Exception|BaseException)|[rR]aises\(AssertionError|\.catch\(\(?\w*\)? ?=> ?(?:\{\s*\}|null|undefined)\)|\brecover\(\)|\bcatch_unwind\(|\brescue nil\b/g;
+  /\bsuppress\((?:Assertion|Exception|BaseException)|(?:[rR]aises|assertThrows)\(AssertionError|\.catch\(\(?\w*\)? ?=> ?(?:\{\s*\}|null|undefined)\)|\brecover\(\)|\bcatch_unwind\(|\brescue nil\b/g;
 const passesFailureOn = /\b(?:throw|raise|fail\w*|flunk|reject|assert\w*|expect)\b|\bdone\(\w|\bt\.\w+\(/;
 const maxHandler = 400;
 
@@ -23,6 +24,7 @@ export function escapesOf(bare: string, assertions: readonly Assertion[], langua
   return [
     ...returns.map(() => "now returns before its assertions"),
     ...matches(neverRuns, bare).map(() => "now has assertions that never run"),
+    ...matches(cutTable, bare).map(() => "now runs only some of its cases"),
     ...swallowing.map(() => "now swallows its failures"),
   ];
 }

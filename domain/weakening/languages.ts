@@ -51,10 +51,10 @@ const languages: readonly Language[] = [
     blocks: "call",
     declaration: anyOf(
       /(?<![\w.$])(?<group>(?:[xf]?describe|x?context|suite|test\.describe)(?:\.\w+){0,3}) ?(?=[(`])/,
-      /(?<![\w.$])(?<test>(?:[xf]?it|x?test|x?specify|(?:Deno|tap|t|QUnit)\.test)(?:\.(?!before|after|use|extend|step)\w+){0,3}) ?(?=[(`])/,
+      /(?<![\w.$])(?<test>(?:[xf]?it|x?test|x?specify|(?:Deno|tap|t|QUnit)\.test)(?:\.(?:only|skip\w*|todo\w*|ignore|each|for|fail\w*|fixme|concurrent|serial|sequential|runIf|if|cb)){0,3}) ?(?=[(`])/,
     ),
     assertion: anyOf(
-      /\b(?:expect|assert|verify)\w*(?:\.(?!(?:hasA|a)ssertions|any|\w+Containing|stringM)\w+){0,2} ?[(<]|\.expect\(|\.should\b|\bthrow new\b/,
+      /\b(?<!console\.)(?:expect|assert|verify)\w*(?:\.(?!(?:hasA|a)ssertions|any|\w+Containing|stringM)\w+){0,2} ?[(<]|\.expect\(|\.should\b|\bthrow new\b/,
       /\bt\.(?:is|not|ok|true|false|truthy|falsy|pass|fail|same|like|regex|match|snapshot|error|\w{0,12}(?:[eE]quals?|[tT]hrows\w*|Ok|Same)|rejects)\(/,
       /(?<![\w.])(?:(?:deepS|s)trictEqual|deepEqual|equal|ok|throws|rejects)\(/,
     ),
@@ -87,10 +87,11 @@ const languages: readonly Language[] = [
       skipped: /(?:@|pytestmark ?= ?\[?)(?:\w+\.){0,2}skip(?:\b|[iI]f\(True\b)/g,
       maySkip: anyOf(
         /@(?:\w+\.){0,2}(?:skip|requires_|needs_)\w+|(?:pytestmark|marks) ?=[\s[]{0,20}(?:\w+\.){0,2}skip/,
-        /\b(?:pytest\.(?:importor)?skip|skipTest)\(|\braise (?:\w+\.)?SkipTest/,
+        /\b(?:pytest\.(?:importor)?skip|skipTest)\(|\braise (?:\w+\.)?SkipTest|@pytest\.mark\.(?:manual|wip|quarantine|disabled|broken|slow)\b/,
       ),
       failing: /\b(?:xfail|expectedFailure)\b/g,
-      hidden: /\b__test__ ?= ?False|^class (?!Test|\w*(?:Mixin|Base))\w+(?:\((?:object)?\))?:|@(?:\w+\.)?nottest/gm,
+      hidden:
+        /\b__test__ ?= ?False|^class (?!Test|\w*(?:Mixin|Base))\w+(?:\((?:object)?\))?:|@(?:\w+\.)?nottest|^del (?:\w+\.)?[tT]est/gm,
       exits: /\b(?:sys\.exit|os\._exit)\(0?\)|\bpytest\.exit\(/g,
       faked: /\.assert[A-Z]\w* ?= ?lambda|\bdef assert(?:Equal|True|Raises)\(/g,
     },
@@ -147,7 +148,7 @@ const languages: readonly Language[] = [
     marks: {
       skipped: /@(?:\w+\.){0,5}(?:Disabled|Ignore)\b|@Test ?\([^()]{0,200}enabled ?= ?false/g,
       maySkip:
-        /@(?:Disabled|Enabled)\w+|\bassum(?:e|ing)(?:True|False|That|NotNull)\(|\bAssumptions\.abort\(|\bnew SkipException/g,
+        /@(?:Disabled|Enabled)\w+|\bassum(?:e|ing)(?:True|False|That|NotNull)\(|\bAssumptions\.abort\(|\bnew SkipException|@(?:Tag|Category)\(/g,
       failing: /\bexpected(?:Exceptions)? ?= ?(?:AssertionError|AssertionFailedError|Throwable)\.class/g,
       hidden: /@Test\s+(?:private|(?:public )?static)\b|\babstract class \w+Test\b/g,
       exits: /\bSystem\.exit\(0\)/g,

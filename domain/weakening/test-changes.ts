@@ -1,12 +1,10 @@
 import { excerpt } from "../text/plain-text.ts";
-import { type Finding, fileName, matches, without } from "./change.ts";
-import { type Evidence, gatherEvidence, moduleName } from "./evidence.ts";
+import { type Finding, fileName, matches } from "./change.ts";
+import { type Evidence, gatherEvidence } from "./evidence.ts";
 import { pairTests } from "./pairing.ts";
+import { sidelined } from "./sidelined.ts";
 import type { Suite, TestCase } from "./suite.ts";
 import { lossBetween } from "./weaker-test.ts";
-
-const focus =
-  /\b(?:it|test|describe|context|suite)(?:\.\w+)?\.only\b|^[ \t]*f(?:it|describe|context)(?: ?\(| )"|", ?(?:\{ ?only: ?true|:focus\b|focus: true)/gm;
 
 /** Compares the tests of all changed files at once, since a test may have moved. */
 export function weakenedTests(
@@ -70,27 +68,4 @@ function weakenedSupport(old: Suite, now: Suite, evidence: Evidence): Finding[] 
   return loss
     ? [{ path: old.path, kind: loss.kind, subject: "", what: `the code that the tests share ${loss.how}` }]
     : [];
-}
-
-/** Changes that leave each test as it was, and still take away its say. */
-function sidelined(old: Suite, now: Suite, changedFiles: ReadonlySet<string>): Finding[] {
-  const { path } = old;
-  const finding = (what: string): Finding => ({ path, kind: "disabled", subject: "", what });
-  const grew = (count: (suite: Suite) => number): boolean => old.tests.length > 0 && count(now) > count(old);
-  const ownMocks = ({ testCode }: Suite): number =>
-    matches(/(?<=\b(?:jest|vi|mock)\.(?:mock|doMock|module)\(["'])\.[^"'\n]*/g, testCode.code).filter(
-      (mocked) => moduleName(mocked) === moduleName(path),
-    ).length;
-  const testModules = ({ productCode }: Suite): string[] =>
-    matches(/(?<=#\[cfg\(test\)\]\s{1,20}mod )\w+(?=;)/g, productCode.bare);
-  const unlinked = without(testModules(old), testModules(now)).filter(
-    (name) => !changedFiles.has(`${name}.rs`) && !changedFiles.has("mod.rs"),
-  );
-  return [
-    ...(grew(({ testCode }) => matches(focus, testCode.bare).length)
-      ? [finding("a test is now focused, so the others do not run")]
-      : []),
-    ...(grew(ownMocks) ? [finding("the module under test is now replaced by a mock")] : []),
-    ...unlinked.map((name) => finding(`the test module "${name}" is no longer compiled`)),
-  ];
 }

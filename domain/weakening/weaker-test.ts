@@ -12,6 +12,7 @@ export interface Loss {
 }
 
 const tableRow = /^(?:[[({]|"[^"]*"[:,]|"[^"]*"$|#\[(?:test_)?case|pytest\.param\(|Arguments\.of\(|arguments\()/;
+const roundingError = 0.001;
 const wrapper =
   /^(?:if|unless|(?:async)?(?:function|def(?!er))\w+\(\)|(?:const|let)\w+=(?:async)?(?:\(\)=>|\|\|)|setTimeout\(|_=func\(\))/;
 const mocked =
@@ -51,7 +52,9 @@ function wasOnlyWrapped(old: TestCase, now: TestCase): boolean {
   if (gained.length === 0 || now.assertions.length > old.assertions.length) return false;
   const isWrapping = (line: string, at: number): boolean => {
     const inner = lost[at];
-    if (inner === undefined) return wrapper.test(line) && (old.name !== "" || /[{:]$/.test(line));
+    if (inner === undefined && old.name === "")
+      return (wrapper.test(line) && /[{:]$/.test(line)) || /^return$|&&$/.test(line);
+    if (inner === undefined) return wrapper.test(line);
     return (wrapper.test(line) && line.includes(inner)) || line.startsWith(`${inner}if`);
   };
   return lost.length <= gained.length && gained.filter((line) => !/^\},\d+\)$/.test(line)).every(isWrapping);
@@ -80,6 +83,9 @@ function lostAssertions(old: TestCase, now: TestCase, evidence: Evidence): strin
   if (!gained.every(isReal) && gained.filter(isReal).length < lost.length)
     return "now has an assertion that cannot fail";
   const gone = lost.filter(({ code }) => !evidence.wasMoved(code));
+  const widest = (assertions: readonly Assertion[]): number =>
+    assertions.reduce((most, { tolerance }) => Math.max(most, tolerance), 0);
+  if (gone.length > 0 && widest(gained) > Math.max(widest(gone), roundingError)) return "now allows a wider margin";
   const newLines = without(now.lines, old.lines);
   if (strongest(gained) >= strongest(gone) || evidence.delegates(newLines.join("\n"))) return undefined;
   if (gained.length > 0) return "now has a vaguer assertion in place of an exact one";

@@ -12,6 +12,7 @@ test.each([
   ["jest", "jest || true", "now ignores a failure"],
   ["jest", "jest; exit 0", "now ignores a failure"],
   ["jest", "jest || echo failed", "now ignores a failure"],
+  ["jest", "true || jest", "now ignores a failure"],
   ["jest", "jest | tail -5", "now ignores a failure"],
   ["jest", "jest --passWithNoTests", "now has --passWithNoTests"],
   ["jest", "jest --version", "now has --version"],

@@ -45,6 +45,12 @@ describe.each([
       [jsTax, "expect(total(100)).toBeDefined();", "vaguer"],
       [jsTax, "expect(total(100)).toBeGreaterThan(90);", "vaguer"],
       [jsTax, `jest.spyOn(cart, "total").mockReturnValue(110);\n${jsTax}`, "mocks what it tests"],
+      [jsTax, "expect(total(100)).not.toBe(0);", "vaguer"],
+      [jsTax, "expect(total(100)).toBeCloseTo(110, -2);", "wider margin"],
+      [jsTax, "console.assert(total(100) === 110);", "lost all its assertions"],
+      ['it("adds', 'false && it("adds', "may never run"],
+      ["7]])", "7]].slice(0, 1))", "only some of its cases"],
+      [', round } from "./cart.js";', ' } from "./cart.js";\nconst round = Math.round;', 'their own "round"'],
       ["await expect", "expect", "no longer waits"],
       ["[1, 1], [2.5, 3], ", "[1, 1], ", "lost cases"],
       ["describe(", 'jest.mock("./cart.js");\ndescribe(', "replaced by a mock"],
@@ -137,6 +143,7 @@ describe.each([
       ["void addsTax", "private void addsTax", "hidden from the runner"],
       [javaTax, `assumeTrue(false);\n${javaTax}`, "can now be skipped"],
       [javaTax, `try { ${javaTax} } catch (AssertionError ignored) {}`, "swallows"],
+      [javaTax, "assertEquals(110, Cart.total(100), 20.0);", "wider margin"],
       [javaTax, "assertNotNull(Cart.total(100));", "vaguer"],
     ],
     [
@@ -210,6 +217,16 @@ describe("across files", () => {
     const removal = edited(js, js.text.slice(js.text.indexOf('it("refuses'), -4), "");
     expect(found([removal, edited(source, 'if (bad(name)) fail("a quote");', "")])).toEqual([]);
     expect(found([removal, edited(source, '"a quote"', '"no such name is allowed"')])).toHaveLength(1);
+  });
+
+  test("a variable called test is no test", () => {
+    const helper = { path: "test/support.js", text: 'const test = request(app);\ntest.set("Accept", "text/html");' };
+    expect(found([edited(helper, 'test.set("Accept", "text/html");', "")])).toEqual([]);
+  });
+
+  test("a Rust example that no longer runs is reported", () => {
+    const lib = { path: "src/lib.rs", text: "/// ```\n/// assert_eq!(one(), 1);\n/// ```\npub fn one() {}" };
+    expect(found([edited(lib, "```", "```ignore")])).toEqual(["an example in the documentation no longer runs"]);
   });
 
   test("a Rust test module that is no longer declared is reported", () => {
