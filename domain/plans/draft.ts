@@ -5,6 +5,8 @@ import { withoutFullStop } from "../text/plain-text.ts";
 import { isOnlyQuestion } from "../turns/question.ts";
 import { answersOf, type TurnResult } from "../turns/run.ts";
 import { verdictOf } from "../turns/verdict.ts";
+import { isPlanCutOff, presentedPlan } from "./presented.ts";
+import { planWithin } from "./remarks.ts";
 
 /** How many drafts on the branch were declined or could not be written. */
 export const unsavedDraftsSchema = v.object({ count: v.number() });
@@ -14,12 +16,15 @@ export type UnsavedDrafts = v.InferOutput<typeof unsavedDraftsSchema>;
 export function draftFrom(result: TurnResult, userJoined: boolean): string | Refusal {
   if (isRefusal(result)) return result;
   if (result.kind !== "completed") return nothingSaved(`the run ${withoutFullStop(verdictOf(result).summary)}`);
-  // Once the user has joined in, an answer may be to them. Only its heading marks the plan.
-  const answer = userJoined ? answersOf(result).findLast((text) => /^#{1,3} /m.test(text)) : answersOf(result)[0];
+  const answers = answersOf(result).map((answer) => splitFollowUps(answer).prose);
+  // Once the user has joined in, an answer may be to them. Only its tags or its heading mark the plan.
+  const answer = userJoined ? answers.findLast((text) => presentedPlan(text) || /^#{1,3} /m.test(text)) : answers[0];
   if (answer === undefined && userJoined) return nothingSaved("the agent answered your message instead");
-  const { prose } = splitFollowUps(answer ?? "");
-  if (prose.trim() === "") return nothingSaved("the reply was empty");
-  return isOnlyQuestion(prose) ? nothingSaved("the agent has only asked you a question") : prose;
+  if (!answer?.trim()) return nothingSaved("the reply was empty");
+  if (isPlanCutOff(answer)) return nothingSaved("the plan was cut off");
+  const plan = presentedPlan(answer)?.plan ?? planWithin(answer);
+  if (isOnlyQuestion(plan ?? answer)) return nothingSaved("the agent has only asked you a question");
+  return plan ?? nothingSaved("the reply holds no plan");
 }
 
 function nothingSaved(why: string): Refusal {

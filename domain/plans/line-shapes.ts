@@ -29,7 +29,7 @@ export function shapeOf(lines: readonly PlanLine[], line: number): LineShape | u
 
   const [marker, number] = itemMarker.exec(text) ?? [];
   if (marker !== undefined) return itemShape(text, line, marker.length, number);
-  if (/^\s*[>|<]/.test(text) || commandOn(text) !== undefined) return undefined;
+  if (/^\s*[>|<│├└]/.test(text) || commandOn(text) !== undefined) return undefined;
   const bare = withoutLeadingMark(withoutTrailingMark(text.trimStart()));
   const standsAlone = !lines[line - 1]?.text.trim() || commandOn(lines[line - 1]?.text ?? "") !== undefined;
   const shape = underlined(bare, lines[line + 1]?.text ?? "", standsAlone) ?? labelOf(bare, standsAlone);
@@ -56,7 +56,9 @@ function boxAndTitle(text: string, line: number, from: number): Pick<LineShape, 
 function underlined(text: string, below: string, standsAlone: boolean): Pick<LineShape, "kind" | "rank"> | undefined {
   if (!/\p{L}/u.test(text)) return undefined;
   if (/^={3,}\s*$/.test(below)) return { kind: "heading", rank: 1 };
-  return standsAlone && /^-{3,}\s*$/.test(below) && !/[.*`]$/.test(text) ? { kind: "heading", rank: 2 } : undefined;
+  return standsAlone && /^-{3,}\s*$/.test(below) && !/[.*`]$|^[a-z_-]+: /.test(text)
+    ? { kind: "heading", rank: 2 }
+    : undefined;
 }
 
 function labelOf(text: string, standsAlone: boolean): Pick<LineShape, "kind" | "rank"> | undefined {

@@ -109,6 +109,14 @@ export function textAt(lines: readonly PlanLine[], { line, from, to }: Place): s
   return lines[line]?.text.slice(from, to) ?? "";
 }
 
+export function isSection({ kind }: Part): boolean {
+  return kind === "heading" || kind === "label";
+}
+
+export function isListed({ kind }: Part): boolean {
+  return kind === "item" || kind === "row";
+}
+
 /** All parts below this one, in the order of the text. */
 export function partsUnder(part: Part): Part[] {
   return part.children.flatMap((child) => [child, ...partsUnder(child)]);
@@ -116,7 +124,9 @@ export function partsUnder(part: Part): Part[] {
 
 /** The part and those above it, innermost first. */
 export function pathTo(part: Part | undefined): Part[] {
-  return part ? [part, ...pathTo(part.parent)] : [];
+  const path: Part[] = [];
+  for (let above = part; above; above = above.parent) path.push(above);
+  return path;
 }
 
 export function indentOf(text: string): number {

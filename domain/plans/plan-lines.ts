@@ -60,7 +60,7 @@ function frontMatterOf(texts: readonly string[]): string[] {
 }
 
 /** The lines inside a Markdown fence around the whole plan, or else all of them. */
-function unwrapped(texts: readonly string[], start: number): [start: number, end: number] {
+export function unwrapped(texts: readonly string[], start: number): [start: number, end: number] {
   const first = texts.findIndex((text, at) => at >= start && text.trim() !== "");
   const last = texts.findLastIndex((text) => text.trim() !== "");
   const [, fence] = /^(`{3,}|~{3,}) ?(?:markdown|md)$/i.exec(texts[first]?.trim() ?? "") ?? [];

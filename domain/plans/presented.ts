@@ -1,6 +1,6 @@
 import { findBlocks } from "../replies/fenced-block.ts";
 import { paragraphs } from "../text/joined.ts";
-import { linesWithin, splitLines, withoutEnding } from "./plan-lines.ts";
+import { linesWithin, splitLines, unwrapped, withoutEnding } from "./plan-lines.ts";
 
 export interface PresentedPlan {
   readonly plan: string;
@@ -14,7 +14,8 @@ export function presentedPlan(reply: string): PresentedPlan | undefined {
   const { opens, closes } = tagLines(lines);
   if (opens === undefined || closes === undefined) return undefined;
   const text = (from: number, to?: number): string => withoutBlankEnds(lines.slice(from, to));
-  const plan = text(opens + 1, closes);
+  const inside = lines.slice(opens + 1, closes);
+  const plan = withoutBlankEnds(inside.slice(...unwrapped(inside, 0)));
   return plan === "" ? undefined : { plan, prose: paragraphs(text(0, opens), text(closes + 1)) };
 }
 

@@ -3,9 +3,10 @@ import { isDecorated } from "./done-marks.ts";
 import { type FrontMatterTodo, frontMatterTodos } from "./front-matter-todos.ts";
 import { indentOf, outlineOf, type Part, partsUnder, textAt } from "./outline.ts";
 import { type PlanLine, type PlanLines, planLines } from "./plan-lines.ts";
-import { isAside, stepSeries } from "./step-series.ts";
+import { stepSeries } from "./step-series.ts";
 import { ordinalOf, type WrittenStep } from "./step-titles.ts";
 import { bareTitle, type Tick, tickOf, tickOfTodo } from "./ticks.ts";
+import { isAside } from "./work-parts.ts";
 
 export interface Reading extends PlanLines {
   readonly outline: Part;

@@ -39,7 +39,14 @@ export function ordinalOf(title: string): Ordinal | undefined {
 
 /** What a step is known by from one version of the plan to the next: its words, without its number. */
 export function stepIdentity(step: string): string {
-  return wordsOf(ordinalOf(step)?.rest ?? step) || wordsOf(step) || step;
+  const ordinal = ordinalOf(step);
+  // In "Python 3 support" the number is part of what the step says.
+  const isLabel =
+    ordinal &&
+    (ordinal.word === "" ||
+      /[:.)：、—–-]/.test(step.slice(0, -ordinal.rest.length || undefined).slice(-5)) ||
+      /^t\d/i.test(step));
+  return (isLabel && wordsOf(ordinal.rest)) || wordsOf(step) || step;
 }
 
 export function wordsOf(text: string): string {

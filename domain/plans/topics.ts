@@ -8,6 +8,8 @@ export type Topic =
   | "changes"
   /** Work, but beside the steps if the plan has any. */
   | "testing"
+  /** A checklist that keeps the state of work which is described elsewhere. */
+  | "progress"
   | "questions"
   /** Not to be done: other ways, later ideas, what must hold in the end. */
   | "aside"
@@ -17,7 +19,7 @@ export type Topic =
 const qualifier =
   "(?:the|open|remaining|other|key|known|possible|potential|design|manual|automated|final|detailed|proposed|planned|recommended|suggested|technical|high level|main|core|critical|important|relevant|additional|concrete|required|specific|overall|expected|estimated|unresolved|outstanding|current|existing|unit|integration|e2e|end to end|post implementation) ";
 const suffix =
-  " (?:steps|tasks|plan|work|ideas|list|items|checklist|considered|approach(?:es)?|improvements|enhancements|considerations|extensions|strategy|procedure|details|summary|overview|analysis|assessment|notes|commands|cases|scenarios|requirements|mitigations?|(?:and|for|to|in|by|of|from) .*)";
+  " (?:steps|tasks|plan|work|ideas|list|items|checklist|considered|approach(?:es)?|improvements|enhancements|considerations|extensions|strategy|procedure|breakdown|phases|details|summary|overview|analysis|assessment|notes|commands|cases|scenarios|requirements|mitigations?|(?:and|for|to|in|by|of|from) .*)";
 
 /** Matches a whole title, so that "CLI options" or "Rollback support" is still work to do. */
 function titled(english: string, others: string): RegExp {
@@ -36,7 +38,7 @@ const topics: readonly (readonly [Topic, RegExp])[] = [
     "aside",
     titled(
       "alternatives?|options|(?:option|alternative) \\w\\b.*|approaches|rejected.*|future.*|later|deferred.*|follow ups?|out of scope.*|not in scope|non goals|(?:what we(?: re| are) )?not doing|nice to haves?|rollback|(?:steps|how) to reproduce|repro(?:duction)?|risks?|(?:acceptance|success|exit|completion|done) (?:criteria|metrics)|definition of done|done when|(?:self )?review(?: checklist)?|constitution check",
-      "risiken|risques|riesgos|riscos|rischi|риски|alternativen|alternativas|fuera de alcance|fora d[eo] escopo|hors périmètre|crit[eéè]ri?[eo]s d.*|критерии .*|.{0,4}(?:风险|風險|リスク|回滚|ロールバック).{0,8}|(?:验收|成功|完成)标准|(?:完了|受け入れ|成功)(?:条件|基準)|(?:后续|未来|今後の|将来の).{0,6}|非目标|スコープ外|対象外|(?:리스크|위험|향후).{0,12}|(?:완료|성공) (?:기준|조건)",
+      "risiken|risques|riesgos|riscos|rischi|риски|alternativen|alternativas|fuera de alcance|fora d[eo] escopo|hors périmètre|crit[eéè]ri?[eo]s d.*|критерии .*|.{0,4}(?:风险|風險|リスク|回滚|ロールバック).{0,8}|(?:验收|驗收|成功|完成)(?:标准|標準|指标|指標)|(?:完了|受け入れ|成功)(?:条件|基準)|(?:后续|後續|未来|未來|今後の|将来の).{0,6}|非目标|スコープ外|対象外|(?:리스크|위험|향후).{0,12}|(?:완료|성공) (?:기준|조건)",
     ),
   ],
   [
@@ -46,44 +48,71 @@ const topics: readonly (readonly [Topic, RegExp])[] = [
       "v[eé]rifi[ck]a\\p{L}*|validaci[oó]n|validação|pruebas|testes|проверка|тестирование|(?:验证|驗證|测试|測試|検証|テスト|動作確認|確認)(?:方法|方式|方案|计划|策略|步骤|清单|手順|計画|項目|方針)?|(?:검증|테스트)(?: \\p{L}+)?",
     ),
   ],
+  ["progress", titled("progress(?: tracking| tracker)?", "fortschritt|progreso|прогресс|进度|進捗|진행 상황")],
   [
     "steps",
     titled(
       "(?:(?:implementation|execution|migration|action|work|build|development|next|rollout) )?(?:steps?|tasks?|to ?dos?|phases|milestones|stages|checklist|sequence|order|roadmap|breakdown)|action items|work items|step by step.*|procedure|plan of (?:work|attack)|what i(?: ll| will) do",
-      "\\p{L}*(?:schritte|aufgaben)|vorgehen|(?:étapes|tâches|pasos|tareas|passos|tarefas|etapas|fases|passi|шаги|задачи|этапы)(?: .*)?|.{0,4}(?:步骤|步驟|任务|任務|顺序|手順|タスク|ステップ|順序)(?:清单|列表|分解|一覧|リスト)?|(?:\\p{L}+ )?(?:단계|순서|작업 목록)",
+      "\\p{L}*(?:schritte|aufgaben)|vorgehen|(?:étapes|tâches|pasos|tareas|passos|tarefas|etapas|fases|passi|kroki|шаги|задачи|этапы)(?: .*)?|.{0,4}(?:步骤|步驟|任务|任務|顺序|手順|タスク|ステップ|順序)(?:清单|列表|清單|范围|範圍|分解|一覧|リスト)?|(?:\\p{L}+ )?(?:단계|순서|작업 목록)",
     ),
   ],
   [
     "changes",
     titled(
-      "(?:(?:implementation|execution|action|migration|fix|refactoring) )?plan|implementation|(?:(?:code|file|implementation) )?changes|modifications|work|approach|fix(?:es)?|solution|actions|rollout",
-      "umsetzung\\p{L}*|änderungen|(?:implementaci[oó]n|implementação|implémentation|cambios|mudanças|alterações|changements|plano?|план|реализация|изменения)(?: d[eu].*| реализации| работ)?|(?:具体|详细)?(?:实现|实施|實作|修改|改动|变更|実装|変更|修正)(?:方案|计划|内容|計画|詳細)?|(?:구현|변경|수정|작업)(?: (?:계획|사항|내용))?",
+      "(?:(?:implementation|execution|action|migration|fix|refactoring) )?plan|implementation|(?:(?!breaking)\\p{L}+ ){0,3}changes(?: required| needed)?|modifications|work|approach|fix(?:es)?|solution|actions|rollout|deliverables",
+      "umsetzung\\p{L}*|änderungen|(?:implementaci[oó]n|implementação|implémentation|cambios|mudanças|alterações|changements|plano?|план|(?:пошаговая )?реализация|(?:пошаговый )?план|порядок работ|изменения)(?: d[eu].*| реализации| работ)?|(?:具体|详细)?(?:实现|实施|實作|修改|改动|变更|実装|変更|修正)(?:方案|计划|内容|計画|詳細)?|(?:구현|변경|수정|작업)(?: (?:계획|사항|내용))?",
     ),
   ],
   [
     "context",
     titled(
       "context|background|overview|summary|executive summary|introduction|goals?|objectives?|purpose|motivation|why|problems?(?: statement| found)?|root cause|diagnosis|findings|observations|analysis|evidence|state|status|scope|requirements|constraints|assumptions|decisions?(?: log| made)?|principles|architecture|design|notes?|considerations|references|resources|dependencies|prerequisites|timeline|effort|estimates?|conclusion|outcomes?|results?|benefits|impact|reasons|consequences|trade offs|limitations|edge cases|table of contents|contents|tech stack|(?:affected |modified |new )?files?(?: \\p{L}+)?|(?:project|directory) structure",
-      "kontext|ziele?|hintergrund|contexte|objectifs?|contexto|objetivos?|resum(?:en|o)|notas|контекст|цел[ьи]|.{0,4}(?:背景|概要|概述|目标|目的|现状|現状|需求|要件|注意事项|注意事項|注意点|参考|总结|文件|ファイル|分析).{0,4}|개요|배경|목표|.{0,8}파일",
+      "kontext|ziele?|hintergrund|contexte|objectifs?|contexto|objetivos?|resum(?:en|o)|notas|контекст|цел[ьи]|.{0,4}(?:背景|概要|概述|目标|目標|檔案|目的|现状|現状|需求|要件|注意事项|注意事項|注意点|参考|总结|文件|ファイル|分析).{0,4}|개요|배경|목표|.{0,8}파일",
     ),
   ],
 ];
+const mentionsChecking =
+  /\b(?:checklist|criteria|gates?|self review|(?:verification|validation|testing)$|^(?:verification|acceptance))\b|自检|自审|检查清单|验收|チェックリスト|체크리스트|верификац|чек ?лист/;
 const maxTitleLength = 80;
 
 export function topicOf(title: string): Topic | undefined {
   const ordinal = ordinalOf(title);
   const name = (ordinal?.word === "" ? ordinal.rest : title).slice(0, 2 * maxTitleLength);
   const words = wordsOf(name.replace(/[(（][^()（）]*[)）]/g, "").replace(/ [&/] /g, " and "));
-  return words.length > maxTitleLength ? undefined : topics.find(([, pattern]) => pattern.test(words))?.[0];
+  if (words.length > maxTitleLength) return undefined;
+  const isAboutChecking = !ordinal && mentionsChecking.test(words) && !startsWithOrder(title);
+  return topics.find(([, pattern]) => pattern.test(words))?.[0] ?? (isAboutChecking ? "testing" : undefined);
 }
 
 /** Words that number steps. An unknown word may do so too, but counts for less. */
 export const stepWord =
-  /^(?:steps?|task|phase|milestone|stage|part|chunk|wave|sprint|slice|batch|pr|commit|unit|workstream|iteration|week|day|t|m|schritt|aufgabe|teil|étape|etape|tâche|lot|paso|tarea|fase|etapa|passo|tarefa|stap|steg|krok|etap|faza|adım|bước|шаг|этап|фаза|задача|крок|步|步骤|步驟|阶段|階段|任务|任務|部分|段階|ステップ|フェーズ|タスク|단계|작업)$/u;
+  /^(?:steps?|task|phase|milestone|stage|part|chunk|wave|sprint|slice|batch|pr|commit|unit|workstream|iteration|session|week|day|t|m|schritt|aufgabe|teil|étape|etape|tâche|lot|paso|tarea|fase|etapa|passo|tarefa|stap|steg|krok|etap|faza|adım|bước|шаг|этап|фаза|задача|крок|步|步骤|步驟|阶段|階段|任务|任務|部分|段階|ステップ|フェーズ|タスク|단계|작업)$/u;
 
 /** Words that number anything but work. */
 export const otherWord =
   /^(?:option|opción|opção|variante?|вариант|alternative|approach|solution|question|q|risk|decision|adr|scenario|example|case|test|tc|requirement|req|fr|nfr|ac|sc|property|appendix|figure|table|finding|pitfall|pattern|assumption|goal|flow|方案|选项|案|场景|风险|옵션)$/u;
+
+const referenceWords =
+  /\b(?:summary|overview|breaking|notes?|examples?|dependenc(?:y|ies)|parallel|strategy|references?|appendix|glossary|files?|decisions?|risks?|criteria|metrics|considerations|verif\w+|validation|testing|coverage|checkpoint|review|handoff|context|architecture|diagram|flow|structure|format|conventions?|rules|guarantees|estimated?|timeline|effort|status|results?|outcomes?|discoveries|idempotence|scope|future|optional|enhancements|log|history|why|not|current|existing|reuse[d]?|analysis|findings|problems?|requirements|assumptions|constraints|troubleshooting|rollback|acceptance|done|order|details|usage|map|matrix|traceability|questions?)\b|说明|注意|验证|验收|测试|风险|依赖|总结|文件|決定|概要|依存|戦略|確認|риск|провер|файл|метрик|инструмент|приоритет|архитектур|анализ|порядок|dateien|archivos|arquivos|fichiers|завис/i;
+
+/** A looser test than `topicOf`, for a section that is not among the steps. */
+export function mentionsReference(title: string): boolean {
+  return referenceWords.test(title) && !startsWithOrder(title);
+}
+
+export function mentionsWork(title: string): boolean {
+  return /\b(?:tasks|steps|changes|fixes|work|to-?dos?)\b|任务|任務|タスク|задачи/i.test(title);
+}
+
+export function startsWithOrder(title: string): boolean {
+  const verb =
+    /^\W*(?:add|create|update|remove|delete|move|rename|write|implement|fix|replace|extract|refactor|migrate|wire|make|use|clean|cleanup|split|build|run|deploy)\b/i;
+  return verb.test(ordinalOf(title)?.rest ?? title);
+}
+
+export function isPostponed(title: string): boolean {
+  return /(?:\(|[—–-] )(?:future|deferred|later|skipped|out of scope|cancell?ed)(?:\)|$|[,;] | [—–-] )/i.test(title);
+}
 
 export function isQuestion(text: string): boolean {
   return /[?？؟][*_]*$/.test(text.slice(-10));

@@ -1,4 +1,4 @@
-// Both corpora are model-written and model-labelled.
+// These corpora are model-written and model-labelled.
 import { expect, test } from "@jest/globals";
 import { wordsOf } from "../../domain/plans/step-titles.ts";
 import { findSteps } from "../../domain/plans/steps.ts";
@@ -15,11 +15,15 @@ test("a plan's steps are found rightly, or left to the model", () => {
     return found ? "wrong" : "unclear";
   });
   const count = (verdict: string) => verdicts.filter((other) => other === verdict).length;
-  expect(["right", "unclear", "wrong"].map(count)).toEqual([55, 14, 1]);
+  expect(["right", "unclear", "wrong"].map(count)).toEqual([70, 0, 0]);
+});
+
+test.each(corpus("plan-shapes.jsonl"))("the steps of plan shape %# are found", ({ text, steps }) => {
+  expect(findSteps(text)).toEqual(steps);
 });
 
 test("a reply that ends with a question is told from one that reports", () => {
   const mistaken = corpus("questions.jsonl").filter(({ text, asks }) => endsWithQuestion(text) !== asks);
   const missed = mistaken.filter(({ asks }) => asks).length;
-  expect({ missed, imagined: mistaken.length - missed }).toEqual({ missed: 5, imagined: 4 });
+  expect({ missed, imagined: mistaken.length - missed }).toEqual({ missed: 1, imagined: 4 });
 });

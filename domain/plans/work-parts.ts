@@ -1,0 +1,63 @@
+import { isListed, type Part, pathTo } from "./outline.ts";
+import { introducesChoices, isQuestion, mentionsReference, otherWord, stepWord, type Topic } from "./topics.ts";
+
+export function isWork({ topic }: Part): boolean {
+  return topic === "steps" || topic === "changes";
+}
+
+/** Nothing under it is to be done. */
+export function isAside(part: Part): boolean {
+  const { topic, kind, title, ordinal } = part;
+  if (isListed(part) || isTitle(part)) return false;
+  const isChoice = kind === "lead-in" ? introducesChoices(title) : otherWord.test(ordinal?.word ?? "");
+  return topic === "aside" || topic === "questions" || isChoice;
+}
+
+/** It explains, tests or sums up the work, so that steps which leave it out lose nothing. */
+export function isBesideWork(part: Part): boolean {
+  if (isListed(part) || isTitle(part) || stepWord.test(part.ordinal?.word ?? "")) return false;
+  if (part.topic) return !isWork(part);
+  return isAside(part) || (part.kind !== "lead-in" && (mentionsReference(part.title) || isQuestion(part.title)));
+}
+
+/** Whether it stands in a section that is beside the work. One that is called "Steps" is work wherever it is. */
+export function isInReference(part: Part): boolean {
+  const sections = sectionsOver(part);
+  const nearest = sections.find(({ topic }) => topic !== undefined);
+  const outermost = sections.findLast(
+    (section) => section.kind !== "lead-in" && (isWork(section) || isBesideWork(section)),
+  );
+  if (!outermost || isWork(outermost)) return nearest !== undefined && !isWork(nearest);
+  const isSteps = nearest?.topic === "steps" && (nearest.kind !== "lead-in" || outermost.kind !== "heading");
+  return !isSteps || outermost.topic === "testing";
+}
+
+export function isUnder(part: Part, ...topics: Topic[]): boolean {
+  return sectionsOver(part).some(({ topic }) => topic !== undefined && topics.includes(topic));
+}
+
+/** The root, or the heading that the whole plan stands under. */
+export function isTitle(part: Part): boolean {
+  const { parent } = part;
+  if (!parent) return true;
+  if (parent.parent || part.kind !== "heading" || part.topic === "aside" || part.topic === "questions") return false;
+  const isFirst = parent.children.find(({ kind }) => kind === "heading") === part;
+  return isFirst && (part.rank === 1 || (part.end === parent.end && !part.topic));
+}
+
+/** The parts that this one stands in, innermost first, without the plan's title. */
+export function sectionsOver(part: Part): Part[] {
+  return pathTo(part.parent).filter((section) => !isTitle(section));
+}
+
+export function isBoxed({ box, kind }: Part): boolean {
+  return box !== undefined && kind !== "row";
+}
+
+export function hasBoxes(part: Part): boolean {
+  return part.children.some((child) => isBoxed(child) || hasBoxes(child));
+}
+
+export function inTextOrder(parts: readonly Part[]): Part[] {
+  return [...new Set(parts)].sort((one, other) => one.line - other.line);
+}
