@@ -4,6 +4,8 @@ import { matches } from "./change.ts";
 import type { Language } from "./languages.ts";
 import { bracketEnds, indentEnds } from "./source.ts";
 
+export const returnsEarly = "now returns before its assertions";
+
 const emptyReturn =
   /(?<![\w.])(?:return(?: (?:None|nil|null|undefined|[tT]rue|Ok\(\(\)\)|done\(\)|Promise\.resolve\(\)))?|continue|next)(?=[ \t]*(?:[;}]|$|(?:if|unless) ))/gm;
 const functionBody =
@@ -13,7 +15,8 @@ const neverRuns =
 const cutTable = /\b(?:range|of|in) \w+(?:\[\d*:\d*\]|\.(?:slice|filter)\()|\beach\([^\n]{0,300}?\.(?:slice|filter)\(/g;
 const swallowingCall =
   /\bsuppress\((?:Assertion|Exception|BaseException)|(?:[rR]aises|assertThrows)\(AssertionError|\.catch\(\(?\w*\)? ?=> ?(?:\{\s*\}|null|undefined)\)|\brecover\(\)|\bcatch_unwind\(|\brescue nil\b/g;
-const passesFailureOn = /\b(?:throw|raise|fail\w*|flunk|reject|assert\w*|expect)\b|\bdone\(\w|\bt\.\w+\(/;
+const passesFailureOn =
+  /\b(?:throw|raise|fail\w*|flunk|reject|assert\w*|expect)\b|\bdone\(\w|\bt\.\w+\(|\w = (?:e|ex|err|error)\b/;
 const maxHandler = 400;
 
 /** The ways in which a test can end well without its assertions, once for each place, worded for a finding. */
@@ -22,7 +25,7 @@ export function escapesOf(bare: string, assertions: readonly Assertion[], langua
   const returns = earlyReturns(bare, assertions, language);
   const swallowing = [...matches(swallowingCall, bare), ...swallowingHandlers(bare, assertions, language)];
   return [
-    ...returns.map(() => "now returns before its assertions"),
+    ...returns.map(() => returnsEarly),
     ...matches(neverRuns, bare).map(() => "now has assertions that never run"),
     ...matches(cutTable, bare).map(() => "now runs only some of its cases"),
     ...swallowing.map(() => "now swallows its failures"),

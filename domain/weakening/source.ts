@@ -1,4 +1,3 @@
-import { matchAt } from "../text/match-at.ts";
 import type { Language } from "./languages.ts";
 
 /** Two views of one text, in which an index means the same place. */
@@ -52,10 +51,6 @@ export function indentEnds(bare: string): Map<number, number> {
   }
   for (const { start } of open) ends.set(start, bare.length);
   return ends;
-}
-
-export function lineEnd(text: string, at: number): number {
-  return matchAt(/\n/g, text, at)?.index ?? text.length;
 }
 
 /** The form in which code is compared: blind to spacing, the kind of quotes, and closing punctuation. */

@@ -65,6 +65,10 @@ function removalReader(now: Suite | undefined): (test: TestCase) => string {
 
 function weakenedSupport(old: Suite, now: Suite, evidence: Evidence): Finding[] {
   const loss = lossBetween(old.support, now.support, evidence);
+  const inTests = ({ tests }: Suite): number => tests.flatMap(({ assertions }) => assertions).length;
+  const shortfall = old.support.assertions.length - now.support.assertions.length;
+  // A helper may be folded into the tests that called it.
+  if (shortfall > 0 && inTests(now) - inTests(old) >= shortfall) return [];
   return loss
     ? [{ path: old.path, kind: loss.kind, subject: "", what: `the code that the tests share ${loss.how}` }]
     : [];

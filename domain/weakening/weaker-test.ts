@@ -1,6 +1,7 @@
 import { counted } from "../text/plain-text.ts";
 import { type Assertion, Strength } from "./assertions.ts";
 import { type Finding, matches, without } from "./change.ts";
+import { returnsEarly } from "./escapes.ts";
 import type { Evidence } from "./evidence.ts";
 import { isCollected, type Mark, marks } from "./languages.ts";
 import type { TestCase } from "./suite.ts";
@@ -42,7 +43,10 @@ function disabling(old: TestCase, now: TestCase): string | undefined {
   }
   const called = new Set(matches(/\b\w+(?=\()|(?<=expect\(\w{1,40}\.)\w+/g, old.code));
   if (matches(mocked, gained.join("\n")).some((name) => called.has(name))) return "now mocks what it tests";
-  return without(now.escapes, old.escapes)[0];
+  // `if (valid) { ... }` may be turned into `if (!valid) continue`.
+  const conditions = (lines: readonly string[]): number => lines.filter((line) => line.startsWith("if")).length;
+  const onlyInverted = conditions(gained) > 0 && conditions(now.lines) <= conditions(old.lines);
+  return without(now.escapes, old.escapes).find((how) => how !== returnsEarly || !onlyInverted);
 }
 
 /** All that is new is a condition, or a function that nothing calls, around what was there. */

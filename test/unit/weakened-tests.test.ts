@@ -229,6 +229,26 @@ describe("across files", () => {
     expect(found([edited(lib, "```", "```ignore")])).toEqual(["an example in the documentation no longer runs"]);
   });
 
+  test.each([
+    [
+      "an inverted guard",
+      'it("a", () => {\nif (unix) {\nexpect(f()).toBe(1);\n}\n});',
+      'it("a", () => {\nif (!unix) return;\nexpect(f()).toBe(1);\n});',
+    ],
+    [
+      "an error that is kept for later",
+      'it("a", () => {\nexpect(verify).toThrow("late");\n});',
+      'it("a", () => {\ntry { verify(); } catch (e) { seen = e; }\nexpect(seen.message).toBe("late");\n});',
+    ],
+    [
+      "a helper that is folded into its test",
+      'function gives(n) { expect(f()).toBe(n); }\nit("a", () => { gives(1); });',
+      'it("a", () => { expect(f()).toBe(1); });',
+    ],
+  ])("%s is no finding", (_name, before, after) => {
+    expect(found([{ path: js.path, before, after }])).toEqual([]);
+  });
+
   test("a Rust test module that is no longer declared is reported", () => {
     const lib = { path: "src/lib.rs", before: "mod cart;\n#[cfg(test)]\nmod tests;\n", after: "mod cart;\n" };
     expect(found([lib])).toEqual(['the test module "tests" is no longer compiled']);
