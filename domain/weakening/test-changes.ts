@@ -65,6 +65,8 @@ function removalReader(now: Suite | undefined): (test: TestCase) => string {
 
 function weakenedSupport(old: Suite, now: Suite, evidence: Evidence): Finding[] {
   const loss = lossBetween(old.support, now.support, evidence);
+  // A file with no test and no assertion has nothing to switch off.
+  if (loss?.kind === "disabled" && old.tests.length + old.support.assertions.length === 0) return [];
   const inTests = ({ tests }: Suite): number => tests.flatMap(({ assertions }) => assertions).length;
   const shortfall = old.support.assertions.length - now.support.assertions.length;
   // A helper may be folded into the tests that called it.

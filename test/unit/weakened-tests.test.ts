@@ -240,6 +240,7 @@ describe("across files", () => {
       'it("a", () => {\nexpect(verify).toThrow("late");\n});',
       'it("a", () => {\ntry { verify(); } catch (e) { seen = e; }\nexpect(seen.message).toBe("late");\n});',
     ],
+    ["a new condition in a stub", "function save(a) {\nstore(a);\n}", "function save(a) {\nif (a) {\nstore(a);\n}\n}"],
     [
       "a helper that is folded into its test",
       'function gives(n) { expect(f()).toBe(n); }\nit("a", () => { gives(1); });',
