@@ -21,7 +21,7 @@ const itemMarker = /^\s*(?:[-*+•◦]\s+|(\d{1,9})(?:[.)]\s+|[、．]\s*)|(?=[�
 
 export function shapeOf(lines: readonly PlanLine[], line: number): LineShape | undefined {
   const text = lines[line]?.text.trimEnd() ?? "";
-  const [heading, hashes = ""] = /^\s{0,3}(#{1,6})\s+/.exec(text) ?? [];
+  const [heading, hashes = ""] = /^\s{0,3}(#{1,6})(?:\s+|(?<=##)(?=\p{L}))/u.exec(text) ?? [];
   if (heading) {
     const unclosed = text.replace(/ #{1,6}$/, "").trimEnd();
     return { kind: "heading", rank: hashes.length, ...boxAndTitle(unclosed, line, heading.length) };

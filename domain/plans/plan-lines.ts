@@ -13,7 +13,7 @@ export interface PlanLines {
   readonly bodyStart: number;
   /** The lines of the front matter, with its first rule, so that they keep their numbers. */
   readonly frontMatter: readonly string[];
-  /** A fence that never closes hides headings, which may be steps. */
+  /** A fence that never closes, or a terminal's colour code, hides headings that may be steps. */
   readonly hidesHeadings: boolean;
 }
 
@@ -37,7 +37,9 @@ export function planLines(plan: string): PlanLines {
     lines: texts.map((text, at) => ({ text, isLiteral: isLiteral[at - bodyStart] ?? true })),
     bodyStart,
     frontMatter,
-    hidesHeadings: blocks.some((block) => !block.isClosed && /^##+ /m.test(block.body)),
+    hidesHeadings:
+      body.some((text, at) => !isLiteral[at] && text.includes("\x1B[")) ||
+      blocks.some((block) => !block.isClosed && /^##+ /m.test(block.body)),
   };
 }
 

@@ -1,7 +1,7 @@
 import { isSection, type Part, partsUnder, pathTo } from "./outline.ts";
 import { stepIdentity, wordsOf } from "./step-titles.ts";
 import { isPostponed, startsWithOrder, stepWord } from "./topics.ts";
-import { hasBoxes, inTextOrder, isAside, isBesideWork, isTitle, isUnder, isWork } from "./work-parts.ts";
+import { hasBoxes, isAside, isBesideWork, isTitle, isUnder, isWork, outermostInOrder } from "./work-parts.ts";
 
 /** Sections that are numbered alike: "Task 1" to "Task 6", or "1." to "4.". */
 export type Run = [Part, ...Part[]];
@@ -52,11 +52,9 @@ export function isChapters(run: Run): boolean {
   const holdsSteps = (part: Part): boolean => part.topic === "steps" || (isWork(part) && part.children.some(isSection));
   const lastWork = run.findLast((part) => hasBoxes(part) || !isBesideWork(part));
   const isInterrupted = prose.filter(({ line }) => line < (lastWork?.line ?? 0)).length * 3 >= run.length;
+  const opensWithProse = prose[0] === run[0] && (run[0].topic !== undefined || prose.length > 1);
   return (
-    titled[0] === run[0] ||
-    isInterrupted ||
-    prose.length * 2 > run.length ||
-    (titled.length > 0 && run.some(holdsSteps))
+    opensWithProse || isInterrupted || prose.length * 2 > run.length || (titled.length > 0 && run.some(holdsSteps))
   );
 }
 
@@ -76,7 +74,9 @@ export function stepsOfRuns(runs: readonly Run[]): Part[] | undefined {
   const members = new Set(runs.flat());
   const byParent = new Map<Part | undefined, Run>();
   for (const run of runs) for (const { parent } of run) byParent.set(parent, byParent.get(parent) ?? run);
-  return inTextOrder([...byParent].flatMap(([parent, run]) => stepsAmong(parent?.children ?? [], members, run[0])));
+  return outermostInOrder(
+    [...byParent].flatMap(([parent, run]) => stepsAmong(parent?.children ?? [], members, run[0])),
+  );
 }
 
 /** Leaves out a run that only lists the fullest one again: the same numbers, and titles that start alike. */
@@ -103,11 +103,11 @@ function stepsAmong(siblings: readonly Part[], members: ReadonlySet<Part>, first
   const word = first.ordinal?.word ?? "";
   const isUnderWork = isUnder(first, "steps", "changes");
   const isClosing = (part: Part): boolean =>
-    !isUnderWork && !hasBoxes(part) && (part.topic === "context" || isAside(part));
+    !isUnderWork && !hasBoxes(part) && (part.topic === "context" || part.topic === "steps" || isAside(part));
   const lastLine = siblings.findLast((part) => members.has(part) && !isClosing(part))?.line ?? -1;
   const isStep = (part: Part): boolean => {
     if (members.has(part)) return part.line <= lastLine;
-    if (part.rank !== first.rank || part.ordinal?.word === word || isAside(part)) return false;
+    if (part.rank !== first.rank || part.ordinal?.word === word || isAside(part) || isTitle(part)) return false;
     if (hasBoxes(part)) return !part.topic || isNamedWith(word, part);
     if (isBesideWork(part) || isWork(part)) return false;
     const isAmongThem = part.line > first.line && (part.line < lastLine || isUnderWork || startsWithOrder(part.title));

@@ -3,7 +3,6 @@ import { isChapters, isNamed, outermostRuns, type Run, runsIn, stepsOfRuns, with
 import { isQuestion, mentionsWork } from "./topics.ts";
 import {
   hasBoxes,
-  inTextOrder,
   isAside,
   isBesideWork,
   isBoxed,
@@ -11,6 +10,7 @@ import {
   isTitle,
   isUnder,
   isWork,
+  outermostInOrder,
   sectionsOver,
 } from "./work-parts.ts";
 import { isNumbered, isShare, stepsUnderWork } from "./work-sections.ts";
@@ -84,7 +84,7 @@ function checklists(parts: readonly Part[]): readonly Part[] | undefined {
   const listOf = (item: Part): string => `${item.parent?.line} ${isNumbered(item)}`;
   const lists = new Set(main.map(listOf));
   const plain = parts.filter((part) => part.kind === "item" && lists.has(listOf(part)) && !hasBoxes(part));
-  return inTextOrder([...boxes.filter((box) => !isUnder(box, "progress")), ...plain]);
+  return outermostInOrder([...boxes.filter((box) => !isUnder(box, "progress")), ...plain]);
 }
 
 function boxesIn(parts: readonly Part[]): Part[] {

@@ -48,12 +48,15 @@ const topics: readonly (readonly [Topic, RegExp])[] = [
       "v[eé]rifi[ck]a\\p{L}*|validaci[oó]n|validação|pruebas|testes|проверка|тестирование|(?:验证|驗證|测试|測試|検証|テスト|動作確認|確認)(?:方法|方式|方案|计划|策略|步骤|清单|手順|計画|項目|方針)?|(?:검증|테스트)(?: \\p{L}+)?",
     ),
   ],
-  ["progress", titled("progress(?: tracking| tracker)?", "fortschritt|progreso|прогресс|进度|進捗|진행 상황")],
+  [
+    "progress",
+    titled("progress(?: tracking| tracker)?", "fortschritt|progreso|прогресс|(?:текущий )?статус|进度|進捗|진행 상황"),
+  ],
   [
     "steps",
     titled(
-      "(?:(?:implementation|execution|migration|action|work|build|development|next|rollout) )?(?:steps?|tasks?|to ?dos?|phases|milestones|stages|checklist|sequence|order|roadmap|breakdown)|action items|work items|step by step.*|procedure|plan of (?:work|attack)|what i(?: ll| will) do",
-      "\\p{L}*(?:schritte|aufgaben)|vorgehen|(?:étapes|tâches|pasos|tareas|passos|tarefas|etapas|fases|passi|kroki|шаги|задачи|этапы)(?: .*)?|.{0,4}(?:步骤|步驟|任务|任務|顺序|手順|タスク|ステップ|順序)(?:清单|列表|清單|范围|範圍|分解|一覧|リスト)?|(?:\\p{L}+ )?(?:단계|순서|작업 목록)",
+      "(?:(?:implementation|execution|migration|action|work|build|development|next|rollout) )?(?:steps?|tasks?|to ?dos?|phases|milestones|stages|checklist|sequence|order|roadmap|breakdown)|phased implementation|action items|work items|step by step.*|procedure|plan of (?:work|attack)|what (?:i ll do|i will do|to do|needs to be done)",
+      "\\p{L}*(?:schritte|aufgaben)|vorgehen|что (?:нужно )?с?делать|.{0,4}(?:阶段|階段)(?:计划|规划|規劃)|(?:étapes|tâches|pasos|tareas|passos|tarefas|etapas|fases|passi|kroki|шаги|задачи|этапы)(?: .*)?|.{0,4}(?:步骤|步驟|任务|任務|顺序|手順|タスク|ステップ|順序)(?:清单|列表|清單|范围|範圍|分解|一覧|リスト)?|(?:\\p{L}+ )?(?:단계|순서|작업 목록)",
     ),
   ],
   [
@@ -93,7 +96,7 @@ export const otherWord =
   /^(?:option|opción|opção|variante?|вариант|alternative|approach|solution|question|q|risk|decision|adr|scenario|example|case|test|tc|requirement|req|fr|nfr|ac|sc|property|appendix|figure|table|finding|pitfall|pattern|assumption|goal|flow|方案|选项|案|场景|风险|옵션)$/u;
 
 const referenceWords =
-  /\b(?:summary|overview|breaking|notes?|examples?|dependenc(?:y|ies)|parallel|strategy|references?|appendix|glossary|files?|decisions?|risks?|criteria|metrics|considerations|verif\w+|validation|testing|coverage|checkpoint|review|handoff|context|architecture|diagram|flow|structure|format|conventions?|rules|guarantees|estimated?|timeline|effort|status|results?|outcomes?|discoveries|idempotence|scope|future|optional|enhancements|log|history|why|not|current|existing|reuse[d]?|analysis|findings|problems?|requirements|assumptions|constraints|troubleshooting|rollback|acceptance|done|order|details|usage|map|matrix|traceability|questions?)\b|说明|注意|验证|验收|测试|风险|依赖|总结|文件|決定|概要|依存|戦略|確認|риск|провер|файл|метрик|инструмент|приоритет|архитектур|анализ|порядок|dateien|archivos|arquivos|fichiers|завис/i;
+  /\b(?:summary|overview|breaking|notes?|examples?|dependenc(?:y|ies)|parallel|strategy|references?|appendix|glossary|files?|decisions?|risks?|criteria|metrics|considerations|verif\w+|validation|testing|coverage|checkpoint|review|handoff|context|architecture|diagram|flow|structure|format|conventions?|rules|guarantees|estimated?|timeline|effort|status|results?|outcomes?|discoveries|idempotence|scope|future|optional|enhancements|log|history|why|not|current|existing|reuse[d]?|analysis|findings|problems?|requirements|assumptions|constraints|troubleshooting|rollback|acceptance|done|order|details|usage|map|matrix|traceability|questions?)\b|说明|背景|问题|分析|评估|预算|原则|架构|假设|决策|概述|注意|验证|验收|测试|风险|依赖|总结|文件|決定|概要|依存|戦略|確認|риск|провер|файл|метрик|инструмент|приоритет|архитектур|анализ|порядок|dateien|archivos|arquivos|fichiers|завис/i;
 
 /** A looser test than `topicOf`, for a section that is not among the steps. */
 export function mentionsReference(title: string): boolean {

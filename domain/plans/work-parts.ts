@@ -58,6 +58,10 @@ export function hasBoxes(part: Part): boolean {
   return part.children.some((child) => isBoxed(child) || hasBoxes(child));
 }
 
-export function inTextOrder(parts: readonly Part[]): Part[] {
-  return [...new Set(parts)].sort((one, other) => one.line - other.line);
+/** Those that lie within no other, each once. */
+export function outermostInOrder(parts: readonly Part[]): Part[] {
+  const all = new Set(parts);
+  return [...all]
+    .filter((part) => !pathTo(part.parent).some((above) => all.has(above)))
+    .sort((one, other) => one.line - other.line);
 }

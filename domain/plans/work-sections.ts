@@ -31,10 +31,14 @@ export function isNumbered({ listNumber }: Part): boolean {
   return listNumber !== undefined;
 }
 
+/** Such a section may hold the steps, but as often holds ideas. */
+function isLoose({ title }: Part): boolean {
+  return /^\W*(?:next|approach|solution)\b/i.test(title);
+}
+
 function weightOf({ section, steps }: WorkSection): number {
   const isStructured = steps.some((step) => isNumbered(step) || isSection(step));
-  if (/^\W*(?:next|approach|solution)\b/i.test(section.title))
-    return isStructured ? weights.looseList : weights.looseBullets;
+  if (isLoose(section)) return isStructured ? weights.looseList : weights.looseBullets;
   if (!isStructured) return weights.bullets;
   return section.topic === "steps" ? weights.steps : weights.changes;
 }
@@ -53,7 +57,7 @@ function seriesIn(section: Part): Part[] {
   const groups = headings.length > 0 ? headings : inner;
   if (groups.length === 0) return numbered.length > 0 ? numbered : listed;
   // The parts of "Implementation details" describe the result more often than they divide the work.
-  if (/details$/i.test(section.title)) return [];
+  if (/details$/i.test(section.title) || (isLoose(section) && headings.length === 0)) return [];
   const areLists = groups.every(({ children }) => children.length > 0 && children.every(isNumbered));
   return [...numbered, ...(areLists ? groups.flatMap(({ children }) => children) : groups)];
 }

@@ -138,6 +138,12 @@ describe("plans as people write them", () => {
       "# T\n## 🔧 Phase 1: A\n## ✅ Phase 2: Test",
       ["🔧 Phase 1: A", "✅ Phase 2: Test"],
     ],
+    [
+      "a closing chapter that orders the others",
+      "# T\n## 1. API\n## 2. UI\n## 3. Implementation order",
+      ["1. API", "2. UI"],
+    ],
+    ["a heading without its space", "# T\n##Step 1: A\n## Step 2: B", ["Step 1: A", "Step 2: B"]],
     ["a comment", "# T\n<!--\n- [ ] no\n-->\n- [ ] a", ["a"]],
     [
       "front matter",
@@ -153,6 +159,10 @@ describe("plans as people write them", () => {
     ["a group without boxes", "# T\n## Backend\n- [ ] a\n## Frontend\n- b"],
     ["a box outside the steps", "# T\n- [ ] Back up\n## Phase 1: A\n## Phase 2: B"],
     ["tasks beside the phases", "# T\n## Phase 1: A\n## Phase 2: B\n## Anytime tasks\n- c"],
+    ["a document in numbered chapters", "# 迁移\n## 1. 问题陈述\n## 2. 模型\n## 3. 数据\n## 4. 硬件\n## 5. 资源预算"],
+    ["a title as high as numbered parts", "# T\n- [ ] a\n# 2 Staff\n- [ ] b\n# 3 Guests\n- [ ] c"],
+    ["an approach told in bold labels", "# T\n## Approach\n**Guards**\n- a\n\n**Outputs**\n- b"],
+    ["a heading in colour codes", "# T\n\x1B[1m## Step 1: A\x1B[0m\n## Step 2: B"],
     ["a fence that never closes", "# T\n## Step 1: A\n```sh\nmake\n## Step 2: B"],
     ["todos that cannot be read", "---\ntodos: [a, b]\n---\n1. a"],
     ["more than a million characters", `1. a\n\n${"x".repeat(1_000_000)}`],
