@@ -73,18 +73,25 @@ function rankedShape(shape: LineShape | undefined, indent: number, open: readonl
   return shape?.kind === "row" ? { ...shape, rank: itemRank } : shape;
 }
 
-function begin({ title: place, ...shape }: LineShape, open: Part[], lines: readonly PlanLine[]): void {
-  closeFrom(shape.rank, place.line, open);
+function begin(
+  { kind, rank, box, listNumber, title: place }: LineShape,
+  open: Part[],
+  lines: readonly PlanLine[],
+): void {
+  closeFrom(rank, place.line, open);
   if (open.length > maxDepth) return;
   const title = withoutLeadingMark(withoutTrailingMark(textAt(lines, place)));
   const part: Part = {
-    ...shape,
+    kind,
+    rank,
+    box,
+    listNumber,
     line: place.line,
     end: lines.length,
     title,
     titlePlaces: [place],
     ordinal: ordinalOf(title),
-    topic: shape.rank < itemRank ? topicOf(title) : undefined,
+    topic: rank < itemRank ? topicOf(title) : undefined,
     parent: open.at(-1),
     children: [],
   };
@@ -119,7 +126,13 @@ export function isListed({ kind }: Part): boolean {
 
 /** All parts below this one, in the order of the text. */
 export function partsUnder(part: Part): Part[] {
-  return part.children.flatMap((child) => [child, ...partsUnder(child)]);
+  const parts: Part[] = [];
+  const collect = (child: Part): void => {
+    parts.push(child);
+    child.children.forEach(collect);
+  };
+  part.children.forEach(collect);
+  return parts;
 }
 
 /** The part and those above it, innermost first. */
