@@ -6,6 +6,7 @@ import type { Ui } from "../ports/ui.ts";
 import type { TaskConfig } from "./catalog/task-config.ts";
 import type { Dashboard } from "./dashboard.ts";
 import type { Gate } from "./gate/gate.ts";
+import type { Guests } from "./jobs/guests.ts";
 import type { PlanContext } from "./plan/plan-context.ts";
 import type { Proposals } from "./proposals/proposals.ts";
 import type { Briefing, BriefingMessage } from "./shared/briefing.ts";
@@ -19,6 +20,7 @@ export class Conversation {
     private readonly taskConfig: TaskConfig,
     private readonly briefings: Briefing,
     private readonly gate: Gate,
+    private readonly guests: Guests,
     private readonly proposals: Proposals,
     private readonly chains: Chains,
     private readonly dashboard: Dashboard,
@@ -28,7 +30,7 @@ export class Conversation {
   /** When a session or another branch has been loaded. It sends nothing. */
   async opened(): Promise<void> {
     this.dashboard.refresh();
-    const chain = this.ui.dialogs && !this.chains.isRunning && this.chains.describe();
+    const chain = this.ui.dialogs && this.chains.describe();
     if (chain) this.ui.notify(`A chain is ${chain}.`, "info");
     await this.planContext.selectModel();
   }
@@ -45,7 +47,8 @@ export class Conversation {
   }
 
   /** Before each tool call. A refusal blocks the call, and its reason goes to the model. */
-  beforeToolCall(call: ToolCall): Promise<Refusal | undefined> {
+  async beforeToolCall(call: ToolCall): Promise<Refusal | undefined> {
+    await this.guests.beforeCall(call);
     return this.gate.check(call);
   }
 

@@ -1,38 +1,47 @@
-import { activityOf, buildWidget } from "../domain/plans/build-wording.ts";
-import { addEffort } from "../domain/plans/state.ts";
+import { buildWidget, chainWidget } from "../domain/jobs/checklist.ts";
+import { isFinished } from "../domain/jobs/state.ts";
 import type { Line } from "../domain/text/line.ts";
 import { todoWidget } from "../domain/todos/wording.ts";
-import type { Clock } from "../ports/clock.ts";
 import type { Ui } from "../ports/ui.ts";
+import type { TaskConfig } from "./catalog/task-config.ts";
+import type { JobStore } from "./jobs/job-store.ts";
 import type { PlanMode } from "./phase/plan-mode.ts";
-import type { Builder } from "./plan/builder.ts";
 import type { PlanFiles } from "./plan/plan-files.ts";
 import { inBackground } from "./shared/outcome.ts";
 import type { TurnCoordinator } from "./shared/turn-coordinator.ts";
 import type { Todos } from "./todos/todos.ts";
 
-/** The status line and the widgets for the plan and the todos. They are drawn together, to stay within a few lines. */
+/** The status line and the widgets for the plan, a chain and the todos. They are drawn together, to stay within a few lines. */
 export class Dashboard {
   private readonly shown = new Map<string, string | undefined>();
   private pending: Promise<void> | undefined;
+  /** A stopped chain's widget stays as a trace until the next prompt. */
+  private showsChain = false;
 
   constructor(
     private readonly planMode: PlanMode,
     private readonly files: PlanFiles,
-    private readonly builder: Builder,
+    private readonly jobs: JobStore,
     private readonly todos: Todos,
-    private readonly turns: TurnCoordinator,
-    private readonly clock: Clock,
+    private readonly config: TaskConfig,
+    turns: TurnCoordinator,
     private readonly ui: Ui,
   ) {
-    for (const signal of [planMode.changed, builder.changed, todos.changed, turns.replied]) {
-      signal.on(() => this.refresh());
-    }
+    for (const signal of [planMode.changed, todos.changed]) signal.on(() => this.refresh());
+    jobs.recorded.on(({ job, event }) => {
+      this.showsChain ||= job.kind === "chain" && (event.kind === "started" || event.kind === "resumed");
+      this.refresh();
+    });
+    turns.runStarted.on(() => {
+      if (!this.showsChain || !jobs.jobs.chain?.stop) return;
+      this.showsChain = false;
+      this.refresh();
+    });
   }
 
   /** Many changes in one go are drawn once. */
   refresh(): void {
-    if (this.pending || !this.ui.dialogs) return;
+    if (this.pending || !(this.ui.dialogs || this.shown.size > 0 || this.showsChain)) return;
     this.pending = Promise.resolve().then(() => {
       this.pending = undefined;
       return this.draw();
@@ -43,34 +52,31 @@ export class Dashboard {
   async planLines(): Promise<Line[] | undefined> {
     const { path } = this.planMode.state;
     const copy = (): string | undefined => this.planMode.savedCopy(path ?? "")?.text;
-    const title =
-      path && this.planMode.state.phase !== "idle" ? (await this.files.describe(path, copy)).title : undefined;
-    const { phase, build } = this.planMode.state;
-    if (phase === "idle") return undefined;
-    if (phase !== "building") {
+    const title = path && this.planMode.isPlanning ? (await this.files.describe(path, copy)).title : undefined;
+    if (this.planMode.isPlanning) {
       return [{ text: `Planning, read-only · ${title ?? "no plan saved yet (/planit:write)"}`, tone: "warning" }];
     }
-    const run = build.result === "done" ? undefined : this.turns.currentRun;
-    const spent = run
-      ? addEffort(build.spent, { ...run, milliseconds: this.clock.now() - run.startedAt })
-      : build.spent;
-    return buildWidget(title ?? "", activityOf(build, this.builder.isRunning), this.builder.steps(), spent);
+    const build = this.jobs.activeBuild;
+    return build && buildWidget(build, this.config.latest.markers);
   }
 
   private async draw(): Promise<void> {
     const plan = await this.planLines();
     const { phase } = this.planMode.state;
-    const steps = new Set(this.builder.steps());
-    const others = this.todos.open.filter((todo) => !steps.has(todo));
+    const { activeBuild: build, jobs } = this.jobs;
+    const others = this.todos.open.filter((todo) => !build || todo.plan !== build.id);
     const todos = todoWidget(others)?.slice(0, phase === "building" ? 1 : undefined);
     const status = {
       idle: undefined,
       planning: "plan mode",
-      building: this.planMode.unfinishedBuild ? "building" : "built",
-    }[phase];
-    if (this.differs("status", status)) this.ui.setStatus("planit", status);
+      building: build && isFinished(build) ? "built" : "building",
+    };
+    const showsChain = this.showsChain && jobs.chain && !isFinished(jobs.chain);
+    const chain = showsChain ? chainWidget(jobs.chain, this.config.latest.markers) : undefined;
+    if (this.differs("status", status[phase])) this.ui.setStatus("planit", status[phase]);
     if (this.differs("planit", plan)) this.ui.setWidget("planit", plan);
     if (this.differs("todos", todos)) this.ui.setWidget("todos", todos);
+    if (this.differs("chain", chain)) this.ui.setWidget("do-always", chain, "below");
   }
 
   private differs(name: string, content: unknown): boolean {

@@ -1,13 +1,13 @@
 import type { Conversation } from "./conversation.ts";
 import type { Autoprompt } from "./follow-ups/autoprompt.ts";
 import type { FollowUps } from "./follow-ups/follow-ups.ts";
+import type { JobCommands } from "./jobs/job-commands.ts";
 import type { Overview } from "./overview.ts";
 import type { PlanMode } from "./phase/plan-mode.ts";
-import type { BuildCommand } from "./plan/build-command.ts";
-import type { Builder } from "./plan/builder.ts";
+import type { Builds } from "./plan/builds.ts";
 import type { PlanCommands } from "./plan/plan-commands.ts";
 import type { Tasks } from "./tasks/tasks.ts";
-import type { Todos } from "./todos/todos.ts";
+import type { TodoCommands } from "./todo-commands.ts";
 
 /** What a host calls. */
 export interface Features {
@@ -16,12 +16,16 @@ export interface Features {
   readonly tasks: Tasks;
   /** /planit */
   readonly plan: PlanCommands;
-  readonly planMode: Pick<PlanMode, "state" | "unfinishedBuild" | "toolsTakenByPlanit">;
+  readonly planMode: Pick<PlanMode, "state" | "toolsTakenByPlanit">;
   /** Where a build that was handed over from another session begins. */
-  readonly builds: Pick<BuildCommand, "begin">;
-  readonly builder: Pick<Builder, "isRunning">;
+  readonly builds: Pick<Builds, "takeOver">;
+  /** Results, events, and what can be done with a job of any kind. */
+  readonly jobs: Pick<
+    JobCommands,
+    "subscribe" | "result" | "go" | "skip" | "accept" | "changes" | "rewind" | "undoRewind"
+  >;
   /** /todos and the `todo` tool */
-  readonly todos: Todos;
+  readonly todos: TodoCommands;
   /** /autoprompt */
   readonly autoprompt: Autoprompt;
   readonly followUps: Pick<FollowUps, "isOn" | "loops">;

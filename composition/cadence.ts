@@ -1,5 +1,7 @@
 import { Container } from "inversify";
 import { FunctionAgent } from "../adapters/agent/function-agent.ts";
+import { GitCheckpoints } from "../adapters/checkpoints/git-checkpoints.ts";
+import { GitStepCommits } from "../adapters/checkpoints/git-step-commits.ts";
 import { systemClock } from "../adapters/clock/system-clock.ts";
 import { NodeFileSystem } from "../adapters/filesystem/node-file-system.ts";
 import { CommandHistory } from "../adapters/git/command-history.ts";
@@ -14,23 +16,27 @@ import { Conversation } from "../application/conversation.ts";
 import type { Features } from "../application/features.ts";
 import { Autoprompt } from "../application/follow-ups/autoprompt.ts";
 import { FollowUps } from "../application/follow-ups/follow-ups.ts";
+import { JobCommands } from "../application/jobs/job-commands.ts";
+import { StepBoundary } from "../application/jobs/step-boundary.ts";
 import { Overview } from "../application/overview.ts";
 import { PlanMode } from "../application/phase/plan-mode.ts";
-import { BuildCommand } from "../application/plan/build-command.ts";
-import { Builder } from "../application/plan/builder.ts";
+import { Builds } from "../application/plan/builds.ts";
 import { PlanCommands } from "../application/plan/plan-commands.ts";
+import { PlanWatch } from "../application/plan/plan-watch.ts";
 import { TurnCoordinator } from "../application/shared/turn-coordinator.ts";
+import { Reports } from "../application/tasks/reports.ts";
 import { Tasks } from "../application/tasks/tasks.ts";
-import { Todos } from "../application/todos/todos.ts";
+import { TodoCommands } from "../application/todo-commands.ts";
 import type { Ports } from "../ports/ports.ts";
 import { catalogModule } from "./modules/catalog.ts";
+import { checkModule } from "./modules/checks.ts";
 import { followUpModule } from "./modules/follow-ups.ts";
 import { gateModule } from "./modules/gate.ts";
 import { hostModule } from "./modules/host.ts";
+import { jobModule } from "./modules/jobs.ts";
 import { planModule } from "./modules/plan.ts";
 import { sharedModule } from "./modules/shared.ts";
 import { taskModule } from "./modules/tasks.ts";
-import { todoModule } from "./modules/todos.ts";
 import { allPorts, Port } from "./tokens.ts";
 
 /** The host provides these three ports. The others default to Node's, a session in memory and no models to switch to. */
@@ -49,25 +55,32 @@ export function createCadence(adapters: Adapters): Features {
     catalogModule,
     taskModule,
     planModule,
-    todoModule,
+    checkModule,
+    jobModule,
     followUpModule,
     hostModule,
   );
   const turns = container.get(TurnCoordinator);
   const conversation = container.get(Conversation);
+  // These only listen, so nothing else asks for them.
+  container.get(Reports);
+  container.get(PlanWatch);
   if (ports.agent instanceof FunctionAgent) ports.agent.attach(conversation, ports.session);
   return {
     conversation,
     tasks: container.get(Tasks),
     plan: container.get(PlanCommands),
     planMode: container.get(PlanMode),
-    builds: container.get(BuildCommand),
-    builder: container.get(Builder),
-    todos: container.get(Todos),
+    builds: container.get(Builds),
+    jobs: container.get(JobCommands),
+    todos: container.get(TodoCommands),
     autoprompt: container.get(Autoprompt),
     followUps: container.get(FollowUps),
     overview: container.get(Overview),
-    finished: () => turns.finished(),
+    async finished() {
+      await container.get(StepBoundary).queue.drained();
+      await turns.finished();
+    },
   };
 }
 
@@ -78,6 +91,8 @@ function withDefaults(adapters: Adapters): Ports {
   return {
     ...adapters,
     commands,
+    checkpoints: adapters.checkpoints ?? new GitCheckpoints(adapters.project, commands),
+    stepCommits: adapters.stepCommits ?? new GitStepCommits(adapters.project, commands),
     clock: adapters.clock ?? systemClock,
     files: adapters.files ?? new NodeFileSystem(),
     history: adapters.history ?? withFallback(new NodegitHistory(cwd), new CommandHistory(git)),

@@ -1,9 +1,11 @@
 import { ManualClock } from "../adapters/memory/manual-clock.ts";
+import { MemoryCheckpoints } from "../adapters/memory/memory-checkpoints.ts";
 import { MemoryFileSystem } from "../adapters/memory/memory-file-system.ts";
 import { MemoryGit, type RepositoryState } from "../adapters/memory/memory-git.ts";
 import { MemoryModels } from "../adapters/memory/memory-models.ts";
 import { MemoryPrompts } from "../adapters/memory/memory-prompts.ts";
 import { MemorySessionStore } from "../adapters/memory/memory-session-store.ts";
+import { MemoryStepCommits } from "../adapters/memory/memory-step-commits.ts";
 import { MemoryDialogs, MemoryTerminal, MemoryUi } from "../adapters/memory/memory-ui.ts";
 import { type Script, ScriptedAgent } from "../adapters/memory/scripted-agent.ts";
 import { ScriptedCommands, type Shell } from "../adapters/memory/scripted-commands.ts";
@@ -24,10 +26,14 @@ export interface HeadlessOptions {
   readonly models?: readonly string[];
   /** To go on from an earlier run, as after a restart. */
   readonly session?: MemorySessionStore;
+  readonly checkpoints?: MemoryCheckpoints;
+  readonly stepCommits?: MemoryStepCommits;
   readonly trusted?: boolean;
 }
 
 export interface Headless extends Features {
+  readonly checkpoints: MemoryCheckpoints;
+  readonly stepCommits: MemoryStepCommits;
   readonly commands: ScriptedCommands;
   readonly models: MemoryModels;
   readonly agent: ScriptedAgent;
@@ -43,11 +49,15 @@ export interface Headless extends Features {
 export function createHeadless(options: HeadlessOptions = {}): Headless {
   const { mode = "print" } = options;
   const git = new MemoryGit({ root: "/project", branch: "main", ...options.git });
+  const files = new MemoryFileSystem(options.files);
+  const checkpoints = new MemoryCheckpoints(files, "/project", options.checkpoints?.store);
   const ports = {
+    checkpoints,
+    stepCommits: new MemoryStepCommits(checkpoints, options.stepCommits?.commits),
     agent: new ScriptedAgent(options.script),
     clock: new ManualClock(),
     commands: new ScriptedCommands(options.shell),
-    files: new MemoryFileSystem(options.files),
+    files,
     models: new MemoryModels(options.models),
     prompts: new MemoryPrompts(),
     session: options.session ?? new MemorySessionStore(),
@@ -63,12 +73,14 @@ export function createHeadless(options: HeadlessOptions = {}): Headless {
 export type { RepositoryState, Script, Shell };
 export {
   ManualClock,
+  MemoryCheckpoints,
   MemoryDialogs,
   MemoryFileSystem,
   MemoryGit,
   MemoryModels,
   MemoryPrompts,
   MemorySessionStore,
+  MemoryStepCommits,
   MemoryTerminal,
   MemoryUi,
   ScriptedAgent,

@@ -3,6 +3,7 @@ import type { Ports } from "../ports/ports.ts";
 
 export const Port: { readonly [Name in keyof Ports]: ServiceIdentifier<Ports[Name]> } = {
   agent: Symbol("agent"),
+  checkpoints: Symbol("checkpoints"),
   clock: Symbol("clock"),
   commands: Symbol("commands"),
   files: Symbol("files"),
@@ -11,6 +12,7 @@ export const Port: { readonly [Name in keyof Ports]: ServiceIdentifier<Ports[Nam
   project: Symbol("project"),
   prompts: Symbol("prompts"),
   session: Symbol("session"),
+  stepCommits: Symbol("stepCommits"),
   tree: Symbol("tree"),
   ui: Symbol("ui"),
 };

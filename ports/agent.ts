@@ -6,6 +6,8 @@ export type AgentEvent =
   | { readonly kind: "started"; readonly by: "user" | "other"; readonly prompt?: string }
   /** The user sent a message into the run that is under way. `divert` keeps it out, and gives its text. */
   | { readonly kind: "joined"; readonly divert?: () => string }
+  /** A message that had joined the run has now reached the model. A host that delivers at once need not say so. */
+  | { readonly kind: "delivered" }
   /** One request of the run was answered. */
   | ({ readonly kind: "replied" } & RequestUsage)
   /** Something other than a reply has used tokens: a compaction, a tool that asks a model, another extension. */

@@ -27,8 +27,6 @@ export interface FileSystem {
   remove(path: string): Promise<void>;
   /** The files in a folder. Empty when there is no such folder. */
   list(folder: string): Promise<readonly { readonly name: string; readonly modifiedAt: number }[]>;
-  /** Changes when the content of any of these files does, or of the files in these folders. */
-  digest(paths: readonly string[]): Promise<string>;
   /** Where the path leads once links are followed, as far as it exists. A file system without links leaves it out. */
   realPath?(path: string): Promise<string>;
   /** An absolute part starts the path afresh. */

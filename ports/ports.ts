@@ -1,4 +1,5 @@
 import type { Agent } from "./agent.ts";
+import type { Checkpoints } from "./checkpoints.ts";
 import type { Clock } from "./clock.ts";
 import type { CommandRunner } from "./command-runner.ts";
 import type { FileSystem } from "./file-system.ts";
@@ -7,11 +8,13 @@ import type { Models } from "./models.ts";
 import type { Project } from "./project.ts";
 import type { Prompts } from "./prompts.ts";
 import type { SessionStore } from "./session-store.ts";
+import type { StepCommits } from "./step-commits.ts";
 import type { Ui } from "./ui.ts";
 
 /** All of the outside world. */
 export interface Ports {
   readonly agent: Agent;
+  readonly checkpoints: Checkpoints;
   readonly clock: Clock;
   readonly commands: CommandRunner;
   readonly files: FileSystem;
@@ -20,6 +23,7 @@ export interface Ports {
   readonly project: Project;
   readonly prompts: Prompts;
   readonly session: SessionStore;
+  readonly stepCommits: StepCommits;
   readonly tree: GitWorkingTree;
   readonly ui: Ui;
 }

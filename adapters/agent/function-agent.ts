@@ -1,7 +1,7 @@
 import type { Conversation } from "../../application/conversation.ts";
-import { messageOf, type Refusal } from "../../domain/refusal.ts";
+import { messageOf, type Refusal, refuse } from "../../domain/refusal.ts";
 import { Signal } from "../../domain/signal.ts";
-import type { RunOutcome } from "../../domain/turns/run.ts";
+import type { EndedCall, RunOutcome } from "../../domain/turns/run.ts";
 import { noUsage, type Usage } from "../../domain/turns/usage.ts";
 import type { Agent, AgentEvent } from "../../ports/agent.ts";
 import type { SessionStore } from "../../ports/session-store.ts";
@@ -15,7 +15,14 @@ export interface RunRequest {
   permit(tool: string, input: unknown): Promise<Refusal | undefined>;
   /** To report what each request to the model used. */
   spend(usage: Partial<Usage>, model?: string): void;
+  /**
+   * To ask before each further request, with the last reply's calls and their results. On false the run must end.
+   * A host that does not ask has its calls refused once a bound is reached.
+   */
+  proceed(calls?: readonly EndedCall[]): boolean;
 }
+
+const stopped = refuse("This run has been stopped. Call no more tools, and end your reply.");
 
 /** A string is the reply of a completed run, and a rejection is a failed one. */
 export type Respond = (request: RunRequest) => string | RunOutcome | Promise<string | RunOutcome>;
@@ -25,6 +32,7 @@ export class FunctionAgent implements Agent {
   private readonly events = new Signal<AgentEvent>();
   private host: { readonly conversation: Conversation; readonly session: SessionStore } | undefined;
   private isRunning = false;
+  private isStopped = false;
 
   constructor(private readonly respond: Respond) {}
 
@@ -34,6 +42,10 @@ export class FunctionAgent implements Agent {
 
   send(prompt: string): void {
     void this.run(prompt);
+  }
+
+  stop(): void {
+    this.isStopped = true;
   }
 
   isBusy(): boolean {
@@ -69,6 +81,7 @@ export class FunctionAgent implements Agent {
 
   private async run(prompt: string): Promise<RunOutcome> {
     this.isRunning = true;
+    this.isStopped = false;
     const outcome = await this.attempt(prompt).catch(
       (error: unknown): RunOutcome => ({ kind: "failed", reply: "", reason: messageOf(error) }),
     );
@@ -84,10 +97,20 @@ export class FunctionAgent implements Agent {
     if (refusal) return { kind: "never-started", reason: refusal.reason };
     const briefing = await conversation.briefing();
     if (briefing) session.append(briefing.stream, briefing.note);
+    let asksToProceed = false;
+    const proceed = (calls: readonly EndedCall[] = []): boolean => {
+      this.events.emit({ kind: "calls ended", calls });
+      return !this.isStopped;
+    };
     const answer = await this.respond({
       prompt,
       briefing: briefing?.text,
-      permit: (tool, input) => conversation.beforeToolCall({ tool, input }),
+      permit: async (tool, input) =>
+        (asksToProceed ? !this.isStopped : proceed()) ? conversation.beforeToolCall({ tool, input }) : stopped,
+      proceed(calls) {
+        asksToProceed = true;
+        return proceed(calls);
+      },
       spend: (usage, model = "unknown") =>
         this.events.emit({ kind: "replied", model, usage: { ...noUsage, ...usage } }),
     });

@@ -13,7 +13,6 @@ import {
 import { mkdir, rm } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import type { CreateOptions, FileSystem } from "../../ports/file-system.ts";
-import { createDigest } from "./digest.ts";
 import { modeToWrite, privateModes, sharedModes } from "./modes.ts";
 
 const maxMegabytes = 16;
@@ -21,7 +20,6 @@ const missing = ["ENOENT", "ENOTDIR", "ELOOP"];
 
 /** The libraries for writing are loaded on first use, off Pi's launch path. */
 export class NodeFileSystem implements FileSystem {
-  readonly digest = createDigest();
   readonly join = resolve;
 
   // Synchronous inside: a view that waited for the thread pool would miss the frame that its key brings about.

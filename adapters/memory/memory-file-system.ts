@@ -47,11 +47,6 @@ export class MemoryFileSystem implements FileSystem {
     );
   }
 
-  async digest(paths: readonly string[]): Promise<string> {
-    const files = paths.flatMap((path) => [path, ...this.within(path).sort()]);
-    return JSON.stringify(files.map((file) => [file, this.texts.get(file)]));
-  }
-
   split(path: string): { folder: string; name: string } {
     return { folder: posix.dirname(path), name: posix.basename(path) };
   }

@@ -1,6 +1,6 @@
 import type { ExtensionCommandContext, InputEvent } from "@mariozechner/pi-coding-agent";
 import type { Features } from "../../application/features.ts";
-import type { StartFresh } from "../../application/plan/build-command.ts";
+import type { StartFresh } from "../../application/plan/builds.ts";
 import type { Outcome } from "../../application/shared/outcome.ts";
 import { refuse } from "../../domain/refusal.ts";
 import { startFreshFrom } from "./fresh-session.ts";

@@ -5,6 +5,7 @@ import { registerCommands, registerShortcut } from "./commands.ts";
 import { gateCall, hookConversation } from "./conversation-hooks.ts";
 import { drawAsDisplayed } from "./display.ts";
 import { drawUnregisteredTool } from "./host.ts";
+import { registerResultFlag } from "./job-events.ts";
 import { type Build, PiSession, type SessionOf } from "./pi-session.ts";
 import { applyPlanitFlag, registerPlanitFlag } from "./planit-flag.ts";
 import { takeOverBranch, warnOfRivals } from "./predecessors.ts";
@@ -21,6 +22,7 @@ export function registerExtension(pi: ExtensionAPI, build: Build): void {
   };
   registerCommands(pi, sessionOf, () => current);
   registerPlanitFlag(pi);
+  registerResultFlag(pi);
   drawAsDisplayed(pi, () => current?.display);
   drawUnregisteredTool(
     pi,

@@ -1,5 +1,5 @@
 import type { ExtensionCommandContext } from "@mariozechner/pi-coding-agent";
-import type { StartFresh } from "../../application/plan/build-command.ts";
+import type { StartFresh } from "../../application/plan/builds.ts";
 import { refuse } from "../../domain/refusal.ts";
 import type { PiSession } from "./pi-session.ts";
 import { onNextSession } from "./succession.ts";
@@ -15,7 +15,7 @@ export function startFreshFrom(context: ExtensionCommandContext, { models }: PiS
     await context.newSession({ parentSession: context.sessionManager.getSessionFile() }).finally(stopWaiting);
     if (!fresh) return refuse("No fresh session was opened, so nothing has changed.");
     await fresh.models.select(own);
-    await fresh.command(({ builds }) => builds.begin(handover));
+    await fresh.command(({ builds }) => builds.takeOver(handover));
     return "done";
   };
 }

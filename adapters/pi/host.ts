@@ -90,6 +90,16 @@ export class Host implements Project {
     return !this.closed;
   }
 
+  /** Whether stdout carries Pi's events as lines of JSON. Before Pi 0.78 only the arguments tell JSON mode from print. */
+  get speaksJson(): boolean {
+    const isJsonMode = process.argv.some((argument, index, all) => argument === "json" && all[index - 1] === "--mode");
+    return this.ownsProcess && (this.mode === "rpc" || (this.mode === "batch" && isJsonMode));
+  }
+
+  isTrustedForThisRun(): boolean {
+    return process.argv.some((argument) => argument === "--approve" || argument === "-a");
+  }
+
   exitWithFailure(): void {
     if (this.mode === "batch" && this.ownsProcess) process.exitCode = 1;
   }

@@ -27,6 +27,8 @@ interface Run {
   stopWaiting?: Cancel;
   /** Esc while Pi waits to retry ends the run on its last error, with no sign of the abort. */
   escapedAfterError?: boolean;
+  /** Messages of the user's that have joined the run, and that Pi still holds back. */
+  queued?: number;
   /** A request is out, and its reply has not ended. */
   isRequesting?: boolean;
   /** We have ended the run, so whatever Pi tries next in it is called off. */
@@ -72,6 +74,10 @@ export class PiAgent implements Agent {
     });
     pi.on("message_end", ({ message }) => {
       if (message.role === "assistant") this.hear(message);
+      if (message.role === "user" && this.run?.queued) {
+        this.run.queued--;
+        this.events.emit({ kind: "delivered" });
+      }
     });
     pi.on("session_tree", () => this.events.emit({ kind: "interrupted" }));
     host.onClose(() => {
@@ -133,15 +139,8 @@ export class PiAgent implements Agent {
   ): Promise<Refusal | "diverted" | undefined> {
     const isFromUser = source !== "extension";
     if (!this.run?.stopWaiting) this.signals.settleNow();
-    if (this.run && (!this.run.stopWaiting || isFromUser)) {
-      let isDiverted = false;
-      const divert = (): string => {
-        isDiverted = true;
-        return text;
-      };
-      if (isFromUser) this.events.emit({ kind: "joined", divert: images?.length ? undefined : divert });
-      return isDiverted ? "diverted" : undefined;
-    }
+    if (this.run && isFromUser) return this.join(this.run, text, Boolean(images?.length));
+    if (this.run && !this.run.stopWaiting) return undefined;
     if (!this.run) {
       this.expectStart();
       this.events.emit({ kind: "started", by: isFromUser ? "user" : "other", prompt: text });
@@ -177,6 +176,18 @@ export class PiAgent implements Agent {
     // First, so that whoever takes up a run that has only just ended is called off too.
     this.signals.settleNow();
     this.events.emit({ kind: "interrupted" });
+  }
+
+  private join(run: Run, text: string, hasImages: boolean): "diverted" | undefined {
+    let isDiverted = false;
+    const divert = (): string => {
+      isDiverted = true;
+      return text;
+    };
+    this.events.emit({ kind: "joined", divert: hasImages ? undefined : divert });
+    if (isDiverted) return "diverted";
+    run.queued = (run.queued ?? 0) + 1;
+    return undefined;
   }
 
   private hear(message: AssistantMessage): void {

@@ -2,6 +2,7 @@ import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-age
 import type { Features } from "../../application/features.ts";
 import { piSettings } from "../../application/shared/json-file.ts";
 import { inBackground, type Outcome, reportFailure } from "../../application/shared/outcome.ts";
+import { isSuccess } from "../../domain/jobs/status.ts";
 import type { Ports } from "../../ports/ports.ts";
 import { systemClock } from "../clock/system-clock.ts";
 import { NodeFileSystem } from "../filesystem/node-file-system.ts";
@@ -9,14 +10,15 @@ import { ProcessRunner } from "../process/process-runner.ts";
 import { noteStop } from "./briefing-hooks.ts";
 import { Display } from "./display.ts";
 import { Host } from "./host.ts";
+import { JobEvents } from "./job-events.ts";
 import { PiAgent } from "./pi-agent.ts";
 import { PiModels } from "./pi-models.ts";
 import { PiPrompts } from "./pi-prompts.ts";
 import { PiSessionStore } from "./pi-session-store.ts";
-import { launchAsPi } from "./pi-shell.ts";
+import { foreignBashCaveat, launchAsPi } from "./pi-shell.ts";
 import { PiUi } from "./pi-ui.ts";
 
-export type Build = (ports: Omit<Ports, "history" | "tree">) => Features;
+export type Build = (ports: Omit<Ports, "history" | "tree" | "checkpoints" | "stepCommits">) => Features;
 
 /** How long an RPC command's response waits, so that a quick command's messages come before it. */
 const rpcResponseMs = 200;
@@ -34,19 +36,24 @@ export class PiSession {
   isFreshBuild = false;
   readonly files = new NodeFileSystem();
   private readonly buildFeatures: () => Features;
+  private readonly jobEvents: JobEvents;
   private built: Features | undefined;
   private commandsRunning = 0;
 
   constructor(pi: ExtensionAPI, context: ExtensionContext, build: Build) {
     const host = new Host(pi, context, systemClock);
     const { files } = this;
-    const commands = new ProcessRunner((script) => launchAsPi(host, script));
+    const commands = new ProcessRunner(
+      (script) => launchAsPi(host, script),
+      () => foreignBashCaveat(host),
+    );
     this.models = new PiModels(host, piSettings(host.agentDir, files));
     this.host = host;
     this.store = new PiSessionStore(host);
     this.display = new Display(host, this.store);
     this.agent = new PiAgent(host, this.display);
     this.ui = new PiUi(host);
+    this.jobEvents = new JobEvents(this);
     this.buildFeatures = () =>
       build({
         project: host,
@@ -65,6 +72,7 @@ export class PiSession {
       this.ui.clear();
       host.close();
       await this.built?.finished();
+      await this.jobEvents.flushed();
     });
   }
 
@@ -72,6 +80,7 @@ export class PiSession {
   get features(): Features {
     if (!this.built) {
       this.built = this.buildFeatures();
+      this.built.jobs.subscribe((update) => this.jobEvents.pass(update));
       this.agent.announceRun();
     }
     return this.built;
@@ -94,19 +103,22 @@ export class PiSession {
     // Print mode ends when the handler returns, while the terminal takes no input until it does.
     if (host.mode === "batch") {
       if ((await work) === "failed") host.exitWithFailure();
+      await this.jobEvents.flushed();
       noteStop(this);
     }
     if (host.mode === "rpc") await Promise.race([work, new Promise((resolve) => setTimeout(resolve, rpcResponseMs))]);
   }
 
-  /** Print mode ends with the last reply. If that closed a build's last step, the check is still to come. */
+  /** Print mode ends with the last reply. If that has given a stopped job something to do, the job is still to come. */
   private async awaitCheck(): Promise<void> {
     // Pi 0.73 shuts down while the run's last events are still on their way to us.
     await new Promise(setImmediate);
     this.agent.settleNow();
-    if (!this.built?.builder.isRunning) return;
-    await this.features.finished();
-    if (this.features.planMode.unfinishedBuild) this.host.exitWithFailure();
+    const stopListening = this.built?.jobs.subscribe((update) => {
+      if (update.type === "result" && !isSuccess(update.result.status)) this.host.exitWithFailure();
+    });
+    await this.built?.finished();
+    stopListening?.();
   }
 }
 

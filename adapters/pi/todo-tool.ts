@@ -22,7 +22,7 @@ export function defineTodoTool(session: PiSession): ToolDefinition {
     const call = readTodoCall(input);
     if (!isRefusal(call) && call.action === "complete") await session.agent.calls.othersEnded(id, signal);
     if (signal?.aborted) throw new Error("The run was stopped, so this call changed nothing.");
-    const result = await session.features.todos.tool(input);
+    const result = await session.features.todos.call(input, signal);
     if (isRefusal(result)) throw new Error(result.reason);
     return { content: [{ type: "text", text: result.text }], details: { ...todoResultMark, event: result.event } };
   };

@@ -1,95 +1,117 @@
 import {
-  describeSpent,
-  evolveSpent,
-  type LoopEvent,
-  loopEventSchema,
-  nothingSpent,
-  reasonOfCost,
-  reasonToPause,
-  type Spent,
-} from "../../domain/loop/bounds.ts";
-import { refuse } from "../../domain/refusal.ts";
+  agentHasAsked,
+  boundReached,
+  charge,
+  emptyLedger,
+  type Ledger,
+  turnsUsedUp,
+} from "../../domain/limits/ledger.ts";
+import { evolveLoop, type LoopEvent, loopEventSchema } from "../../domain/limits/loop.ts";
+import { Repeats } from "../../domain/limits/repeats.ts";
+import { counted } from "../../domain/text/plain-text.ts";
 import { isSettled, type TurnResult } from "../../domain/turns/run.ts";
-import { totalTokens } from "../../domain/turns/usage.ts";
+import { formatSpending } from "../../domain/turns/usage.ts";
+import type { Checkpoints } from "../../ports/checkpoints.ts";
+import type { Clock } from "../../ports/clock.ts";
+import type { GitHistory } from "../../ports/git.ts";
 import type { SessionStore } from "../../ports/session-store.ts";
 import type { Ui } from "../../ports/ui.ts";
+import type { Rewinds } from "../jobs/rewinds.ts";
+import type { Bounds } from "../shared/bounds.ts";
 import { evolving, Stream } from "../shared/stream.ts";
-import type { Prepare, Turn } from "../shared/turn.ts";
+import type { Prepare, RunOptions, Turn, Watcher } from "../shared/turn.ts";
 import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
-import type { Workspace } from "../shared/workspace.ts";
 import type { Todos } from "../todos/todos.ts";
-import type { FollowUpSettingsFile } from "./follow-up-settings.ts";
 
-/** Counts and bounds the turns that start by themselves, for follow-ups and builds alike. */
+/** Counts and bounds the turns that a countdown starts. */
 export class AutoTurns {
-  private readonly stored: Stream<Spent, LoopEvent>;
+  private readonly stored: Stream<Ledger, LoopEvent>;
 
   constructor(
-    private readonly settings: FollowUpSettingsFile,
-    private readonly workspace: Workspace,
+    private readonly bounds: Bounds,
+    private readonly checkpoints: Checkpoints,
+    private readonly rewinds: Rewinds,
+    private readonly history: GitHistory,
     private readonly todos: Todos,
     turns: TurnCoordinator,
     session: SessionStore,
+    private readonly clock: Clock,
     ui: Ui,
   ) {
-    this.stored = new Stream(evolving("cadence-loop", loopEventSchema, nothingSpent, evolveSpent), session, ui);
+    this.stored = new Stream(evolving("cadence-loop", loopEventSchema, emptyLedger, evolveLoop), session, ui);
     turns.userSpoke.on(() => this.reset());
-    turns.runStarted.on(({ by }) => by === "user" && this.reset());
+    turns.runStarted.on(({ by }) => (by === "user" || by === "typed") && this.reset());
   }
 
   /** The user has spoken, so the count starts again. */
   reset(): void {
-    if (this.stored.state !== nothingSpent) this.stored.record({ kind: "user spoke" });
+    if (this.stored.state !== emptyLedger) this.stored.record({ kind: "user spoke" });
   }
 
   async reasonToPause(agentAsked: boolean): Promise<string | undefined> {
-    return reasonToPause(this.stored.state, await this.settings.read(), agentAsked);
+    if (agentAsked) return agentHasAsked;
+    const limits = await this.bounds.read();
+    await this.bounds.warnIfUnpriced();
+    return turnsUsedUp(this.stored.state, limits) ?? boundReached({ ...this.stored.state, stepRequests: 0 }, limits);
   }
 
   describeSpent(): string {
-    return describeSpent(this.stored.state);
+    const { turns, spent } = this.stored.state;
+    return `${counted(turns, "automatic turn")}, ${formatSpending(spent)}`;
   }
 
-  /** A build's first turn is the user's own, but its cost counts toward `maxCost`. */
-  addCostOf(result: TurnResult): void {
-    if (isSettled(result)) {
-      this.stored.record({ kind: "opening turn", tokens: totalTokens(result.usage), cost: result.usage.cost });
-    }
-  }
-
-  /** The same turn, for repairs: `retries` bounds their number, and `maxCost` holds for them too. */
-  withinCost(turn: Turn): Turn {
-    const send: Turn["send"] = async (prepare, options) => {
-      const reason = reasonOfCost(this.stored.state, await this.settings.read());
-      const result = reason ? refuse(reason) : await turn.send(prepare, options);
-      this.addCostOf(result);
-      return result;
-    };
-    return { ...turn, send };
-  }
-
-  /** Sends one automatic turn and records what it spent and achieved. Closing one of `freeSteps` makes it free. */
-  async send(turn: Turn, prepare: Prepare, freeSteps: readonly string[] = []): Promise<TurnResult> {
-    let before = "";
-    const closed: string[] = [];
+  /** Sends one automatic turn between two checkpoints, and records what it spent and achieved. */
+  async send(turn: Turn, prepare: Prepare, options: RunOptions = {}): Promise<TurnResult> {
+    let before: Snapshot = {};
+    let closedTodo = false;
     const stopListening = this.todos.changed.on((event) => {
-      if (event?.kind === "completed" || event?.kind === "cancelled") closed.push(event.id);
+      closedTodo ||= event?.kind === "completed" || event?.kind === "cancelled";
     });
-    const result = await turn
-      .send(async () => {
-        // First, as it may be slow, and `prepare` has the last word.
-        before = await this.workspace.contentVersion();
-        return prepare();
-      })
-      .finally(stopListening);
+    const prepareAfterSnapshot: Prepare = async () => {
+      // First, as it may be slow, and `prepare` has the last word.
+      before = await this.snapshot();
+      return prepare();
+    };
+    const watcher = await this.watcher();
+    const result = await turn.send(prepareAfterSnapshot, { ...options, watcher }).finally(stopListening);
     if (!isSettled(result)) return result;
-    this.stored.record({
-      kind: "automatic turn",
-      tokens: totalTokens(result.usage),
-      cost: result.usage.cost,
-      madeProgress: closed.length > 0 || (await this.workspace.contentVersion()) !== before,
-      isFree: closed.some((id) => freeSteps.includes(id)),
-    });
+    const after = await this.snapshot();
+    const madeProgress = closedTodo || after.checkpoint !== before.checkpoint || after.head !== before.head;
+    this.stored.record({ kind: "automatic turn", madeProgress });
+    this.rewinds.noteFollowUp(before.checkpoint, after.checkpoint);
     return result;
   }
+
+  private async watcher(): Promise<Watcher> {
+    const { clock } = this;
+    const limits = await this.bounds.read();
+    const repeats = new Repeats();
+    let chargedUntil = 0;
+    const lap = (): number => {
+      const since = chargedUntil;
+      chargedUntil = clock.now();
+      return chargedUntil - since;
+    };
+    return {
+      started: lap,
+      spent: (spent) => this.stored.record({ kind: "spent", ...spent, milliseconds: lap() }),
+      reasonToStop: (calls) =>
+        boundReached(charge(this.stored.state, { milliseconds: clock.now() - chargedUntil }), limits) ??
+        repeats.count(calls, limits),
+    };
+  }
+
+  private async snapshot(): Promise<Snapshot> {
+    const [checkpoint, commits] = await Promise.all([
+      this.checkpoints.take().catch(() => undefined),
+      this.history.commits({ count: 1 }).catch(() => []),
+    ]);
+    return { checkpoint: checkpoint?.id, head: commits[0]?.hash };
+  }
+}
+
+/** What cannot be read counts as unchanged, which only makes the loop pause sooner. */
+interface Snapshot {
+  readonly checkpoint?: string;
+  readonly head?: string;
 }

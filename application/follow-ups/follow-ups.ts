@@ -13,7 +13,7 @@ import {
   refusedInTimersTurn,
   sentByTimer,
 } from "../../domain/follow-ups/instructions.ts";
-import { agentHasAsked } from "../../domain/loop/bounds.ts";
+import { agentHasAsked } from "../../domain/limits/ledger.ts";
 import { type Refusal, refuse } from "../../domain/refusal.ts";
 import { counted, excerpt, withoutFullStop } from "../../domain/text/plain-text.ts";
 import { endsWithQuestion } from "../../domain/turns/question.ts";
@@ -23,6 +23,7 @@ import type { Clock } from "../../ports/clock.ts";
 import type { SessionStore } from "../../ports/session-store.ts";
 import type { Ui } from "../../ports/ui.ts";
 import type { Gate } from "../gate/gate.ts";
+import type { JobStore } from "../jobs/job-store.ts";
 import type { PlanMode } from "../phase/plan-mode.ts";
 import type { Briefing } from "../shared/briefing.ts";
 import { inBackground, type Outcome, tell } from "../shared/outcome.ts";
@@ -54,6 +55,7 @@ export class FollowUps {
     gate: Gate,
     private readonly autoTurns: AutoTurns,
     private readonly planMode: PlanMode,
+    private readonly jobs: JobStore,
     private readonly turns: TurnCoordinator,
     briefing: Briefing,
     session: SessionStore,
@@ -93,7 +95,7 @@ export class FollowUps {
   obstacle(): Refusal | undefined {
     if (!this.ui.dialogs) return noOneToAsk;
     if (this.planMode.isPlanning) return refuse("Follow-ups rest while planning.");
-    return this.planMode.isManualBuild || this.planMode.unfinishedBuild
+    return this.jobs.activeBuild?.isManual || this.jobs.unfinishedBuild
       ? refuse("Follow-ups rest during a build.")
       : undefined;
   }
@@ -165,9 +167,10 @@ export class FollowUps {
   private sendByTimer(turn: Turn, text: string): Promise<TurnResult> {
     const options = { terms: { byTimer: true }, caption: `Automatic follow-up: ${excerpt(text, 200)}` };
     return this.autoTurns.send(
-      { ...turn, send: (prepare, more) => turn.send(prepare, { ...more, ...options }) },
+      turn,
       async () =>
         this.obstacle() ?? (this.ui.terminal?.isUserBusy() ? refuse("The user is typing.") : sentByTimer(text)),
+      options,
     );
   }
 

@@ -1,18 +1,11 @@
-import {
-  type BuildState,
-  entryOf,
-  type PlanEntry,
-  type PlanState,
-  readEntry,
-  restore,
-} from "../../domain/plans/state.ts";
+import { entryOf, type PlanEntry, type PlanState, readEntry, restore } from "../../domain/plans/state.ts";
 import { Signal } from "../../domain/signal.ts";
 import type { SessionStore } from "../../ports/session-store.ts";
 import type { Ui } from "../../ports/ui.ts";
 
-const stream = "planit";
+export const planStream = "planit";
 
-/** The phase, the plan's file and the build, as of the active branch. */
+/** The phase and the plan's file, as of the active branch. */
 export class PlanMode {
   readonly changed = new Signal();
   private restored: PlanState | undefined;
@@ -29,7 +22,7 @@ export class PlanMode {
 
   get state(): PlanState {
     if (this.restored) return this.restored;
-    const { state, isDamaged } = restore(this.session.read(stream));
+    const { state, isDamaged } = restore(this.session.read(planStream));
     this.restored = state;
     if (isDamaged) {
       this.ui.notify(
@@ -44,19 +37,10 @@ export class PlanMode {
     return this.state.phase === "planning";
   }
 
-  get isManualBuild(): boolean {
-    return this.state.phase === "building" && this.state.build.driver === "manual";
-  }
-
-  get unfinishedBuild(): BuildState | undefined {
-    const { phase, build } = this.state;
-    return phase === "building" && build.result !== "done" ? build : undefined;
-  }
-
   /** `savedText` is the plan as it has just been written. */
   set(state: PlanState, savedText?: string): void {
     this.restored = state;
-    this.session.append(stream, entryOf(state, savedText));
+    this.session.append(planStream, entryOf(state, savedText));
     this.changed.emit();
   }
 
@@ -73,11 +57,6 @@ export class PlanMode {
     this.set({ ...this.state, phase: "idle" });
   }
 
-  updateBuild(changes: Partial<BuildState>): void {
-    const { state } = this;
-    if (state.phase === "building") this.set({ ...state, build: { ...state.build, ...changes } });
-  }
-
   /** The plan as it was last saved from this branch, and whether the model still has that in view. */
   savedCopy(path: string): { readonly text: string; readonly isInContext: boolean } | undefined {
     const entries = this.entries();
@@ -85,7 +64,7 @@ export class PlanMode {
     const text = entries[index]?.planContent;
     // The entry comes after the reply, so a compaction may have kept the one and not the other.
     return text
-      ? { text, isInContext: entries[index]?.v === 1 && this.session.compaction(stream).count === 0 }
+      ? { text, isInContext: entries[index]?.v === 1 && this.session.compaction(planStream).count === 0 }
       : undefined;
   }
 
@@ -96,6 +75,6 @@ export class PlanMode {
   }
 
   private entries(): (PlanEntry | undefined)[] {
-    return this.session.read(stream).map(readEntry);
+    return this.session.read(planStream).map(readEntry);
   }
 }

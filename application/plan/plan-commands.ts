@@ -1,11 +1,16 @@
+import type { JobResult } from "../../domain/jobs/result.ts";
 import { isPlanAction, type PlanAction } from "../../domain/plans/actions.ts";
+import { type BuildRequest, parseBuildRequest } from "../../domain/plans/build-request.ts";
 import { isRefusal, messageOf, type Refusal, refuse } from "../../domain/refusal.ts";
 import { verdictOf } from "../../domain/turns/verdict.ts";
 import type { Ui } from "../../ports/ui.ts";
+import type { Messages } from "../catalog/messages.ts";
+import { outcomeOf } from "../jobs/job-outcome.ts";
+import type { Jobs } from "../jobs/jobs.ts";
 import type { PlanMode } from "../phase/plan-mode.ts";
 import { fail, type Outcome, tell } from "../shared/outcome.ts";
 import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
-import type { BuildCommand, StartFresh } from "./build-command.ts";
+import type { Builds, StartFresh } from "./builds.ts";
 import type { PlanContext } from "./plan-context.ts";
 import type { PlanWriter } from "./plan-writer.ts";
 import type { SavedPlans } from "./saved-plans.ts";
@@ -17,7 +22,9 @@ export class PlanCommands {
     private readonly context: PlanContext,
     private readonly saved: SavedPlans,
     private readonly writer: PlanWriter,
-    private readonly builds: BuildCommand,
+    private readonly builds: Builds,
+    private readonly jobs: Jobs,
+    private readonly messages: Messages,
     private readonly turns: TurnCoordinator,
     private readonly ui: Ui,
   ) {}
@@ -37,12 +44,11 @@ export class PlanCommands {
     switch (action) {
       case "write":
         return this.writer.write(typed);
-      case "build":
-        // A build that is typed ahead is of the plan that is being written.
-        if ((await this.writer.pending) === "failed") {
-          return fail(this.ui, "The plan was not saved, so the build did not start.");
-        }
-        return this.builds.command(typed, startFresh);
+      case "build": {
+        const request = parseBuildRequest(typed);
+        const result = isRefusal(request) ? this.jobs.refuse("build", "", request) : this.build(request, startFresh);
+        return outcomeOf(this.ui, await result);
+      }
       case "replan":
         return this.plan(typed);
       case "exit":
@@ -56,6 +62,15 @@ export class PlanCommands {
     }
   }
 
+  /** Builds the plan, or goes on with its build. Undefined if the user dismisses the question, or it builds fresh. */
+  async build(request: BuildRequest = {}, startFresh?: StartFresh): Promise<JobResult | undefined> {
+    // A build that is typed ahead is of the plan that is being written.
+    if ((await this.writer.pending) === "failed") {
+      return this.jobs.refuse("build", "", refuse("The plan was not saved, so the build did not start."));
+    }
+    return this.builds.build(request, startFresh);
+  }
+
   /** Enters planning, and sends the message if there is one. */
   async plan(message: string): Promise<Outcome> {
     const wasPlanning = this.planMode.isPlanning;
@@ -65,7 +80,9 @@ export class PlanCommands {
     }
     const prepare = async (): Promise<string | Refusal> => {
       const noModel = await this.context.selectModel();
-      return noModel ? refuse(`Plan mode is on, but nothing can be sent. ${noModel.reason}`) : message;
+      return noModel
+        ? refuse(`Plan mode is on, but nothing can be sent. ${noModel.reason}`)
+        : this.messages.expand(message);
     };
     if (message.trim() === "") {
       const ready = await prepare();

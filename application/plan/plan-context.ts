@@ -9,6 +9,7 @@ import {
 } from "../../domain/plans/templates.ts";
 import { isRefusal, messageOf, type Refusal, refuse } from "../../domain/refusal.ts";
 import type { Ui } from "../../ports/ui.ts";
+import type { JobStore } from "../jobs/job-store.ts";
 import type { PlanMode } from "../phase/plan-mode.ts";
 import type { Briefing } from "../shared/briefing.ts";
 import type { ModelSwitch } from "../shared/model-switch.ts";
@@ -27,6 +28,7 @@ export class PlanContext {
     private readonly planMode: PlanMode,
     private readonly files: PlanFiles,
     private readonly settings: PlanSettings,
+    private readonly jobs: JobStore,
     private readonly models: ModelSwitch,
     private readonly turns: TurnCoordinator,
     briefing: Briefing,
@@ -36,16 +38,17 @@ export class PlanContext {
     briefing.add("plan", (known) => this.planWhilePlanning(known));
     briefing.add("build", (known) => this.endOfBuild(known));
     planMode.changed.on(() => inBackground(ui, this.selectModel()));
+    jobs.recorded.on(({ event }) => "definition" in event && inBackground(ui, this.selectModel()));
   }
 
   /** Planning and a manual build keep their model throughout. An automatic build borrows its own while it runs. */
   async selectModel(): Promise<Refusal | undefined> {
-    const applies = { planModel: this.planMode.isPlanning, buildModel: this.planMode.isManualBuild };
+    const applies = { planModel: this.planMode.isPlanning, buildModel: this.jobs.activeBuild?.isManual };
     const key = phaseModels.find((setting) => applies[setting]);
     const wish = key && this.models.resolve({ model: (await this.settings.read())[key] });
     if (isRefusal(wish)) return refuse(`"${key}" in ${this.settings.file.path} cannot be used. ${wish.reason}`);
     try {
-      // The wish first, so that a loan from before a restart is not ended and begun again.
+      // Hold the model first: if a restart left it selected, it need not be switched back and forth.
       if (key) await this.models.hold(key, wish);
       for (const other of phaseModels) if (other !== key) await this.models.hold(other, undefined);
       return undefined;
@@ -55,11 +58,11 @@ export class PlanContext {
   }
 
   private async instructions(): Promise<string | undefined> {
-    const { phase, path = "", build } = this.planMode.state;
+    const { phase, path = "" } = this.planMode.state;
     if (phase !== "building") return phase === "planning" ? this.settings.template("planning.md") : undefined;
     const planContent = await this.planText();
     if (planContent === undefined) return buildingWithoutFile;
-    const isManual = build.driver === "manual";
+    const isManual = this.jobs.activeBuild?.isManual;
     const manualBuildPause = isManual ? ((await this.settings.read()).manualBuildPause ?? undefined) : undefined;
     const template = await this.settings.template(isManual ? "building-manual.md" : "building.md");
     return fillTemplate(template, { planFilePath: path, planContent, manualBuildPause });
@@ -80,7 +83,7 @@ export class PlanContext {
 
   /** A compaction brings back the instruction to build, and may have dropped the build's end. */
   private endOfBuild(known: Knowledge): News | undefined {
-    const isDone = this.planMode.state.phase === "building" && !this.planMode.unfinishedBuild;
+    const isDone = this.jobs.activeBuild && !this.jobs.unfinishedBuild;
     return isDone ? whenGrown(known, known.compactions, buildIsDone) : undefined;
   }
 

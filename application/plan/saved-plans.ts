@@ -1,6 +1,8 @@
+import { isFinished } from "../../domain/jobs/state.ts";
 import { planNamed, type SavedPlan } from "../../domain/plans/names.ts";
 import { isRefusal, type Refusal, refuse } from "../../domain/refusal.ts";
 import type { Ui } from "../../ports/ui.ts";
+import type { JobStore } from "../jobs/job-store.ts";
 import type { PlanMode } from "../phase/plan-mode.ts";
 import { choose } from "../shared/choose.ts";
 import { fail, type Outcome, tell } from "../shared/outcome.ts";
@@ -16,6 +18,7 @@ export class SavedPlans {
     private readonly planMode: PlanMode,
     private readonly files: PlanFiles,
     private readonly todos: Todos,
+    private readonly jobs: JobStore,
     private readonly turns: TurnCoordinator,
     private readonly ui: Ui,
   ) {}
@@ -23,8 +26,9 @@ export class SavedPlans {
   async resume(typed: string): Promise<Outcome> {
     const plan = await this.pick("resume", typed);
     if (typeof plan === "string") return plan;
-    const { path, build } = this.planMode.state;
-    this.planMode.set({ phase: "planning", path: plan.path, build: path === plan.path ? build : undefined });
+    const { build } = this.jobs.jobs;
+    const buildId = build?.plan?.path === plan.path ? build.id : undefined;
+    this.planMode.set({ phase: "planning", path: plan.path, buildId });
     return tell(this.ui, `Planning "${plan.title}". Start it with /planit:build.`);
   }
 
@@ -37,11 +41,19 @@ export class SavedPlans {
 
   /** Ends plan mode, drops the open steps, and offers to delete the file. */
   async putAway(): Promise<string> {
-    const { path, build } = this.planMode.state;
+    const { path, buildId } = this.planMode.state;
     this.planMode.set({ phase: "idle", path });
-    this.todos.dropSteps(build);
+    this.dropBuild(buildId);
     const hasFile = path !== undefined && (await this.files.read(path).catch(() => "")) !== undefined;
     return `Plan mode is off.${hasFile ? ` ${await this.deleteIfConfirmed(path)}` : ""}`;
+  }
+
+  /** A finished build stays on record, for its diff and its rewind. */
+  private dropBuild(id: string | undefined): void {
+    const { build } = this.jobs.jobs;
+    if (!build || build.id !== id || isFinished(build)) return;
+    for (const step of build.steps) this.todos.closeIfOpen(step.id, "cancelled", "plan");
+    this.jobs.handle(build).record({ kind: "dropped" });
   }
 
   /** Returns a sentence on what became of the file. */
@@ -49,12 +61,13 @@ export class SavedPlans {
     if (!this.ui.dialogs) return `Kept ${path}, as there is no one to confirm its deletion in this mode.`;
     const { title } = await this.files.describe(path);
     const question = `Delete the plan "${title}" and its backups?`;
-    if (!(await this.ui.dialogs.confirm(question, { format: "text", text: path }))) return `Kept ${path}`;
+    if (!(await this.ui.dialogs.confirm(question, { format: "text", text: path }, { isRisky: true })))
+      return `Kept ${path}`;
     await this.files.remove(path);
     const { state } = this.planMode;
     if (state.path === path) {
       this.planMode.set({ phase: state.phase === "planning" ? "planning" : "idle" });
-      this.todos.dropSteps(state.build);
+      this.dropBuild(state.buildId);
     }
     return `Deleted ${path}`;
   }

@@ -1,3 +1,5 @@
+import type { Step } from "../../domain/jobs/definition.ts";
+import type { JobResult } from "../../domain/jobs/result.ts";
 import { noPlanBlock, readProposal } from "../../domain/proposals/parse-proposal.ts";
 import {
   asksToContinue,
@@ -8,6 +10,7 @@ import {
   proposalEventSchema,
 } from "../../domain/proposals/state.ts";
 import { itemCount, nudgePrompt } from "../../domain/proposals/wording.ts";
+import { type Refusal, refuse } from "../../domain/refusal.ts";
 import { endsReply, withoutBlock } from "../../domain/replies/fenced-block.ts";
 import type { Catalog } from "../../domain/tasks/catalog.ts";
 import type { Task } from "../../domain/tasks/task.ts";
@@ -16,9 +19,10 @@ import { verdictOf } from "../../domain/turns/verdict.ts";
 import type { SessionStore } from "../../ports/session-store.ts";
 import type { Ui } from "../../ports/ui.ts";
 import type { TaskConfig } from "../catalog/task-config.ts";
-import { fail, inBackground, type Outcome, tell } from "../shared/outcome.ts";
+import type { JobTurns } from "../jobs/job-turns.ts";
+import { inBackground } from "../shared/outcome.ts";
 import { evolving, Stream } from "../shared/stream.ts";
-import type { Run, RunOptions, Turn } from "../shared/turn.ts";
+import type { Run, Turn } from "../shared/turn.ts";
 import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
 import type { Questionnaires } from "./questionnaires.ts";
 
@@ -40,6 +44,7 @@ export class Proposals {
     private readonly config: TaskConfig,
     private readonly turns: TurnCoordinator,
     private readonly questionnaires: Questionnaires,
+    private readonly jobTurns: JobTurns,
     session: SessionStore,
     private readonly ui: Ui,
   ) {
@@ -52,7 +57,8 @@ export class Proposals {
       const isUnseen =
         this.finding !== this.taskOffer && "proposal" in this.finding && itemCount(this.finding.proposal) > 0;
       if (isUnseen) ui.notify("A proposal is waiting: /do-always replan", "info");
-      const isOrdinary = !["chain", "plan write", "build"].includes(by) && turns.nextOwner !== "chain";
+      const isOfJob = (jobTurns.working?.state.kind ?? "task") !== "task" && by !== "typed" && by !== "other";
+      const isOrdinary = !isOfJob && by !== "plan write" && jobTurns.working?.state.kind !== "chain";
       this.finding = noBlock;
       this.readsReplies = isOrdinary && !this.skipsNextRun;
       this.skipsNextRun = false;
@@ -94,47 +100,51 @@ export class Proposals {
       : reply;
   }
 
-  /** After a Plan task has completed: the questionnaire, if need be after one nudge, or else the summary and why. */
-  async conclude(turn: Turn, summary: string, options: RunOptions): Promise<Outcome> {
+  /** What the Plan task that was sent last has proposed. */
+  get proposed(): JobResult["proposal"] {
+    const proposal = this.taskOffer?.proposal;
+    return proposal && { ...proposal, tiers: proposal.tiers.map((tier) => ({ ...tier, items: [...tier.items] })) };
+  }
+
+  /**
+   * After a Plan task has completed: the questionnaire, if need be after one nudge, or else why there is none.
+   * Gives the result of the items that the user chose, if any.
+   */
+  async conclude(turn: Turn, task: string, step?: Step): Promise<JobResult | undefined> {
+    const say = (news: string): undefined => void this.ui.notify(`${task} completed. ${news}`, "info");
     const first = this.taskOffer ?? this.finding;
     if ("problem" in first && this.ui.terminal && this.config.latest.planNudge) {
+      const setUp = (): Promise<() => Promise<void>> => this.jobTurns.borrowModel("task", step?.model);
+      const options = { terms: { readOnly: true }, setUp, caption: "Ask for the plan block" };
       const nudge = verdictOf(await turn.send(async () => nudgePrompt(first.problem), options));
-      if (nudge.status !== "completed") {
-        return fail(this.ui, `${summary}, but the request for its plan block ${nudge.summary}`);
-      }
+      if (nudge.status !== "completed") return say(`But the request for its plan block ${nudge.summary}`);
     }
     this.stopExpecting();
     const finding = this.taskOffer ?? this.finding;
-    if ("problem" in finding) return tell(this.ui, `${summary}. There is no questionnaire. ${finding.problem}`);
-    if (finding.proposal.tiers.length === 0) {
-      return tell(this.ui, `${summary}. ${finding.proposal.summary || "Nothing to do."}`);
-    }
-    this.ui.notify(summary, "info");
+    if ("problem" in finding) return say(`There is no questionnaire. ${finding.problem}`);
+    if (finding.proposal.tiers.length === 0) return say(finding.proposal.summary || "Nothing to do.");
     return this.present(turn, finding);
   }
 
   /** For a Plan task that broke off, perhaps in the middle of its block. */
-  hintAtPartial(): string {
+  hintAtPartial(): void {
     const offer = this.taskOffer;
     this.taskOffer = undefined;
-    return offer && itemCount(offer.proposal) > 0
-      ? '\nSay "continue" for the rest, or see what it has proposed so far with /do-always replan.'
-      : "";
+    if (!offer || itemCount(offer.proposal) === 0) return;
+    this.ui.notify('Say "continue" for the rest, or see what it has proposed so far with /do-always replan.', "info");
   }
 
-  async reopen(): Promise<Outcome> {
+  async reopen(): Promise<JobResult | Refusal | undefined> {
     const { last } = this.stored.state;
-    if (!last) return fail(this.ui, "There is no proposal on this branch yet. Run a Plan task first.");
+    if (!last) return refuse("There is no proposal on this branch yet. Run a Plan task first.");
     return this.turns.claim("proposal", (turn) => this.present(turn, last));
   }
 
   /** What to do after a run that was no Plan task's own, though it may have finished one. */
-  private afterOrdinaryRun({ prompt }: Run): ((turn: Turn) => Promise<Outcome>) | undefined {
+  private afterOrdinaryRun({ prompt }: Run): ((turn: Turn) => Promise<unknown>) | undefined {
     const { finding } = this;
     const { asked } = this.stored.state;
-    if (asked && asksToContinue(prompt)) {
-      return (turn) => this.conclude(turn, `${asked.task} completed`, { terms: { readOnly: true } });
-    }
+    if (asked && asksToContinue(prompt)) return (turn) => this.conclude(turn, asked.task);
     this.stopExpecting();
     if ("proposal" in finding) {
       return itemCount(finding.proposal) > 0 ? (turn) => this.present(turn, finding) : undefined;
@@ -149,10 +159,8 @@ export class Proposals {
     if (this.stored.state.asked) this.stored.record({ kind: "unanswered" });
   }
 
-  private present(turn: Turn, offered: Offered): Promise<Outcome> {
+  private present(turn: Turn, offered: Offered): Promise<JobResult | undefined> {
     this.finding = noBlock;
-    return this.questionnaires.present(turn, offered, () => {
-      this.skipsNextRun = true;
-    });
+    return this.questionnaires.present(turn, offered);
   }
 }

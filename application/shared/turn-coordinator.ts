@@ -1,8 +1,14 @@
-import type { Terms } from "../../domain/gate/call.ts";
+import { spentOn } from "../../domain/limits/ledger.ts";
 import { messageOf } from "../../domain/refusal.ts";
 import { Signal } from "../../domain/signal.ts";
-import { type RunOutcome, type TurnOwner, type TurnResult, turnOwners } from "../../domain/turns/run.ts";
-import { addUsage, noUsage, type RequestUsage } from "../../domain/turns/usage.ts";
+import {
+  type EndedCall,
+  type RunOutcome,
+  type TurnOwner,
+  type TurnResult,
+  turnOwners,
+} from "../../domain/turns/run.ts";
+import { addUsage, noUsage, type RequestUsage, type Usage } from "../../domain/turns/usage.ts";
 import type { Agent, AgentEvent } from "../../ports/agent.ts";
 import type { Cancel, Clock } from "../../ports/clock.ts";
 import type { EndedRun, Prepare, Run, RunOptions, Turn } from "./turn.ts";
@@ -25,15 +31,17 @@ const busyPollMs = 50;
  * free. An abort or an interruption withdraws every claim, so one Esc stops all that was lined up.
  */
 export class TurnCoordinator {
+  latestRun: Run | undefined;
   readonly runStarted = new Signal<Run>();
   readonly replied = new Signal<RequestUsage>();
   readonly runEnded = new Signal<EndedRun>();
-  /** The user typed a message, which began this run or joined it. */
+  /** The user typed a message, other than a task from the editor, which began this run or joined it. */
   readonly userSpoke = new Signal<Run>();
+  /** All that was lined up has been called off. "interrupted" is the user's Esc while the agent is idle. */
+  readonly calledOff = new Signal<"stopped" | "interrupted" | "aborted" | "closed">();
   private readonly changed = new Signal();
   private readonly heirs = new Map<TurnOwner, (run: EndedRun) => boolean>();
   private claims: readonly Claim[] = [];
-  private latestRun: Run | undefined;
   private isClosed = false;
 
   constructor(
@@ -76,7 +84,8 @@ export class TurnCoordinator {
   }
 
   /** Calls off all that is lined up. A run that is under way goes on. */
-  stop(): void {
+  stop(how: "stopped" | "interrupted" | "aborted" | "closed" = "stopped"): void {
+    this.calledOff.emit(how);
     // A task that waits in the editor keeps its terms, such as being read-only, for as long as it is there.
     this.withdraw(
       this.claims.filter(({ owner, takeUserMessage }) => this.isClosed || !(takeUserMessage && owner === "user")),
@@ -99,11 +108,13 @@ export class TurnCoordinator {
       handToUser: (prepare, offer, options = {}) =>
         this.take(claim, prepare, {}, (prompt) => this.awaitUser(claim, (decline) => offer(prompt, decline), options)),
       ready: () => this.ready(claim),
+      isWithdrawn: () => claim.isWithdrawn,
       onWithdrawn(listener: () => void): Cancel {
         if (claim.isWithdrawn) listener();
         return claim.withdrawal.on(listener);
       },
-      passOn(): void {
+      passOn(run = claim.lastRun): void {
+        claim.lastRun = run;
         claim.passesOn = true;
       },
     };
@@ -134,8 +145,8 @@ export class TurnCoordinator {
     return { kind: "withdrawn" };
   }
 
-  private send(claim: Claim, prompt: string, { terms = {}, caption }: RunOptions): Promise<TurnResult> {
-    const run = this.begin(claim.owner, terms);
+  private send(claim: Claim, prompt: string, { terms = {}, caption, watcher }: RunOptions): Promise<TurnResult> {
+    const run = this.begin({ by: claim.owner, terms, watcher });
     claim.lastRun = run;
     this.agent.send(prompt, caption);
     return this.resultOf(run);
@@ -162,18 +173,19 @@ export class TurnCoordinator {
     return taken ?? { kind: "withdrawn" };
   }
 
-  private async adopt(run: Run, claim: Claim, { terms, setUp }: RunOptions): Promise<TurnResult> {
+  private async adopt(run: Run, claim: Claim, { terms, setUp, watcher }: RunOptions): Promise<TurnResult> {
     claim.lastRun = run;
     run.terms = { ...run.terms, ...terms };
+    run.watcher = watcher;
+    watcher?.started?.();
     const tearDown = await setUp?.();
     return this.resultOf(run).finally(tearDown);
   }
 
   private hearUser(run: Run, divert?: () => string): void {
-    this.claims
-      .find(({ takeUserMessage, isWithdrawn }) => takeUserMessage && !isWithdrawn)
-      ?.takeUserMessage?.(run, divert);
-    this.userSpoke.emit(run);
+    const waiting = this.claims.find(({ takeUserMessage, isWithdrawn }) => takeUserMessage && !isWithdrawn);
+    if (waiting) waiting.takeUserMessage?.(run, divert);
+    else this.userSpoke.emit(run);
   }
 
   private async resultOf(run: Run): Promise<TurnResult> {
@@ -183,46 +195,74 @@ export class TurnCoordinator {
 
   private observe(event: AgentEvent): void {
     const run = this.currentRun;
-    switch (event.kind) {
-      case "started":
-        this.withdrawFollowUps();
-        this.begin(event.by === "user" ? "typed" : "other", {}, event.prompt);
-        break;
-      case "joined":
-        if (run) this.hearUser(run, event.divert);
-        break;
-      case "replied":
-        if (run) this.count(run, event);
-        break;
-      case "settled":
-        if (run) this.end(run, event.outcome);
-        break;
-      case "interrupted":
-      case "closed":
-        this.isClosed ||= event.kind === "closed";
-        this.stop();
+    if (event.kind === "started") {
+      this.withdrawFollowUps();
+      this.begin({ by: event.by === "user" ? "typed" : "other", terms: {}, prompt: event.prompt });
+    } else if (event.kind === "interrupted" || event.kind === "closed") {
+      this.isClosed ||= event.kind === "closed";
+      this.stop(event.kind);
+    } else if (run) {
+      this.follow(run, event);
     }
     this.changed.emit();
   }
 
-  private count(run: Run, request: RequestUsage): void {
-    run.usage = addUsage(run.usage, request.usage);
-    this.replied.emit(request);
+  private follow(run: Run, event: AgentEvent): void {
+    switch (event.kind) {
+      case "joined":
+        this.hearUser(run, event.divert);
+        break;
+      case "delivered":
+        this.userSpoke.emit(run);
+        break;
+      case "replied":
+        run.isBetweenRequests = false;
+        this.charge(run, event.usage, 1);
+        this.replied.emit(event);
+        break;
+      case "spent":
+        this.charge(run, event.usage, 0);
+        if (run.isBetweenRequests) this.stopIfDue(run, []);
+        break;
+      case "calls ended":
+        if (event.calls.length > 0) run.lastCalls = event.calls;
+        run.isBetweenRequests = true;
+        this.stopIfDue(run, event.calls);
+        break;
+      case "settled":
+        this.end(run, event.outcome);
+    }
   }
 
-  private begin(by: Run["by"], terms: Terms, prompt?: string): Run {
-    const run = { by, terms, prompt, startedAt: this.clock.now(), usage: noUsage };
+  private charge(run: Run, usage: Usage, requests: number): void {
+    run.usage = addUsage(run.usage, usage);
+    run.requests += requests;
+    run.watcher?.spent(spentOn(usage, requests));
+  }
+
+  private stopIfDue(run: Run, calls: readonly EndedCall[]): void {
+    if (run.stoppedFor !== undefined || !this.agent.stop) return;
+    run.stoppedFor = run.watcher?.reasonToStop?.(calls);
+    if (run.stoppedFor !== undefined) this.agent.stop();
+  }
+
+  private begin(start: Pick<Run, "by" | "terms" | "prompt" | "watcher">): Run {
+    const run: Run = { ...start, startedAt: this.clock.now(), usage: noUsage, requests: 0, lastCalls: [] };
     this.latestRun = run;
-    if (by === "typed") this.hearUser(run);
+    run.watcher?.started?.();
+    if (run.by === "typed") this.hearUser(run);
     this.runStarted.emit(run);
     return run;
   }
 
   private end(run: Run, outcome: RunOutcome): void {
-    const result = { ...outcome, milliseconds: this.clock.now() - run.startedAt, usage: run.usage };
+    const { usage, stoppedFor } = run;
+    const milliseconds = this.clock.now() - run.startedAt;
+    const reply = "reply" in outcome ? outcome.reply : "";
+    const result = { ...(stoppedFor ? { kind: "aborted" as const, reply } : outcome), milliseconds, usage, stoppedFor };
     const isFree = (run.by === "typed" || run.by === "other") && !this.claims.some(({ lastRun }) => lastRun === run);
     this.runEnded.emit(Object.assign(run, { result }));
-    if (outcome.kind === "aborted") this.stop();
+    if (outcome.kind === "aborted" && !stoppedFor) this.stop("aborted");
     if (isFree) this.offerLatestRun();
   }
 

@@ -1,13 +1,23 @@
 import type { Terms } from "../../domain/gate/call.ts";
+import type { Spent } from "../../domain/limits/ledger.ts";
 import type { Refusal } from "../../domain/refusal.ts";
-import type { SettledRun, TurnOwner, TurnResult } from "../../domain/turns/run.ts";
+import type { EndedCall, SettledRun, TurnOwner, TurnResult } from "../../domain/turns/run.ts";
 import type { Usage } from "../../domain/turns/usage.ts";
 import type { Cancel } from "../../ports/clock.ts";
 
 /** Called when the turn has come, and again if another run got in first, so that it always sees fresh facts. */
 export type Prepare = () => Promise<string | Refusal>;
 
+/** Follows one run from request to request. */
+export interface Watcher {
+  started?(): void;
+  spent(spent: Spent): void;
+  /** Asked before each further request, with the calls of the last reply. */
+  reasonToStop?(calls: readonly EndedCall[]): string | undefined;
+}
+
 export interface RunOptions {
+  readonly watcher?: Watcher;
   readonly terms?: Terms;
   /** One line to show in place of the prompt, where the host can, for a prompt that is ours and not the user's. */
   readonly caption?: string;
@@ -26,10 +36,11 @@ export interface Turn {
   ): Promise<TurnResult>;
   /** Waits for the turn without using it. False if the claim was withdrawn. */
   ready(): Promise<boolean>;
+  isWithdrawn(): boolean;
   /** Calls the listener when the claim is withdrawn, at once if it has been. */
   onWithdrawn(listener: () => void): Cancel;
-  /** Once the claim ends, weaker owners may act on the run that it sent last. */
-  passOn(): void;
+  /** Once the claim ends, weaker owners may act on this run: by default, the one that it sent last. */
+  passOn(run?: Run): void;
 }
 
 export interface Run {
@@ -39,7 +50,14 @@ export interface Run {
   readonly prompt?: string;
   readonly startedAt: number;
   terms: Terms;
+  watcher?: Watcher;
   usage: Usage;
+  requests: number;
+  /** Of the last reply that called a tool. */
+  lastCalls: readonly EndedCall[];
+  /** A further request is about to be sent. */
+  isBetweenRequests?: boolean;
+  stoppedFor?: string;
   result?: SettledRun;
 }
 

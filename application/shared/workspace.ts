@@ -57,15 +57,6 @@ export class Workspace {
     };
   }
 
-  /** Differs from an earlier one if a commit was made or a file's content changed. Files that git ignores do not count. */
-  async contentVersion(): Promise<string> {
-    const { root, changes } = await this.read(["changes"]);
-    if (root === undefined || !changes) return this.files.digest([this.project.cwd]);
-    const [head] = await this.history.commits({ count: 1 }).catch(() => []);
-    const paths = changes.map(({ path }) => this.files.join(root, path)).sort();
-    return `${head?.hash} ${await this.files.digest(paths)}`;
-  }
-
   /** A path counts if it exists from the project folder or from the top of the working tree. */
   private async existing(needs: readonly Need[], root = this.project.cwd): Promise<Set<string>> {
     const paths = new Set(needs.flatMap((need) => (typeof need === "string" ? [] : need.path)));

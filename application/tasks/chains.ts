@@ -1,154 +1,115 @@
-import { hasStopped, isComplete, type Progress, progressLines, summarize } from "../../domain/chains/progress.ts";
-import type { UnfinishedChain } from "../../domain/chains/state.ts";
 import { notStarted, storedSteps } from "../../domain/chains/steps.ts";
+import { checkOf } from "../../domain/checks/check.ts";
+import type { JobDefinition, Step } from "../../domain/jobs/definition.ts";
+import type { JobResult } from "../../domain/jobs/result.ts";
+import { isFinished, isOpen, type JobState, type StepState } from "../../domain/jobs/state.ts";
 import { isRefusal, type Refusal, refuse } from "../../domain/refusal.ts";
-import type { Catalog } from "../../domain/tasks/catalog.ts";
-import { checkGuards, guardNeeds } from "../../domain/tasks/guards.ts";
 import type { Menu } from "../../domain/tasks/menu.ts";
-import { type Inputs, promptNeeds, renderPrompt } from "../../domain/tasks/placeholders.ts";
+import type { Inputs } from "../../domain/tasks/placeholders.ts";
 import { runsAtOnce, type Task } from "../../domain/tasks/task.ts";
-import { lines } from "../../domain/text/joined.ts";
-import type { Markers } from "../../domain/text/markers.ts";
-import type { Verdict } from "../../domain/turns/verdict.ts";
-import type { Facts } from "../../domain/workspace/facts.ts";
+import type { Loop } from "../../domain/tasks/task-file.ts";
 import type { Ui } from "../../ports/ui.ts";
+import type { JobStore } from "../jobs/job-store.ts";
+import type { Jobs, StartOptions } from "../jobs/jobs.ts";
 import type { PlanMode } from "../phase/plan-mode.ts";
-import { fail, inBackground, type Outcome, tell } from "../shared/outcome.ts";
 import type { Turn } from "../shared/turn.ts";
 import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
-import type { Workspace } from "../shared/workspace.ts";
-import type { ChainRecord } from "./chain-record.ts";
-import { Report, type ReportPorts } from "./report.ts";
-import type { TaskRunner } from "./task-runner.ts";
+import type { TaskSteps } from "./task-steps.ts";
 
 const whilePlanning = refuse("A chain cannot run while planning. Leave plan mode with /planit:exit.");
-const completedEarlier: Verdict = { status: "completed", summary: "completed earlier", reply: "" };
+const alreadyRunning = refuse("A chain is already running. Wait for it to finish, or abort its step with Esc.");
 
-/** Runs tasks one after another, each as its own turn. */
+/** Makes a job of several tasks. */
 export class Chains {
-  private state: "idle" | "running" | "stopped" = "idle";
-  private readonly ui: Ui;
-
   constructor(
-    private readonly runner: TaskRunner,
-    private readonly workspace: Workspace,
+    private readonly steps: TaskSteps,
+    private readonly jobs: Jobs,
+    private readonly store: JobStore,
     private readonly turns: TurnCoordinator,
     private readonly planMode: PlanMode,
-    private readonly record: ChainRecord,
-    private readonly ports: ReportPorts,
-  ) {
-    this.ui = ports.ui;
-    // A stopped chain's widget stays as a trace until the next prompt.
-    turns.runStarted.on(() => this.state === "stopped" && this.clear());
-  }
-
-  get isRunning(): boolean {
-    return this.state === "running";
-  }
+    private readonly ui: Ui,
+  ) {}
 
   describe(): string | undefined {
-    const chain = this.record.unfinished;
-    if (!chain) return undefined;
-    const place = `step ${chain.completed + 1}/${chain.steps.length}, ${chain.steps[chain.completed]}`;
-    return this.isRunning ? `running, at ${place}` : `stopped at ${place}; /do-always resume goes on`;
+    const chain = this.store.jobs.chain;
+    if (!chain || isFinished(chain)) return undefined;
+    const { steps, cursor, stop } = chain;
+    const place = steps[cursor] ? `step ${cursor + 1}/${steps.length}, ${steps[cursor].title}` : "its check";
+    return stop ? `stopped at ${place}; /cadence go goes on` : `running, at ${place}`;
   }
 
-  run(steps: readonly Task[], catalog: Catalog, { args }: Inputs): Promise<Outcome> {
-    return this.start(steps, { steps: steps.map(({ name }) => name), completed: 0, args }, catalog);
+  run(tasks: readonly Task[], inputs: Inputs, loop?: Loop): Promise<JobResult> {
+    const title = tasks.map(({ name }) => name).join(", ");
+    return this.whenAdmitted(title, tasks, async (turn) => {
+      const steps = await this.steps.compile(tasks, inputs);
+      if (isRefusal(steps)) return this.jobs.refuse("chain", title, notStarted(steps), "blocked");
+      const check = loop && checkOf({ check: loop.until, retries: 0 });
+      const { args } = inputs;
+      const definition = { id: this.store.newId(), kind: "chain", title, steps, args, check } as const;
+      const offer = tasks[0] && !runsAtOnce(tasks[0]) ? this.editorOffer() : undefined;
+      const result = await this.jobs.start(turn, { ...definition, maxRounds: loop?.maxRounds }, { offer });
+      return result ?? this.jobs.calledOff("chain", "The chain");
+    });
   }
 
-  async resume(menu: Menu): Promise<Outcome> {
-    const chain = this.record.unfinished;
-    if (!chain) return fail(this.ui, "There is no stopped chain to resume on this branch.");
-    const steps = storedSteps(menu, chain.steps.slice(chain.completed));
-    return isRefusal(steps) ? tell(this.ui, steps) : this.start(steps, chain, menu.catalog);
-  }
-
-  private async start(remaining: readonly Task[], chain: UnfinishedChain, catalog: Catalog): Promise<Outcome> {
-    if (this.planMode.isPlanning) return tell(this.ui, whilePlanning);
-    if (this.state === "running") {
-      return fail(this.ui, "A chain is already running. Wait for it to finish, or abort its step with Esc.");
+  /** The open steps are read anew, so that a task that the user has mended runs as it is now. */
+  async resume(menu: Menu): Promise<JobResult> {
+    const chain = this.store.jobs.chain;
+    if (!chain || isFinished(chain)) {
+      return this.jobs.refuse("chain", "resume", refuse("There is no stopped chain to resume on this branch."));
     }
-    this.state = "running";
-    try {
-      const refusal = await this.runner.admit(remaining);
-      if (refusal) return tell(this.ui, notStarted(refusal));
-      if (this.turns.isBusy()) this.ui.notify("The chain will start when the agent is free.", "info");
-      return await this.turns.claim("chain", (turn) => this.runSteps(turn, remaining, chain, catalog));
-    } finally {
-      if (this.state === "running") this.clear();
-    }
+    const current = new Map(chain.steps.filter(isOpen).map((step) => [step, currentTask(menu, step)]));
+    // A step that has its prompt on record can run without its task.
+    const missing = [...current].find(([step, task]) => isRefusal(task) && step.prompt === "")?.[1];
+    if (isRefusal(missing)) return this.jobs.refuse("chain", chain.title, missing);
+    const found = [...current].flatMap(([step, task]) => (isRefusal(task) ? [] : [{ step, task }]));
+    const tasks = found.map(({ task }) => task);
+    return this.whenAdmitted(chain.title, tasks, async (turn) => {
+      const compiled = await this.steps.compile(tasks, { args: chain.args }, []);
+      if (isRefusal(compiled)) return this.jobs.refuse("chain", chain.title, compiled);
+      const renewed = new Map(found.map(({ step }, index) => [step.id, compiled[index]]));
+      return this.jobs.resume(turn, chain, revised(chain, renewed));
+    });
   }
 
-  private async runSteps(
-    turn: Turn,
-    remaining: readonly Task[],
-    chain: UnfinishedChain,
-    catalog: Catalog,
-  ): Promise<Outcome> {
-    const { markers } = catalog;
-    const report = await Report.begin(this.ports, chain, catalog.report);
-    let progress: Progress = { steps: chain.steps, verdicts: Array(chain.completed).fill(completedEarlier) };
-    let atStart: Facts | undefined;
-    this.record.follow(chain);
-
-    for (const step of remaining) {
-      const isFirst = step === remaining[0];
-      const viaEditor = isFirst && chain.completed === 0 && !runsAtOnce(step) && this.ui.terminal !== undefined;
-      const prepare = async (): Promise<string | Refusal> => {
-        const facts = await (isFirst ? this.factsIfClear(remaining, remaining) : this.factsIfClear([step], []));
-        if (isRefusal(facts)) return facts;
-        if (isFirst || !atStart) atStart = facts;
-        if (viaEditor) this.ui.notify("Step 1 is in the editor. Enter starts the chain; Esc cancels it.", "info");
-        else this.record.save(progress, report.path);
-        this.show(progress, markers);
-        return renderPrompt(step.prompt, atStart, chain);
-      };
-      const { result, verdict } = await this.runner.run(turn, step, prepare, viaEditor);
-      if (isFirst && isRefusal(result)) return tell(this.ui, notStarted(result));
-      progress = { ...progress, verdicts: [...progress.verdicts, verdict] };
-      // A chain that was never sent must not take the place of one that can be resumed.
-      if (isFirst && result.kind === "withdrawn") return this.stop(progress, markers, summarize(progress));
-      await report.save(progress);
-      if (hasStopped(progress)) break;
-    }
-    return this.conclude(progress, report, markers);
+  private async whenAdmitted(
+    title: string,
+    tasks: readonly Task[],
+    work: (turn: Turn) => Promise<JobResult>,
+  ): Promise<JobResult> {
+    const { jobs, planMode } = this;
+    if (planMode.isPlanning) return jobs.refuse("chain", title, whilePlanning, "blocked");
+    const refusal = await this.steps.admit(tasks);
+    if (refusal) return jobs.refuse("chain", title, notStarted(refusal));
+    if (jobs.isBusy("chain")) return jobs.refuse("chain", title, alreadyRunning, "blocked");
+    if (this.turns.isBusy()) this.ui.notify("The chain will start when the agent is free.", "info");
+    return jobs.withTurn("chain", async (turn) => {
+      if (!(await turn.ready())) return jobs.calledOff("chain", "The chain");
+      return planMode.isPlanning ? jobs.refuse("chain", title, whilePlanning, "blocked") : work(turn);
+    });
   }
 
-  private async conclude(progress: Progress, report: Report, markers: Markers): Promise<Outcome> {
-    await report.finish();
-    const canResume = this.record.save(progress, report.path);
-    const message = summarize(progress) + (report.path ? ` Report: ${report.path}` : "");
-    if (!isComplete(progress)) {
-      return this.stop(progress, markers, lines(message, canResume && "/do-always resume goes on from that step."));
-    }
-    const shown = this.ui.terminal?.showDocument({ format: "markdown", text: report.text }, markers);
-    if (shown) inBackground(this.ui, shown);
-    return tell(this.ui, message);
+  private editorOffer(): StartOptions["offer"] {
+    const { terminal } = this.ui;
+    if (!terminal) return undefined;
+    return (prompt, onDeclined) => {
+      this.ui.notify("Step 1 is in the editor. Enter starts the chain; Esc cancels it.", "info");
+      return terminal.fillEditor(prompt, onDeclined);
+    };
   }
+}
 
-  /** The facts that the `rendered` tasks' prompts need, unless plan mode or a guard of the `guarded` ones blocks. */
-  private async factsIfClear(guarded: readonly Task[], rendered: readonly Task[]): Promise<Facts | Refusal> {
-    const facts = await this.workspace.read([
-      ...guarded.flatMap(guardNeeds),
-      ...rendered.flatMap(({ prompt }) => promptNeeds(prompt)),
-    ]);
-    if (this.planMode.isPlanning) return whilePlanning;
-    return guarded.map((task) => checkGuards(task, facts)).find(isRefusal) ?? facts;
-  }
+function currentTask(menu: Menu, { title, args }: StepState): Task | Refusal {
+  // Empty arguments mark a step that was written as `/name text`, whose prompt holds that text.
+  const found = args === "" ? refuse("It is kept as it was.") : storedSteps(menu, [title]);
+  return isRefusal(found) ? found : { ...(found[0] as Task), args };
+}
 
-  private stop(progress: Progress, markers: Markers, message: string): Outcome {
-    this.state = "stopped";
-    this.show(progress, markers);
-    return fail(this.ui, message);
-  }
-
-  private show(progress: Progress, markers: Markers): void {
-    this.ui.setWidget("do-always", progressLines(progress, markers), "below");
-  }
-
-  private clear(): void {
-    this.state = "idle";
-    this.ui.setWidget("do-always", undefined);
-  }
+function revised(chain: JobState, renewed: ReadonlyMap<string, Step | undefined>): JobDefinition {
+  const { id, kind, title, args, check, maxRounds } = chain;
+  const steps = chain.steps.map(({ status, closure, proof, work, ...step }) => ({
+    ...(renewed.get(step.id) ?? step),
+    id: step.id,
+  }));
+  return { id, kind, title, args, check, maxRounds, steps };
 }

@@ -1,4 +1,5 @@
 import { describeCommits } from "../../domain/commits.ts";
+import type { JobResult } from "../../domain/jobs/result.ts";
 import { isRefusal, messageOf, type Refusal, refuse } from "../../domain/refusal.ts";
 import { type Menu, tasksForCommits } from "../../domain/tasks/menu.ts";
 import { type Inputs, takesCommits } from "../../domain/tasks/placeholders.ts";
@@ -8,7 +9,6 @@ import type { Clock } from "../../ports/clock.ts";
 import type { GitHistory } from "../../ports/git.ts";
 import type { Ui } from "../../ports/ui.ts";
 import { choose } from "../shared/choose.ts";
-import { fail, type Outcome, tell } from "../shared/outcome.ts";
 import { waitForGit } from "../shared/slow-git.ts";
 import { CommitLog } from "./commit-log.ts";
 import type { SingleTasks } from "./single-tasks.ts";
@@ -22,23 +22,23 @@ export class CommitTasks {
     private readonly ui: Ui,
   ) {}
 
-  async run(task: Task, menu: Menu, { args }: Inputs): Promise<Outcome> {
+  async run(task: Task, menu: Menu, { args }: Inputs): Promise<JobResult | Refusal | undefined> {
     const blocked = await this.singles.prompt({ ...task, prompt: "" }, {});
-    if (isRefusal(blocked)) return tell(this.ui, blocked);
+    if (isRefusal(blocked)) return blocked;
     const log = new CommitLog(this.history, this.clock);
     const latest = await waitForGit(log.latest(), this.clock, this.ui).catch((error: unknown) =>
       refuse(`The commits cannot be read: ${messageOf(error)}`),
     );
-    if (isRefusal(latest)) return tell(this.ui, latest);
-    if (!latest) return fail(this.ui, "There are no commits here yet. Make one in a git repository first.");
+    if (isRefusal(latest)) return latest;
+    if (!latest) return refuse("There are no commits here yet. Make one in a git repository first.");
     const { terminal } = this.ui;
     const commits = terminal ? await terminal.pickCommits(log, menu.catalog.markers) : [latest];
-    if (!commits) return "done";
+    if (!commits) return undefined;
 
     const inputs = { args, commits: describeCommits(commits, (at) => this.clock.localTime(at).date) };
     const chosen = takesCommits(task.prompt) ? task : await this.taskFor(commits.length, tasksForCommits(menu));
-    if (isRefusal(chosen)) return tell(this.ui, chosen);
-    return chosen ? this.singles.run(chosen, menu.catalog, inputs) : "done";
+    if (isRefusal(chosen)) return chosen;
+    return chosen && this.singles.run(chosen, menu.catalog, inputs);
   }
 
   /** The user's pick, or outside the terminal the first Plan task whose guards hold. */

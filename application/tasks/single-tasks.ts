@@ -1,71 +1,82 @@
+import type { JobDefinition, Step } from "../../domain/jobs/definition.ts";
+import type { JobResult } from "../../domain/jobs/result.ts";
+import { isSuccess } from "../../domain/jobs/status.ts";
 import { planBlockRequest } from "../../domain/proposals/wording.ts";
-import { isRefusal, type Refusal } from "../../domain/refusal.ts";
+import { isRefusal, type Refusal, refuse } from "../../domain/refusal.ts";
 import type { Catalog } from "../../domain/tasks/catalog.ts";
-import { checkGuards, guardNeeds } from "../../domain/tasks/guards.ts";
-import { type Inputs, promptNeeds, renderPrompt } from "../../domain/tasks/placeholders.ts";
+import type { Inputs } from "../../domain/tasks/placeholders.ts";
 import { asksForPlan, runsAtOnce, type Task } from "../../domain/tasks/task.ts";
+import { paragraphs } from "../../domain/text/joined.ts";
 import type { Ui } from "../../ports/ui.ts";
+import type { JobStore } from "../jobs/job-store.ts";
+import type { Jobs, StartOptions } from "../jobs/jobs.ts";
 import type { Proposals } from "../proposals/proposals.ts";
-import { fail, type Outcome, tell } from "../shared/outcome.ts";
+import type { Turn } from "../shared/turn.ts";
 import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
-import type { Workspace } from "../shared/workspace.ts";
-import type { TaskRunner } from "./task-runner.ts";
+import type { TaskSteps } from "./task-steps.ts";
 
 /** A task that the user picked on its own. */
 export class SingleTasks {
   constructor(
-    private readonly runner: TaskRunner,
-    private readonly workspace: Workspace,
+    private readonly steps: TaskSteps,
+    private readonly jobs: Jobs,
+    private readonly store: JobStore,
     private readonly turns: TurnCoordinator,
     private readonly proposals: Proposals,
     private readonly ui: Ui,
   ) {}
 
-  async run(task: Task, catalog: Catalog, inputs: Inputs): Promise<Outcome> {
-    if (task.prompt.trim() === "" && !inputs.args) {
-      return fail(this.ui, `"${task.name}" has no "prompt" to send.`);
-    }
-    const refusal = await this.runner.admit([task]);
-    if (refusal) return tell(this.ui, refusal);
-    const viaEditor = this.ui.terminal !== undefined && !runsAtOnce(task) && !inputs.commits;
-    const hasTerms = task.readOnly || task.neverPushes || task.check || task.model || task.thinking;
-    if (viaEditor && !hasTerms) return this.fillEditor(task, inputs);
-
-    if (this.turns.isBusy()) this.ui.notify(`"${task.name}" will start when the agent is free.`, "info");
-    const wantsPlan = asksForPlan(task, catalog.questionnaire);
-    const prepare = async (): Promise<string | Refusal> => {
+  /** Undefined if the prompt only went into the editor. */
+  async run(task: Task, catalog: Catalog, inputs: Inputs): Promise<JobResult | undefined> {
+    const isEmpty = task.prompt.trim() === "" && !inputs.args;
+    const refusal = isEmpty ? refuse(`"${task.name}" has no "prompt" to send.`) : await this.steps.admit([task]);
+    if (refusal) return this.jobs.refuse("task", task.name, refusal);
+    const terminal = runsAtOnce(task) || inputs.commits ? undefined : this.ui.terminal;
+    const hasTerms =
+      task.readOnly || task.neverPushes || task.check || task.projectCheck || task.model || task.thinking;
+    if (terminal && !hasTerms) {
       const prompt = await this.prompt(task, inputs);
-      if (isRefusal(prompt)) return prompt;
-      this.proposals.beforeTask(task, catalog, wantsPlan);
-      return wantsPlan ? `${planBlockRequest}\n\n${prompt}` : prompt;
-    };
-    return this.turns.claim("user", async (turn) => {
-      const { result, verdict } = await this.runner.run(turn, task, prepare, viaEditor);
-      if (isRefusal(result)) return tell(this.ui, result);
-      if (viaEditor && result.kind === "withdrawn") {
-        return tell(
-          this.ui,
-          `"${task.name}" has left the editor, so its readOnly, check and model do not apply to what you send.`,
-        );
-      }
-      const message = `${catalog.markers[verdict.status]} ${task.name} ${verdict.summary}`;
-      if (verdict.status !== "completed") return fail(this.ui, message + this.proposals.hintAtPartial());
-      if (wantsPlan) return this.proposals.conclude(turn, message, this.runner.optionsFor(task));
-      turn.passOn();
-      return tell(this.ui, message);
-    });
+      if (isRefusal(prompt)) return this.jobs.refuse("task", task.name, prompt, "blocked");
+      terminal.fillEditor(prompt);
+      return undefined;
+    }
+    if (this.turns.isBusy()) this.ui.notify(`"${task.name}" will start when the agent is free.`, "info");
+    const offer: StartOptions["offer"] = terminal && ((prompt, onDeclined) => terminal.fillEditor(prompt, onDeclined));
+    return this.jobs.withTurn("task", (turn) => this.start(turn, task, catalog, inputs, offer));
   }
 
   /** The prompt with fresh facts, or the guard that blocks it. */
   async prompt(task: Task, inputs: Inputs): Promise<string | Refusal> {
-    const facts = await this.workspace.read([...guardNeeds(task), ...promptNeeds(task.prompt)]);
-    return checkGuards(task, facts) ?? renderPrompt(task.prompt, facts, inputs);
+    const steps = await this.steps.compile([task], inputs);
+    return isRefusal(steps) ? steps : (steps[0]?.prompt ?? "");
   }
 
-  private async fillEditor(task: Task, inputs: Inputs): Promise<Outcome> {
-    const prompt = await this.prompt(task, inputs);
-    if (isRefusal(prompt)) return tell(this.ui, prompt);
-    this.ui.terminal?.fillEditor(prompt);
-    return "done";
+  private async start(
+    turn: Turn,
+    task: Task,
+    catalog: Catalog,
+    inputs: Inputs,
+    offer: StartOptions["offer"],
+  ): Promise<JobResult | undefined> {
+    if (!(await turn.ready())) return this.jobs.calledOff("task", task.name);
+    const compiled = await this.steps.compile([task], inputs);
+    if (isRefusal(compiled)) return this.jobs.refuse("task", task.name, compiled, "blocked");
+    const proposes = asksForPlan(task, catalog.questionnaire);
+    const steps = compiled.map(
+      (step): Step => ({ ...step, prompt: paragraphs(proposes && planBlockRequest, step.prompt) }),
+    );
+    const definition: JobDefinition = { id: this.store.newId(), kind: "task", title: task.name, steps, proposes };
+    this.proposals.beforeTask(task, catalog, proposes);
+    const amend = (): Partial<JobResult> => ({ proposal: proposes ? this.proposals.proposed : undefined });
+    const result = await this.jobs.start(turn, definition, { offer, amend });
+    if (!result) {
+      const news = `"${task.name}" has left the editor, so its readOnly, check and model do not apply to what you send.`;
+      this.ui.notify(news, "info");
+      return undefined;
+    }
+    if (!isSuccess(result.status)) this.proposals.hintAtPartial();
+    else if (proposes) return (await this.proposals.conclude(turn, task.name, steps[0])) ?? result;
+    else turn.passOn();
+    return result;
   }
 }

@@ -1,6 +1,8 @@
 import { notStarted, resolveSteps, savedChain, stepNames, storedSteps } from "../../domain/chains/steps.ts";
+import type { JobKind } from "../../domain/jobs/definition.ts";
+import type { JobResult } from "../../domain/jobs/result.ts";
 import { planBlockNote } from "../../domain/proposals/wording.ts";
-import { isRefusal, type Refusal } from "../../domain/refusal.ts";
+import { isRefusal, type Refusal, refuse } from "../../domain/refusal.ts";
 import type { Catalog } from "../../domain/tasks/catalog.ts";
 import { complete } from "../../domain/tasks/completion.ts";
 import { conditionNeeds } from "../../domain/tasks/conditions.ts";
@@ -10,25 +12,26 @@ import { type Inputs, promptNeeds, renderPrompt } from "../../domain/tasks/place
 import { parseRequest, unquote } from "../../domain/tasks/request.ts";
 import { whyUnfit } from "../../domain/tasks/slash.ts";
 import { asksForPlan, type Task } from "../../domain/tasks/task.ts";
-import type { Loop } from "../../domain/tasks/task-file.ts";
 import type { Completion } from "../../domain/text/completion.ts";
 import { lines, paragraphs } from "../../domain/text/joined.ts";
-import type { Ui } from "../../ports/ui.ts";
+import type { Terminal, Ui } from "../../ports/ui.ts";
 import type { Approvals } from "../catalog/approvals.ts";
 import type { Library } from "../catalog/library.ts";
 import type { Loaded } from "../catalog/task-config.ts";
+import type { JobCommands } from "../jobs/job-commands.ts";
+import { outcomeOf } from "../jobs/job-outcome.ts";
+import type { Jobs } from "../jobs/jobs.ts";
 import type { Proposals } from "../proposals/proposals.ts";
-import { fail, type Outcome, tell } from "../shared/outcome.ts";
+import { type Outcome, tell } from "../shared/outcome.ts";
 import type { Workspace } from "../shared/workspace.ts";
 import type { Chains } from "./chains.ts";
 import type { CommitTasks } from "./commit-tasks.ts";
 import type { SingleTasks } from "./single-tasks.ts";
 
-interface ChainRunner extends Pick<Chains, "resume"> {
-  run(steps: readonly Task[], catalog: Catalog, inputs: Inputs, loop?: Loop): Promise<Outcome>;
-}
+/** What a job gives. A refusal has not been told yet, and undefined means that nothing was sent. */
+type Ending = JobResult | Refusal | undefined;
 
-/** The /do-always command. */
+/** Runs tasks and chains: by typed calls, and by the /do-always command. */
 export class Tasks {
   private loadingMenus = 0;
 
@@ -38,46 +41,53 @@ export class Tasks {
     private readonly workspace: Workspace,
     private readonly singles: SingleTasks,
     private readonly commits: CommitTasks,
-    private readonly chains: ChainRunner,
+    private readonly chains: Chains,
     private readonly proposals: Proposals,
+    private readonly jobs: Jobs,
+    jobCommands: JobCommands,
     private readonly ui: Ui,
-  ) {}
+  ) {
+    jobCommands.resumers.chain = () => this.resume();
+  }
+
+  /** By number, alias or name. Undefined if it only went into the editor, or the user dismissed a view. */
+  run(name: string, inputs: Pick<Inputs, "args"> = {}): Promise<JobResult | undefined> {
+    return this.asJob("task", name, (menu) => this.runNamed(name, menu, inputs));
+  }
+
+  /** The name of a saved chain, or the steps. */
+  runChain(chain: string | readonly string[], inputs: Pick<Inputs, "args"> = {}): Promise<JobResult> {
+    const typed = typeof chain === "string" ? chain : chain.map((step) => `"${step}"`).join(", ");
+    return this.asJob("chain", typed, (menu) => this.runSteps(typed, menu, inputs));
+  }
+
+  /** Goes on with the chain that stopped. */
+  resume(): Promise<JobResult> {
+    return this.asJob("chain", "resume", (menu) => this.chains.resume(menu));
+  }
 
   /** Resolves when all that the command started has ended. */
   async command(typed: string): Promise<Outcome> {
+    const { ui } = this;
     const request = parseRequest(typed);
     const inputs = { args: request.args };
-    // The shortcut, pressed again while git is slow.
-    if (request.kind === "select" && this.loadingMenus > 0) return "done";
-    this.loadingMenus++;
-    const isQuick = request.kind === "select" && this.ui.terminal !== undefined;
-    const { menu, usesStandIns } = await this.open(isQuick ? this.library.glance() : this.library.load()).finally(
-      () => this.loadingMenus--,
-    );
-    if (["task", "chain", "resume"].includes(request.kind) && !this.ui.dialogs && usesStandIns) {
-      return fail(this.ui, "Nothing was run, as a built-in task would stand in for yours. Fix that file first.");
-    }
+    if (request.kind === "task") return outcomeOf(ui, await this.run(request.query, inputs));
+    if (request.kind === "chain") return outcomeOf(ui, await this.runChain(request.steps, inputs));
+    if (request.kind === "resume") return outcomeOf(ui, await this.resume());
+    if (request.kind === "replan") return outcomeOf(ui, await this.proposals.reopen());
+    if (request.kind === "select" && ui.terminal) return outcomeOf(ui, await this.select(ui.terminal, inputs));
+    const { menu } = await this.open(this.library.load());
     switch (request.kind) {
-      case "select":
-        return this.select(menu, inputs);
-      case "list":
-        return tell(this.ui, paragraphs(listTasks(menu), listPending(menu.catalog)));
       case "list-chains":
-        return tell(this.ui, listChains(menu.catalog));
+        return tell(ui, listChains(menu.catalog));
       case "list-details":
-        return tell(this.ui, listTasks(menu, await this.previews(menu.listed, menu.catalog, inputs)));
-      case "replan":
-        return this.proposals.reopen();
-      case "resume":
-        return this.chains.resume(menu);
-      case "task":
-        return this.runNamed(request.query, menu, inputs);
-      case "chain":
-        return this.runChain(request.steps, menu, inputs);
+        return tell(ui, listTasks(menu, await this.previews(menu.listed, menu.catalog, inputs)));
       case "add":
         return isRefusal(findTask(menu, request.query))
-          ? tell(this.ui, await this.library.add(request.name, request.args))
-          : this.runNamed(request.query, menu, inputs);
+          ? tell(ui, await this.library.add(request.name, request.args))
+          : outcomeOf(ui, await this.run(request.query, inputs));
+      default:
+        return tell(ui, paragraphs(listTasks(menu), listPending(menu.catalog)));
     }
   }
 
@@ -110,50 +120,65 @@ export class Tasks {
     return catalog === menu.catalog ? menu : this.menuOf(catalog);
   }
 
-  private async runNamed(query: string, asked: Menu, inputs: Inputs): Promise<Outcome> {
-    const menu = await this.settled(asked, [query]);
-    if (isRefusal(menu)) return tell(this.ui, menu);
-    const task = findTask(menu, query);
-    return isRefusal(task) ? tell(this.ui, task) : this.run(task, menu, inputs);
+  /** A job that is refused has a result too. */
+  private async asJob<Result extends JobResult | undefined>(
+    kind: JobKind,
+    title: string,
+    work: (menu: Menu) => Promise<Result | Refusal>,
+  ): Promise<Result | JobResult> {
+    const { menu, usesStandIns } = await this.open(this.library.load());
+    const standIn = refuse("Nothing was run, as a built-in task would stand in for yours. Fix that file first.");
+    const ending = usesStandIns && !this.ui.dialogs ? standIn : await work(menu);
+    return isRefusal(ending) ? this.jobs.refuse(kind, title, ending) : ending;
   }
 
-  private async runChain(typed: string, asked: Menu, inputs: Inputs): Promise<Outcome> {
+  private async runNamed(query: string, asked: Menu, inputs: Inputs): Promise<Ending> {
+    const menu = await this.settled(asked, [query]);
+    if (isRefusal(menu)) return menu;
+    const task = findTask(menu, query);
+    return isRefusal(task) ? task : this.runTask(task, menu, inputs);
+  }
+
+  private async runSteps(typed: string, asked: Menu, inputs: Inputs): Promise<JobResult | Refusal> {
     const menu = await this.settled(asked, [unquote(typed), ...stepNames(asked, typed)]);
-    if (isRefusal(menu)) return tell(this.ui, menu);
+    if (isRefusal(menu)) return menu;
     const steps = resolveSteps(menu, typed);
-    if (isRefusal(steps)) return tell(this.ui, steps);
+    if (isRefusal(steps)) return steps;
     const saved = savedChain(menu, typed);
     const unapproved =
       saved?.origin === "project" && saved.loop && (await this.approvals.require(saved.name, saved.loop.until));
-    return unapproved
-      ? tell(this.ui, notStarted(unapproved))
-      : this.chains.run(steps, menu.catalog, inputs, saved?.loop);
+    return unapproved ? notStarted(unapproved) : this.chains.run(steps, inputs, saved?.loop);
   }
 
-  private async select(shown: Menu, inputs: Inputs): Promise<Outcome> {
-    if (!this.ui.terminal || shown.listed.length === 0) return tell(this.ui, listTasks(shown));
-    const pick = await this.ui.terminal.pickTasks(shown, async (task) =>
+  private async select(terminal: Terminal, inputs: Inputs): Promise<Ending> {
+    // The shortcut, pressed again while git is slow.
+    if (this.loadingMenus > 0) return undefined;
+    this.loadingMenus++;
+    const { menu: shown } = await this.open(this.library.glance()).finally(() => this.loadingMenus--);
+    if (shown.listed.length === 0) return void this.ui.notify(listTasks(shown), "info");
+    const pick = await terminal.pickTasks(shown, async (task) =>
       (await this.previews([task], shown.catalog, inputs))(task),
     );
     // The selector opened without rereading the prompt files. This is for what was picked, and for its next opening.
     const { catalog } = await this.library.load();
-    if (!pick) return "done";
+    if (!pick) return undefined;
     const menu = await this.menuOf(catalog);
     if (pick.kind === "task") {
       const task = catalog.tasks.find(({ name }) => name === pick.task.name);
-      return task ? this.run(task, menu, inputs) : fail(this.ui, `"${pick.task.name}" is no longer a task here.`);
+      return task ? this.runTask(task, menu, inputs) : refuse(`"${pick.task.name}" is no longer a task here.`);
     }
     const steps = storedSteps(
       menu,
       pick.steps.map(({ name }) => name),
     );
-    return isRefusal(steps) ? tell(this.ui, steps) : this.chains.run(steps, catalog, inputs);
+    return isRefusal(steps) ? steps : this.chains.run(steps, inputs);
   }
 
-  private async run(task: Task, menu: Menu, inputs: Inputs): Promise<Outcome> {
-    const unfit = whyUnfit(task);
-    if (unfit) return tell(this.ui, unfit);
-    return task.browser ? this.commits.run(task, menu, inputs) : this.singles.run(task, menu.catalog, inputs);
+  private async runTask(task: Task, menu: Menu, inputs: Inputs): Promise<Ending> {
+    return (
+      whyUnfit(task) ??
+      (task.browser ? this.commits.run(task, menu, inputs) : this.singles.run(task, menu.catalog, inputs))
+    );
   }
 
   /** Reads the facts once for all of these tasks. */

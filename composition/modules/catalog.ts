@@ -5,6 +5,8 @@ import { Library } from "../../application/catalog/library.ts";
 import { Messages } from "../../application/catalog/messages.ts";
 import { PromptLibrary } from "../../application/catalog/prompt-library.ts";
 import { TaskConfig } from "../../application/catalog/task-config.ts";
+import { JobCommands } from "../../application/jobs/job-commands.ts";
+import { Jobs } from "../../application/jobs/jobs.ts";
 import { Proposals } from "../../application/proposals/proposals.ts";
 import { Workspace } from "../../application/shared/workspace.ts";
 import { Chains } from "../../application/tasks/chains.ts";
@@ -23,5 +25,16 @@ export const catalogModule = new ContainerModule(({ bind }) => {
   service(bind, Approvals, [ApprovalFile, Library, Port.ui]);
   service(bind, Messages, [Library, Approvals, Workspace]);
   service(bind, CommitTasks, [SingleTasks, Port.history, Port.clock, Port.ui]);
-  service(bind, Tasks, [Library, Approvals, Workspace, SingleTasks, CommitTasks, Chains, Proposals, Port.ui]);
+  service(bind, Tasks, [
+    Library,
+    Approvals,
+    Workspace,
+    SingleTasks,
+    CommitTasks,
+    Chains,
+    Proposals,
+    Jobs,
+    JobCommands,
+    Port.ui,
+  ]);
 });

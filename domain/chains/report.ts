@@ -1,7 +1,8 @@
+import type { Attempt } from "../checks/check.ts";
+import { currentStep, type JobState } from "../jobs/state.ts";
 import { paragraphs } from "../text/joined.ts";
 import { oneLine } from "../text/plain-text.ts";
-import { formatDuration, type LocalTime } from "../text/time.ts";
-import { hasStopped, isComplete, type Progress, summarize } from "./progress.ts";
+import type { LocalTime } from "../text/time.ts";
 
 const prefix = "do-always-report-tasks-";
 
@@ -16,34 +17,32 @@ export function isReport(path: string): boolean {
   return path.startsWith(prefix, path.lastIndexOf("/") + 1);
 }
 
-export function isWorthKeeping({ verdicts }: Progress): boolean {
-  return verdicts.some(({ status, reply }) => status === "completed" || reply.trim() !== "");
+// A report only ever grows, by these sections.
+
+export function openingSection({ steps }: JobState, { date, time }: LocalTime): string {
+  return paragraphs(
+    `# do-always report, ${date} ${time}`,
+    `Steps: ${oneLine(steps.map(({ title }) => title).join(", "))}`,
+  );
 }
 
-/** Where a report starts: at the chain's first step, or below what an earlier attempt wrote. */
-export interface ReportStart {
-  readonly at: LocalTime;
-  readonly firstStep: number;
-  readonly earlierText?: string;
+export function resumedSection({ cursor }: JobState, { date, time }: LocalTime): string {
+  return `# Resumed at step ${cursor + 1}, ${date} ${time}`;
 }
 
-/** A section for each step that has ended, and a summary once the chain has. The text only ever grows. */
-export function formatReport(
-  progress: Progress,
-  { at, firstStep, earlierText }: ReportStart,
-  milliseconds: number,
-): string {
-  const steps = progress.steps.map(oneLine);
-  const blocks = earlierText
-    ? [earlierText.replace(/\n$/, ""), `# Resumed at step ${firstStep + 1}, ${at.date} ${at.time}`]
-    : [`# do-always report, ${at.date} ${at.time}`, `Steps: ${steps.join(", ")}`];
-  for (const [index, { summary, reply }] of [...progress.verdicts.entries()].slice(firstStep)) {
-    blocks.push(`## ${index + 1}. ${steps[index]}`, `Outcome: ${oneLine(summary)}`, reply.trim());
-  }
-  if (isComplete(progress) || hasStopped(progress)) {
-    const notRun = steps.slice(progress.verdicts.length).join(", ");
-    blocks.push("## Summary", oneLine(summarize(progress)), notRun && `Not run: ${notRun}`);
-    blocks.push(`Total time: ${formatDuration(milliseconds)}`);
-  }
-  return `${paragraphs(...blocks)}\n`;
+export function replySection(job: JobState, summary: string, reply: string): string {
+  const step = currentStep(job);
+  const round = job.round > 1 ? `, round ${job.round}` : "";
+  const isRepair = !step || job.purpose === "repair" || job.purpose === "restore tests";
+  const heading = isRepair ? "### Repair" : `## ${job.cursor + 1}. ${oneLine(step.title)}${round}`;
+  return paragraphs(heading, `Outcome: ${oneLine(summary)}`, reply.trim());
+}
+
+/** It names the log and holds no output, since a report may get published. */
+export function checkSection({ summary, logPath }: Attempt): string {
+  return paragraphs("### Check", `The check ${summary}.`, logPath && `Log: ${logPath}`);
+}
+
+export function summarySection(receipt: string): string {
+  return `## Summary\n\n${receipt.replace(/^/gm, "    ")}`;
 }

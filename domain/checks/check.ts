@@ -2,7 +2,6 @@ import * as v from "valibot";
 import { type Fields, field, word } from "../config/fields.ts";
 import { paragraphs } from "../text/joined.ts";
 import { formatDuration } from "../text/time.ts";
-import type { Verdict } from "../turns/verdict.ts";
 import { failureExcerpt } from "./failure-excerpt.ts";
 
 const retriesShape = "a whole number from 0 to 10";
@@ -67,15 +66,6 @@ export function attemptOf(exit: Exit, milliseconds: number, wasStopped: boolean)
   return { status: "failed", summary: `failed with exit code ${code} after ${elapsed}`, exitCode: code, ...ran };
 }
 
-export interface Verification {
-  /** "stopped" covers all that kept the check from a verdict: Esc, plan mode, or a repair that did not complete. */
-  readonly status: Attempt["status"];
-  /** Such as "passed in 4.0s". */
-  readonly summary: string;
-  /** Each run of the check, and each repair, in order. */
-  readonly history: readonly (Attempt | Verdict)[];
-}
-
 /** A fence that nothing in the text can close. */
 function fenced(text: string): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
@@ -98,14 +88,4 @@ export function repairPrompt(check: Check, attempt: Attempt): string {
     describeFailure(check, attempt),
     "Find the cause and fix it. Do not weaken the check or its tests to get a pass. It runs again when you stop.",
   );
-}
-
-/** For a report, which may get published: each run of the check with its log but no output, and each repair's reply. */
-export function describeHistory({ command }: Check, history: readonly (Attempt | Verdict)[]): string {
-  const entries = history.flatMap((entry) =>
-    "output" in entry
-      ? [`The check ${entry.summary}.`, entry.logPath && `Log: ${entry.logPath}`]
-      : [`Repair ${entry.summary}.`, entry.reply],
-  );
-  return paragraphs("### Check", fenced(command), ...entries);
 }

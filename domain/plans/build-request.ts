@@ -1,24 +1,50 @@
+import type { JobOptions } from "../jobs/definition.ts";
 import { type Refusal, refuse } from "../refusal.ts";
 
-export interface BuildRequest {
+export interface BuildRequest extends JobOptions {
+  /** By default the user is asked, or with no one to ask it is "auto". */
   readonly how?: "auto" | "manual" | "fresh";
-  readonly check?: string;
+  /** A shell command, or false for none. By default it is the plan's, the config's or else the project's own. */
+  readonly check?: string | false;
 }
 
+const usage =
+  'Use /planit:build [auto|manual|fresh] [--check "<command>" | --no-check] [--commit] [--review] [--fresh-steps] [--no-wait].';
+
+const words = new Map<string, BuildRequest>([
+  ...(["auto", "manual", "fresh"] as const).map((how): [string, BuildRequest] => [how, { how }]),
+  ["--no-check", { check: false }],
+  ...Object.entries({
+    commit: "commit",
+    review: "review",
+    "fresh-steps": "freshSteps",
+    wait: "waitsForLimits",
+  }).flatMap(([flag, option]): [string, BuildRequest][] => [
+    [`--${flag}`, { [option]: true }],
+    [`--no-${flag}`, { [option]: false }],
+  ]),
+]);
+
 export function parseBuildRequest(typed: string): BuildRequest | Refusal {
-  const usage = refuse('Use /planit:build [auto|manual|fresh] [--check "<command>"].');
   const [, before = "", given] = /^(.*?)(?:(?<=^|\s)--check(?:=|\s+|$)(.*))?$/s.exec(typed.trim()) ?? [];
   // Quotes around the whole command are ours. Any others are the shell's.
   const [, double, single, after = ""] =
-    /^(?:["“]((?:[^"”\\]|\\.)*)["”]|'([^']*)')(?:\s+(auto|manual|fresh))?$/is.exec(given ?? "") ?? [];
+    /^(?:["“]((?:[^"”\\]|\\.)*)["”]|'([^']*)')(\s+[\w\s-]+)?$/s.exec(given ?? "") ?? [];
   const check = double?.replaceAll('\\"', '"') ?? single ?? given;
-  if (check?.trim() === "") return refuse(`--check needs a command. ${usage.reason}`);
+  if (check?.trim() === "") return refuse(`--check needs a command. ${usage}`);
   if (check !== undefined && check === given && /^["'“]/.test(check)) {
     return refuse(
-      `The quotes after --check do not enclose the whole command. Write a quote inside it as \\". ${usage.reason}`,
+      `The quotes after --check do not enclose the whole command. Write a quote inside it as \\". ${usage}`,
     );
   }
-  const how = `${before} ${after}`.trim().toLowerCase();
-  if (how === "") return { check };
-  return how === "auto" || how === "manual" || how === "fresh" ? { how, check } : usage;
+  let request: BuildRequest = { check };
+  for (const word of `${before} ${after}`.match(/\S+/g) ?? []) {
+    const meaning = words.get(word.toLowerCase());
+    if (!meaning) return refuse(`"${word}" is not an option. ${usage}`);
+    if (Object.keys(meaning).some((key) => request[key as keyof BuildRequest] !== undefined)) {
+      return refuse(`"${word}" contradicts or repeats another option. ${usage}`);
+    }
+    request = { ...request, ...meaning };
+  }
+  return request;
 }

@@ -14,6 +14,7 @@ import {
 } from "../config/fields.ts";
 import { parseJsonc } from "../config/jsonc.ts";
 import { isRefusal, type Refusal, refuse } from "../refusal.ts";
+import { shortcutSchema } from "../tasks/schema.ts";
 
 const entries = {
   allowedTools: words,
@@ -25,6 +26,12 @@ const entries = {
   manualBuildPause: v.nullable(text),
   planModel: word,
   buildModel: word,
+  reviewModel: word,
+  commit: flag,
+  review: flag,
+  freshSteps: flag,
+  waitsForLimits: flag,
+  planShortcut: shortcutSchema,
   ...checkEntries,
 };
 

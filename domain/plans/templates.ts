@@ -17,7 +17,7 @@ export const planModeEnded =
 export const buildingWithoutFile =
   "Plan mode is off and every tool works. No plan file was written: the plan is what you and the user agreed on in this conversation.";
 
-export const buildIsDone = "That build is done, and its check, if any, has passed. Do not carry out the plan again.";
+export const buildIsDone = "That build is over. Do not carry out the plan again.";
 export const draftNotSaved =
   "The version of the plan that you last wrote was not saved. The plan is what its file holds.";
 

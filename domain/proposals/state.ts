@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { Proposal } from "./proposal.ts";
 
-const proposalSchema = v.object({
+export const proposalSchema = v.object({
   summary: v.string(),
   tiers: v.array(
     v.object({

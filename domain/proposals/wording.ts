@@ -15,7 +15,7 @@ const blockFormat = `\`\`\`plan
 \`\`\`
 It must be valid JSON. Put the most urgent tier first (P0, P1, ...), and make each item one change that can be done on its own. If there is nothing to do, use "tiers":[].`;
 
-export const planBlockRequest = `After your findings, end your reply with the proposed actions in a block of this form, from which the user will choose:\n${blockFormat}`;
+export const planBlockRequest = `After your findings, end your reply with the proposed actions in a block of this form, from which the user will choose, and with no followups block:\n${blockFormat}`;
 
 export const planBlockNote = "(Sent after an instruction to end the reply with a plan block.)";
 

@@ -11,16 +11,18 @@ const needOf: Record<Guard["type"], Need> = {
   requireRepo: "remoteUrl",
 };
 
-function guardsOf({ requireDirty, guards = [] }: Task): readonly Guard[] {
+type Guarded = Pick<Task, "name" | "requireDirty" | "guards">;
+
+export function guardsOf({ requireDirty, guards = [] }: Guarded): readonly Guard[] {
   return requireDirty ? [{ type: "requireDirty" }, ...guards] : guards;
 }
 
-export function guardNeeds(task: Task): Need[] {
+export function guardNeeds(task: Guarded): Need[] {
   return guardsOf(task).map((guard) => needOf[guard.type]);
 }
 
 /** The first guard that does not hold. */
-export function checkGuards(task: Task, facts: Facts): Refusal | undefined {
+export function checkGuards(task: Guarded, facts: Facts): Refusal | undefined {
   const [reason] = guardsOf(task).flatMap((guard) => unmet(guard, facts) ?? []);
   return reason === undefined ? undefined : refuse(`"${task.name}" is blocked: ${reason}.`);
 }

@@ -36,7 +36,7 @@ const namedKey = "f[1-9]|f1[0-2]|insert|delete|clear|home|end|pageup|pagedown";
 const modifiedKey = `((ctrl|shift|alt|super)\\+)+(${namedKey}|up|down|left|right|space|tab|enter|return|backspace|escape|esc|[!-~])`;
 const keyPattern = new RegExp(`^(${namedKey}|${modifiedKey}|)$`);
 const keyShape = 'a key such as "f4" or "ctrl+shift+d", or null';
-const shortcutSchema = v.nullable(
+export const shortcutSchema = v.nullable(
   v.pipe(
     v.string(keyShape),
     v.transform((key) => key.replaceAll(" ", "").toLowerCase()),

@@ -7,13 +7,18 @@ const common = { id: v.string(), by: v.picklist(["model", "user", "plan"]) };
 
 const created = v.object({ kind: v.literal("created"), ...common, text: v.string(), plan: v.optional(v.string()) });
 const noted = v.object({ kind: v.literal("noted"), ...common, text: v.string() });
-const closed = v.object({ kind: v.picklist(["completed", "cancelled"]), ...common });
+const moved = v.object({
+  kind: v.picklist(["completed", "cancelled", "reopened"]),
+  ...common,
+  /** Why it was cancelled. */
+  text: v.optional(v.string()),
+});
 
 // Not a variant, which takes twice as long over the thousands of events in a long session.
 export const todoEventSchema = v.lazy((event) => {
   const kind = isObject(event) && event.kind;
   if (kind === "created") return created;
-  return kind === "noted" ? noted : closed;
+  return kind === "noted" ? noted : moved;
 });
 export type TodoEvent = v.InferOutput<typeof todoEventSchema>;
 export type Author = TodoEvent["by"];
@@ -40,10 +45,14 @@ export interface TodoList {
 
 export const noTodos: TodoList = { byId: new Map(), eventCount: 0 };
 
-/** Takes many events at once, so that a replay copies the list only once. */
 export function evolveTodos(list: TodoList, events: readonly TodoEvent[]): TodoList {
-  const byId = new Map(list.byId);
-  let eventCount = list.eventCount;
+  return growTodos({ ...list, byId: new Map(list.byId) }, events);
+}
+
+/** As `evolveTodos`, but it reuses the list's map, so that an event costs the same however long the list is. */
+export function growTodos(list: TodoList, events: readonly TodoEvent[]): TodoList {
+  const byId = list === noTodos ? new Map<string, Todo>() : (list.byId as Map<string, Todo>);
+  let { eventCount } = list;
   for (const event of events) {
     const todo = evolve(byId.get(event.id), event, ++eventCount);
     if (todo) byId.set(todo.id, todo);
@@ -67,7 +76,10 @@ function evolve(todo: Todo | undefined, event: TodoEvent, changedAt: number): To
       }
     );
   }
-  if (todo?.status !== "open") return todo;
+  if (todo && event.kind === "reopened") {
+    return { ...todo, changedAt, changedByOthersAt, status: "open", closedBy: undefined };
+  }
+  if (todo?.status !== "open" || event.kind === "reopened") return todo;
   if (event.kind === "noted") return { ...todo, changedAt, changedByOthersAt, notes: [...todo.notes, event.text] };
   return { ...todo, changedAt, changedByOthersAt, status: event.kind, closedBy: event.by };
 }

@@ -20,11 +20,22 @@ function within(maxCharacters: number, entries: readonly string[]): { shown: str
   return { shown, left: entries.length - shown.length };
 }
 
-/** One short line for each, until the list reaches its size limit. */
-export function briefList(todos: readonly Todo[]): string {
-  const entries = todos.map(({ id, text }) => `- ${id}: ${excerpt(text, 200)}`);
-  const { shown, left } = within(maxBriefCharacters, entries);
-  return lines(...shown, left > 0 && `- and ${left} more`);
+/** One short line for each, with its note below, until the list reaches its size limit. The rest is never read. */
+export function briefList(
+  todos: Iterable<{ readonly id: string; readonly text: string; readonly note?: string }>,
+  maxCharacters = maxBriefCharacters,
+): string {
+  let list = "";
+  let count = 0;
+  for (const { id, text, note } of todos) {
+    const entry = lines(`- ${id}: ${excerpt(text, 200)}`, note && `  ${note}`);
+    if (list !== "" && list.length + entry.length >= maxCharacters) {
+      return lines(list, Array.isArray(todos) ? `- and ${todos.length - count} more` : "- and more");
+    }
+    count++;
+    list = lines(list, entry);
+  }
+  return list;
 }
 
 /** What the model has missed: changes by others after event number `knownUpTo`, and all open todos if it forgot. */

@@ -23,7 +23,12 @@ export interface EndedCall {
   readonly wasDenied?: boolean;
 }
 
-export type SettledRun = RunOutcome & { readonly milliseconds: number; readonly usage: Usage };
+export type SettledRun = RunOutcome & {
+  readonly milliseconds: number;
+  readonly usage: Usage;
+  /** Why we ourselves ended it early. */
+  readonly stoppedFor?: string;
+};
 
 /** What became of a request for a turn. Nothing was sent if it was refused or withdrawn. */
 export type TurnResult = SettledRun | Refusal | { readonly kind: "withdrawn" };

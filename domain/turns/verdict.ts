@@ -14,6 +14,9 @@ export function verdictOf(result: TurnResult): Verdict {
   const reply = answersOf(result)
     .map((answer) => splitFollowUps(answer).prose)
     .join("\n\n");
+  if ("stoppedFor" in result && result.stoppedFor) {
+    return { status: "aborted", summary: `was stopped, because ${result.stoppedFor}`, reply };
+  }
   switch (result.kind) {
     case "completed":
       return { status: "completed", summary: `completed in ${formatDuration(result.milliseconds)}`, reply };

@@ -55,14 +55,6 @@ describe.each([
     expect(await files.read(path)).toBe("xxx");
   });
 
-  test("has a digest that follows content, not writes", async () => {
-    const [files, root] = open();
-    const after = async (name: string, text: string) =>
-      files.write(files.join(root, name), text).then(() => files.digest([root]));
-    const digests = [await after("a/b", "1"), await after("a/b", "1"), await after("a/b", "2"), await after("c", "")];
-    expect(digests.map((digest) => digests.indexOf(digest))).toEqual([0, 0, 2, 3]);
-  });
-
   test("lets exactly one of several creators have a path", async () => {
     const [files, root] = open();
     const path = files.join(root, "report.md");

@@ -112,7 +112,7 @@ describe("Pi 1.11", () => {
     const world = await createWorld(newPi, {
       settings: { piAutoprompt: { maxCost: 2, timeoutSeconds: 1 } },
       script: ({ prompt, toolResults }) =>
-        prompt === "Delegate" && toolResults.length === 0
+        prompt.startsWith("Delegate") && toolResults.length === 0
           ? { tools: [["subagent", {}]] }
           : "Done.\n\n```followups\n- Delegate\n```",
     });

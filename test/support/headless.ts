@@ -46,6 +46,8 @@ export function headless({
         ...options,
         files: Object.fromEntries(cadence.files.texts),
         session: cadence.session.copy(),
+        checkpoints: cadence.checkpoints,
+        stepCommits: cadence.stepCommits,
         ...changes,
       }),
     reports: () => [...cadence.files.texts].filter(([path]) => path.includes("do-always-report")),

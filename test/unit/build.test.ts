@@ -1,7 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
-import fc from "fast-check";
 import { parseBuildRequest } from "../../domain/plans/build-request.ts";
-import { findSteps } from "../../domain/plans/steps.ts";
 import { drain, headless, manualRuns, modified, projectFile } from "../support/headless.ts";
 import { eventually } from "../support/scratch.ts";
 
@@ -15,7 +13,11 @@ const [pass, fail] = [
 
 /** Planning on a saved plan. Unless told otherwise, the agent completes one step a turn. */
 async function ready(plan = planOf("a", "b", "c"), { act, results = [], ...options } = {}) {
-  const completeOne = () => app.openTodos()[0] && app.todos.tool({ action: "complete", id: app.openTodos()[0].id });
+  const completeOne = () => {
+    const [todo] = app.openTodos();
+    if (todo) app.files.texts.set(`/project/${todo.id}.txt`, "Work\n");
+    return todo && app.todos.tool({ action: "complete", id: todo.id });
+  };
   const script = (prompt, run) => {
     run.spend({ input: 100, cost: 0.5 });
     return act ? act(app, completeOne, prompt) : (completeOne() && "Done.") || "Done.";
@@ -24,76 +26,6 @@ async function ready(plan = planOf("a", "b", "c"), { act, results = [], ...optio
   await app.planit("resume", "1");
   return app;
 }
-
-describe("finding the steps", () => {
-  test.each([
-    [
-      "headings win",
-      "# T\n- [ ] box\n## Step 1: A\n1. x\n### Step 1.1: sub\n## **Step 2.5** - B\n## Notes",
-      ["Step 1: A", "**Step 2.5** - B"],
-    ],
-    ["finished headings", "### Step 1: A ✅\n### Step 2: B\n### ~~Step 3: C~~", ["Step 2: B"]],
-    [
-      "a checklist",
-      "# T\n1. x\n\n## Work\n- [x] done\n- [ ] a\n  - [ ] part\n- group\n  - [ ] b\n## Open questions\n- [ ] c",
-      ["a", "b"],
-    ],
-    [
-      "the list under Steps",
-      "# T\n## Goals\n1. g\n## Steps\n1. a\n   - part\n2. b\n   more\n## Alternatives\n1. z",
-      ["a", "b more"],
-    ],
-    ["a lone list", "# T\r\n\r\n1. a\r\n2. b\r\n", ["a", "b"]],
-    ["a wrapped plan", "```markdown\n# T\n### Step 1: A\n```", ["Step 1: A"]],
-    [
-      "headings that only mention a topic",
-      "# T\n## Decisions\n### Step 1: A\n## Auth context\n### Step 2: B\n## Notes (2026-01-01)\n### Step 3: C\n## Rollback steps\n### Step 1: Drop",
-      ["Step 1: A", "Step 2: B", "Step 3: C"],
-    ],
-    [
-      "checklists in every part",
-      "# T\n## CLI options\n- [ ] a\n## Tests\n- [ ] b\n## Future tasks (not now)\n- [ ] c",
-      ["a", "b"],
-    ],
-    [
-      "steps beside a test checklist",
-      "# T\n## Steps to reproduce\n1. x\n## Fix\n1. a\n```\ncode\n```\n2. b\n## Manual QA\n- [ ] y",
-      ["a", "b"],
-    ],
-    ["criteria beside a checklist", "# T\n## Work\n- [ ] a\n## Definition of done\n- [ ] It is fast", ["a"]],
-    ["bare headings", "## Step 1\nAdd it.\n## Step 2:\n- Test it", ["Step 1: Add it.", "Step 2: Test it"]],
-    ["code", "# T\n```\n### Step 1: no\n- [ ] no\n1. no\n```", undefined],
-    ["questions", "# T\n1. Which?\n2. When?", undefined],
-    ["alternatives", "# T\nThere are two options:\n1. a\n2. b", undefined],
-    ["two plausible lists", "# T\n## Backend\n1. a\n## Frontend\n1. b", undefined],
-    ["steps of a rejected way", "# T\n## Alternatives\n### Step 1: no", undefined],
-  ])("%s", (_case, plan, steps) => expect(findSteps(plan)).toEqual(steps));
-
-  test("any Markdown gives steps from its own text, or none", () => {
-    const line = fc.constantFrom(
-      "# T",
-      "## Steps",
-      "### Step 1: a",
-      "- [ ] b",
-      "- [x] c",
-      "1. d",
-      "  2. e?",
-      "```",
-      "> f",
-      "",
-      "Options:",
-      "- [ ]",
-    );
-    fc.assert(
-      fc.property(fc.array(line, { maxLength: 30, size: "max" }), (lines) => {
-        for (const step of findSteps(lines.join("\n")) ?? []) {
-          expect(lines.join(" ").replace(/\s+/g, " ")).toContain(step);
-        }
-      }),
-      { seed: 1, numRuns: 300 },
-    );
-  });
-});
 
 test.each([
   ["", { check: undefined }],
@@ -115,7 +47,7 @@ describe("an automatic build", () => {
     expect(app.agent.prompts.map((prompt) => ids.filter((id) => prompt.includes(id)).length)).toEqual([3, 2, 1, 0]);
     expect(app.agent.prompts[3]).toMatch(/exit code 1[\s\S]*npm test \{\{branch\}\}[\s\S]*1 test failed/);
     expect(app.lastSaid()).toMatch(
-      /The build is done\.\nDone \(3\)[\s\S]*failed with exit code 1.*\n {2}passed.*\nSpent: 0\.0s, 400 tokens, \$2\.00/,
+      /The build is done\.\n(✓ Step.*\n.*\.txt \+1 -0 \(new\)\n){3}Check: .*\n {2}failed with exit code 1.*\n {2}passed.*\nSpent: 0\.0s, 4 requests, 400 tokens, \$2\.00/,
     );
     expect(app.agent.briefings.slice(1)).toEqual([undefined, undefined, undefined]);
     await drain();
@@ -152,7 +84,7 @@ describe("an automatic build", () => {
     const endless = await ready(planOf("a"), { settings, act });
     expect([await endless.planit("build"), endless.agent.prompts.length]).toEqual(["failed", 3]);
     expect(endless.lastSaid()).toMatch(
-      /paused at 3\/4: the limit of 2 automatic turns.*2 automatic turns, 300 tokens, \$1\.50/,
+      /paused at 3\/4: the limit of 2 automatic turns.*\nSpent: 0\.0s, 3 requests, 300 tokens, \$1\.50/,
     );
   });
 
@@ -185,7 +117,7 @@ describe("an automatic build", () => {
     await drain();
     expect([later.agent.prompts, later.ui.widgets.get("planit")]).toEqual([
       [],
-      ["Build paused · 1/3 · 0.0s · $0.50 · Shop", "▶ Step 2: b"],
+      ["Build paused · 1/3 · 0.0s · $0.50 · Shop", "✓ Step 1: a", "▶ Step 2: b", "○ Step 3: c"],
     ]);
     expect([
       await later.planit("build"),
@@ -312,7 +244,10 @@ describe("an automatic build", () => {
       return "Done.";
     };
     const app = await ready("# Shop\n- [ ] first\n- [ ] second", { act });
-    expect([await app.planit("build"), app.lastSaid()]).toEqual(["done", expect.stringContaining("Done (2)")]);
+    expect([await app.planit("build"), app.lastSaid()]).toEqual([
+      "done",
+      expect.stringMatching(/✓ 1\. first[\s\S]*✓ 2\. second/),
+    ]);
   });
 
   test("repairs count toward maxCost, and stop at it", async () => {
@@ -328,7 +263,7 @@ describe("an automatic build", () => {
     const briefing = () => app.agent.userSends("hello").then(() => app.agent.briefings.at(-1));
     expect(await briefing()).toBeUndefined();
     app.session.compact();
-    expect(await briefing()).toMatch(/<\/plan>\n\nThat build is done/);
+    expect(await briefing()).toMatch(/<\/plan>\n\nThat build is over/);
     expect(await briefing()).toBeUndefined();
   });
 
@@ -392,18 +327,14 @@ describe("a task's check", () => {
     { name: "b", prompt: "b" },
   ];
 
-  test("stops a chain as failed, is in the report, and resume goes on there after a restart", async () => {
+  test("stops a chain as failed, is in the report, and after a restart resume runs the check, not the step", async () => {
     const app = headless({ user: tasks, shell: () => fail });
     expect([await app.run("chain b, a -- keep  {{branch}}\nit"), app.agent.prompts.length]).toEqual(["failed", 3]);
     const later = app.restart({ shell: () => pass });
-    expect([await later.run("resume"), later.agent.prompts, await later.run("resume")]).toEqual([
-      "done",
-      ["a\n\nkeep  {{branch}}\nit"],
-      "failed",
-    ]);
+    expect([await later.run("resume"), later.agent.prompts, await later.run("resume")]).toEqual(["done", [], "failed"]);
     expect(later.reports().map(([, text]) => text.match(/^#+ .*|^The check \w+/gm).join("|"))).toEqual([
       expect.stringMatching(
-        /## 1\. b\|## 2\. a\|### Check\|The check failed\|The check failed\|## Summary\|# Resumed at step 2.*## 2\. a\|### Check\|The check passed\|## Summary$/,
+        /## 1\. b\|## 2\. a\|### Check\|The check failed\|### Repair\|### Check\|The check failed\|## Summary\|# Resumed at step 2.*\|### Check\|The check passed\|## Summary$/,
       ),
     ]);
   });

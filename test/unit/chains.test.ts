@@ -9,7 +9,7 @@ const user = {
     { name: "browse", prompt: "4", browser: "commits" },
     ...[..."abcdefghi"].map((name) => ({ name, prompt: name, autoRun: true })),
   ],
-  chains: { Ship: ["first", "two words", "one"], broken: ["one", "tow words"] },
+  chains: { Ship: ["first", "two words"], broken: ["one", "tow words"] },
 };
 const reportPath = "/project/do-always-report-tasks-2030-01-15-1432.md";
 
@@ -27,7 +27,7 @@ describe("starting", () => {
   });
 
   test("the project wins for each chain name", async () => {
-    const app = headless({ user, project: { chains: { ship: ["b"] } } });
+    const app = headless({ user, project: { chains: { ship: ["b"] } }, settings: { defaultProjectTrust: "always" } });
     await app.run("chain ship");
     await app.run("chain");
     expect(app.agent.prompts).toEqual(["b"]);
@@ -63,6 +63,7 @@ describe("running", () => {
     const outcome = app.run("chain ship");
     await drain();
     expect(app.widget()).toEqual(["⛓ do-always (1/2)", "▶ one", "○ two words"]);
+    await app.conversation.beforeToolCall({ tool: "bash", input: { command: "git switch -c moved" } });
     app.git.state.branch = "moved";
     app.clock.advance(4000);
     await app.end("First result");
@@ -72,9 +73,11 @@ describe("running", () => {
     await app.end("Second result");
 
     expect([await outcome, app.widget(), app.agent.prompts[1]]).toEqual(["done", undefined, "2 on main"]);
-    expect(app.lastSaid()).toBe(`Chain completed: 2/2 steps. Report: ${reportPath}`);
+    expect(app.lastSaid()).toBe(
+      `Chain completed: 2/2 steps.\n✓ 1. one (4.0s, $0.00)\n✓ 2. two words (1m 5s, $0.00)\nSpent: 1m 9s, 0 requests, 0 tokens, $0.00.\nReport: ${reportPath}`,
+    );
     expect(app.reports()[0][1]).toMatch(
-      /completed in 1m 5s\n\nSecond result\n\n## Summary\n[\s\S]*Total time: 1m 9s\n$/,
+      /completed in 1m 5s\n\nSecond result\n\n## Summary\n[\s\S]*Spent: 1m 9s, .*\n$/,
     );
     expect(app.ui.terminal.documents).toEqual([app.reports()[0][1]]);
   });
@@ -91,8 +94,9 @@ describe("running", () => {
     expect([await outcome, app.agent.prompts, app.ui.terminal.documents]).toEqual(["failed", ["a", "b"], []]);
     expect(app.widget()).toEqual(["⛓ do-always (2/3)", "✓ a", marked, "○ c"]);
     expect(app.lastSaid()).toContain(told);
-    expect(app.reports()[0][1]).toContain("Not run: c");
+    expect(app.reports()[0][1]).toContain("○ 3. c");
     app.agent.userSends("hello");
+    await drain();
     expect(app.widget()).toBeUndefined();
   });
 
@@ -126,6 +130,7 @@ describe("running", () => {
       return [modified("x")];
     };
     await app.end();
+    app.files.texts.set("/project/CHANGES", "Committed");
     await app.end("Committed");
     expect(app.agent.prompts).toEqual(["a", "commit it"]);
     expect(app.widget()).toContain("– dirty");
@@ -137,7 +142,7 @@ describe("a first step that fills the editor", () => {
     const app = withManualRuns({ mode: "terminal" });
     app.run("chain two words, a");
     await drain();
-    expect([app.ui.terminal.editor, app.agent.prompts, app.widget()[1]]).toEqual(["2 on main", [], "▶ two words"]);
+    expect([app.ui.terminal.editor, app.agent.prompts]).toEqual(["2 on main", []]);
     app.agent.userSends("2 on main, edited");
     await app.end();
     expect(app.agent.prompts).toEqual(["2 on main, edited", "a"]);
@@ -198,7 +203,7 @@ describe("the report file", () => {
     app.files.create = () => Promise.reject(new Error("disk full"));
     expect(await app.run("chain a, b")).toBe("done");
     expect(app.said("warning")).toContain("The report could not be saved: disk full");
-    expect(app.lastSaid()).toBe("Chain completed: 2/2 steps.");
+    expect(app.lastSaid()).toMatch(/^Chain completed: 2\/2 steps\.(?![\s\S]*Report:)/);
   });
 });
 
@@ -216,7 +221,7 @@ describe("resuming", () => {
     await later.conversation.opened();
     expect(later.lastSaid()).toContain("stopped at step 2/2, b");
     await later.run("resume");
-    expect(later.agent.prompts).toEqual(["b"]);
+    expect(later.agent.prompts).toEqual([expect.stringMatching(/^The task below was interrupted.*\n\nb$/)]);
   });
 
   test("is not possible on a branch that the user moved to meanwhile", async () => {

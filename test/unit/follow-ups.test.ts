@@ -147,7 +147,7 @@ describe("the offer", () => {
 
   test("a draft that is begun while git is slow still prevents it", async () => {
     const app = await started();
-    app.git.changes = async () => [app.ui.terminal.fillEditor("wait")].slice(1);
+    app.git.commits = async () => [app.ui.terminal.fillEditor("wait")].slice(1);
     await app.wait();
     expect(app.agent.prompts).toEqual(["go"]);
   });

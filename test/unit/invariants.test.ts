@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { drain, headless, modified } from "../support/headless.ts";
 import { planBlock } from "../support/samples.ts";
 
-const plan = "# Plan\n### Step 1: a\n### Step 2: b\n";
+const plan = "# Plan\n### Step 1: a\nCheck: `make a`\n### Step 2: b\n";
 const endless = "Done.\n```followups\n- more\n```";
 
 function world() {
@@ -51,6 +51,19 @@ function world() {
         () => fails(app.plan.command(typed)),
       ]),
     ),
+    ...Object.fromEntries(
+      ["go", "skip", "stop", "accept", "rewind", "rewind undo"].map((typed) => [
+        `/cadence ${typed}`,
+        () => fails(app.overview.command(typed)),
+      ]),
+    ),
+    "reply: question": () => open[0]?.("Which one?"),
+    "todo: block": () => app.todos.tool({ action: "block", text: "No key" }),
+    "todo: cancel": () => app.todos.tool({ action: "cancel", id: app.openTodos()[0]?.id, text: "Not needed" }),
+    "user: done": () => app.todos.command(`done ${app.openTodos()[0]?.id}`),
+    "switch branch": () => {
+      app.git.state.branch += "x";
+    },
     "reply: plan": () => open[0]?.(plan),
     "reply: proposal": () => open[0]?.(planBlock),
     "reply: follow-up": () => open[0]?.(endless),
@@ -102,13 +115,11 @@ test("under any mix of commands and accidents: one send at a time, no write whil
       expect(app.agent.prompts.length - before).toBeLessThan(100);
 
       const replayed = app.restart();
-      const stateOf = async ({ planMode, todos, autoprompt }) =>
+      const stateOf = async ({ planMode, todos, autoprompt, jobs }) =>
         JSON.stringify([
           planMode.state.phase,
           planMode.state.path,
-          Object.entries(planMode.state.build ?? {})
-            .filter(([, value]) => value)
-            .sort(),
+          ["task", "chain", "items", "build"].map((kind) => jobs.result(kind)),
           [...todos.list.byId],
           await autoprompt.status(),
         ]);

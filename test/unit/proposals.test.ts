@@ -23,7 +23,7 @@ const lastItem = (tiers) => [{ tier: tiers[1], item: tiers[1].items[0], note: "g
 describe("a Plan task", () => {
   test("asks for the block, and sends exactly the chosen items, as todos, in a turn that may write", async () => {
     const mayWrite = [];
-    const script = async (_prompt, run) => (mayWrite.push(!(await run.permit("write", {}))) === 1 ? reply : "Done.");
+    const script = async (_prompt, run) => (mayWrite.push(!(await run.permit("write", {}))) === 1 ? reply : "Shall I?");
     const app = withReplies([], { script });
     app.picks(lastItem);
     await app.run("cleanup");
@@ -112,7 +112,7 @@ describe("a Plan task", () => {
     [true, "idle", 2],
     [false, "planning", 1],
   ])("while planning asks to leave plan mode (%s)", async (leaves, phase, prompts) => {
-    const app = withReplies([reply]);
+    const app = withReplies([reply, "Shall I?"]);
     app.picks(lastItem);
     app.ui.dialogs.confirms = () => leaves;
     await app.plan.command("");

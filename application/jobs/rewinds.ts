@@ -1,0 +1,196 @@
+import { whenGrown } from "../../domain/briefing/briefing.ts";
+import { type JobDefinition, tracksTodos } from "../../domain/jobs/definition.ts";
+import type { Jobs } from "../../domain/jobs/evolve.ts";
+import {
+  describeRewind,
+  joinSpans,
+  planRewind,
+  type RewindPlan,
+  type RewindState,
+  rewindNews,
+  rewindsSchema,
+} from "../../domain/jobs/rewind.ts";
+import { isOpen, type JobState, type Span, spansOf } from "../../domain/jobs/state.ts";
+import { isRefusal, messageOf, type Refusal, refuse } from "../../domain/refusal.ts";
+import { counted, excerpt } from "../../domain/text/plain-text.ts";
+import type { Checkpoints } from "../../ports/checkpoints.ts";
+import type { Clock } from "../../ports/clock.ts";
+import type { SessionStore } from "../../ports/session-store.ts";
+import type { Ui } from "../../ports/ui.ts";
+import type { Briefing } from "../shared/briefing.ts";
+import { inBackground, tell } from "../shared/outcome.ts";
+import { latestOf, Stream } from "../shared/stream.ts";
+import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
+import type { Todos } from "../todos/todos.ts";
+import type { JobFiles } from "./job-files.ts";
+import type { JobStore } from "./job-store.ts";
+
+interface Restoration {
+  /** Completes "Rewind …?" */
+  readonly what: string;
+  readonly owner: Pick<JobDefinition, "plan">;
+  readonly spans: readonly Span[];
+  readonly reopened?: number;
+  readonly isConfirmed?: boolean;
+}
+
+const stillWorking = refuse("The agent is still working. Stop it with Esc or /cadence stop, and try again.");
+
+/** Takes back what a job or a timed follow-up did to the files. */
+export class Rewinds {
+  private readonly stored: Stream<RewindState, RewindState>;
+
+  constructor(
+    private readonly store: JobStore,
+    private readonly files: JobFiles,
+    private readonly checkpoints: Checkpoints,
+    private readonly todos: Todos,
+    private readonly turns: TurnCoordinator,
+    briefing: Briefing,
+    session: SessionStore,
+    private readonly clock: Clock,
+    private readonly ui: Ui,
+  ) {
+    this.stored = new Stream(latestOf<RewindState>("cadence-rewind", rewindsSchema, { count: 0 }), session, ui);
+    briefing.add("rewind", (known) => whenGrown(known, this.stored.state.count, this.stored.state.news ?? ""));
+    store.moved.on((left) => left && ui.dialogs && inBackground(ui, this.offerAfterMove(left)));
+  }
+
+  /** The last job that worked on the files, or the last timed follow-up if that came later. */
+  get subject(): JobState | Span | undefined {
+    const { followUp } = this.stored.state;
+    const { all } = this.store;
+    const job = all.find((each) => spansOf(each).length > 0) ?? all[0];
+    return followUp && followUp.at >= (job?.lastEventAt ?? 0) ? followUp : job;
+  }
+
+  noteFollowUp(from: string | undefined, to: string | undefined): void {
+    if (!from || !to || from === to) return;
+    this.stored.record({ ...this.stored.state, followUp: { from, to, at: this.clock.now() } });
+  }
+
+  /** To before the step at this place, by default the first. Returns what to tell the user. */
+  async rewind(place: number | undefined, isConfirmed: boolean): Promise<string | Refusal> {
+    const { subject } = this;
+    if (!subject) return refuse("No job has run on this branch, so there is nothing to rewind.");
+    if ("from" in subject && place === undefined) {
+      return this.restore({ what: "the last automatic follow-up", owner: {}, spans: [subject], isConfirmed });
+    }
+    const job = "from" in subject ? this.store.all[0] : subject;
+    const first = place ?? Math.max(0, job?.steps.findIndex(({ closure }) => closure?.by !== "plan") ?? 0);
+    if (!job || (place !== undefined && !job.steps[first]))
+      return refuse(`There is no step ${first + 1} to rewind to.`);
+    return this.rewindJob(job, first, isConfirmed);
+  }
+
+  /** Puts the files back as they were before the last rewind, and closes the steps that it reopened. */
+  async undo(isConfirmed: boolean): Promise<string | Refusal> {
+    const { last } = this.stored.state;
+    if (!last) return refuse("There is no rewind to undo on this branch.");
+    const job = last.job && this.store.jobs[last.job];
+    const undone = job?.beforeRewind;
+    const told = await this.restore({ what: "the last rewind", owner: {}, spans: [last], isConfirmed }, last.paths);
+    if (isRefusal(told) || !job || !undone) return told;
+    this.store.handle(job).record({ kind: "rewind undone" });
+    for (const { id, closure } of undone.steps.filter((step) => !isOpen(step))) {
+      if (closure) this.todos.closeIfOpen(id, closure.as, "plan");
+    }
+    return told;
+  }
+
+  private async rewindJob(state: JobState, place: number, isConfirmed: boolean): Promise<string | Refusal> {
+    const steps = state.steps.slice(place);
+    const problem = [...steps, state].map(({ work }) => work.checkpointProblem).find(Boolean);
+    if (problem) return refuse(`That cannot be rewound, because a checkpoint is missing. ${problem}`);
+    const what = beforeStep(state, place);
+    const reopened = steps.filter((step) => !isOpen(step)).length;
+    const told = await this.restore({ what, owner: state, spans: spansOf(state, place), reopened, isConfirmed });
+    if (isRefusal(told)) return told;
+    const job = this.store.handle(state);
+    // The job hears first: a step that is open while its todo is closed ends again, and the reverse would not mend.
+    job.record({ kind: "rewound", step: steps[0]?.id ?? "" });
+    if (tracksTodos(state)) for (const { id, title } of steps) this.todos.reopen(id, title, state.id);
+    await this.files.mark(job, "foreign");
+    const { last } = this.stored.state;
+    this.stored.record({ ...this.stored.state, followUp: undefined, last: last && { ...last, job: state.kind } });
+    return `${told} /cadence go goes on from there.`;
+  }
+
+  /** The conversation has gone back to an earlier step, and the files have not. */
+  private async offerAfterMove(left: Jobs): Promise<void> {
+    const job = left.latest && left[left.latest];
+    // After the other features have let go of the old branch.
+    await Promise.resolve();
+    const here = job && this.store.jobs[job.kind];
+    const place = here?.id === job?.id ? (here?.cursor ?? 0) : 0;
+    const spans = job && (here?.id !== job.id || place < job.cursor) ? spansOf(job, place) : [];
+    if (!job || (await this.files.changes(job, spans).catch(() => [])).length === 0) return;
+    const told = await this.restore({ what: `the files too, ${beforeStep(job, place)}`, owner: job, spans });
+    if (!isRefusal(told) && here) await this.files.mark(this.store.handle(here), "foreign");
+    tell(this.ui, told);
+  }
+
+  private async restore(request: Restoration, only?: readonly string[]): Promise<string | Refusal> {
+    if (this.turns.isBusy() || this.store.all.some(({ stop }) => !stop)) return stillWorking;
+    try {
+      const plan = await this.plan(request, only);
+      const refusal = await this.confirm(request, plan);
+      if (refusal) return refusal;
+      if (this.turns.isBusy()) return stillWorking;
+      return await this.putBack(request.what, plan);
+    } catch (error) {
+      return refuse(`The rewind failed. ${messageOf(error)}`);
+    }
+  }
+
+  private async plan({ owner, spans: all }: Restoration, only?: readonly string[]): Promise<RewindPlan> {
+    const spans = joinSpans(all);
+    const { id: now } = await this.checkpoints.take();
+    const pathsIn = async (span: Span): Promise<string[]> =>
+      (await this.files.changes(owner, [span])).map(({ path }) => path);
+    const stretches = spans.map(async ({ from, to }, index) => ({
+      from,
+      own: only ?? (await pathsIn({ from, to })),
+      foreign: await pathsIn({ from: to, to: spans[index + 1]?.from ?? now }),
+    }));
+    return planRewind(await Promise.all(stretches));
+  }
+
+  private async confirm(
+    { what, reopened = 0, isConfirmed }: Restoration,
+    plan: RewindPlan,
+  ): Promise<Refusal | undefined> {
+    if (plan.sources.size === 0 && reopened === 0) return refuse("There is nothing to rewind: no file was changed.");
+    if (isConfirmed) return undefined;
+    const text = describeRewind(plan, reopened);
+    if (!this.ui.dialogs) return refuse(`${text}\n\nNothing was changed. To rewind ${what}, add --yes to the command.`);
+    const agrees = await this.ui.dialogs.confirm(`Rewind ${what}?`, { format: "text", text }, { isRisky: true });
+    return agrees ? undefined : refuse("Nothing was rewound: the files are as they were.");
+  }
+
+  private async putBack(what: string, { sources }: RewindPlan): Promise<string> {
+    const paths = [...sources.keys()];
+    // Taken anew, since the user may have edited a file while the question was open.
+    const { id: from } = await this.checkpoints.take();
+    try {
+      for (const source of new Set(sources.values())) {
+        await this.checkpoints.restore(
+          source,
+          paths.filter((path) => sources.get(path) === source),
+        );
+      }
+    } finally {
+      const { id: to } = await this.checkpoints.take();
+      const news = rewindNews(`rewound ${what}`, paths);
+      const { count, followUp } = this.stored.state;
+      if (from !== to || paths.length === 0)
+        this.stored.record({ count: count + 1, news, followUp, last: { from, to, paths } });
+    }
+    return `Rewound ${what}: ${counted(paths.length, "file")} put back. Commits stay. /cadence rewind undo takes this back.`;
+  }
+}
+
+function beforeStep({ steps, kind, title }: JobState, place: number): string {
+  const step = steps[place];
+  return step && kind !== "task" ? `to before step ${place + 1} (${excerpt(step.title, 60)})` : `to before "${title}"`;
+}

@@ -1,0 +1,133 @@
+import type { FileChange } from "../checkpoints/changes.ts";
+import { describeSpent } from "../limits/ledger.ts";
+import { lines } from "../text/joined.ts";
+import type { Markers } from "../text/markers.ts";
+import { excerpt, oneLine, withoutFullStop } from "../text/plain-text.ts";
+import { formatDuration } from "../text/time.ts";
+import { formatCost } from "../turns/usage.ts";
+import { markerOf, progressOf } from "./checklist.ts";
+import { tracksTodos } from "./definition.ts";
+import { resultOf, stillRunning } from "./result.ts";
+import { currentStep, type JobState, type Proof, type StepState, spansOf, stepOf, type Work } from "./state.ts";
+import { isSuccess, type JobStatus } from "./status.ts";
+
+const filesShown = 8;
+const outputLinesShown = 15;
+
+/** One sentence on where the job stands. */
+export function headlineOf(job: JobState, markers: Markers): string {
+  const { status, reason: written } = job.stop ?? stillRunning;
+  const reason = withoutFullStop(written);
+  if (tracksTodos(job)) return todoHeadline(job, status, reason);
+  const [, ofTurn] = /^the turn (.*)/s.exec(reason) ?? [];
+  const state = status === "needs-review" ? "needs your review" : (ofTurn ?? `${status}: ${reason}`);
+  const step = currentStep(job);
+  if (job.kind === "chain") {
+    const place = step ? `at step ${job.cursor + 1}/${job.steps.length}, ${step.title}` : "after its last step";
+    return isSuccess(status) ? `Chain completed: ${progressOf(job)} steps.` : `Chain stopped ${place}, ${state}.`;
+  }
+  const [only] = job.steps;
+  const ending = only?.status === "skipped" ? "was skipped" : `completed in ${formatDuration(job.spent.milliseconds)}`;
+  return `${only ? markerOf(job, only, markers) : ""} ${job.title} ${isSuccess(status) ? ending : state}`;
+}
+
+function todoHeadline(job: JobState, status: JobStatus, reason: string): string {
+  const at = job.steps.length > 0 ? ` at ${progressOf(job)}` : "";
+  const states: Record<JobStatus, string> = {
+    done: "is done",
+    unverified: `is finished, but unverified: ${reason}`,
+    "needs-review": "needs your review",
+    blocked: `is blocked${at}: ${reason}`,
+    paused: `is paused${at}: ${reason}`,
+    failed: `failed: ${reason}`,
+  };
+  return `${job.kind === "build" ? "The build" : "The work on the chosen items"} ${states[status]}.`;
+}
+
+/** What the job did. A check's output may hold secrets, so it is only for the screen. */
+export function receiptOf(job: JobState, markers: Markers, audience: "screen" | "report"): string {
+  const { status, reason, doubts, notes } = resultOf(job);
+  const isWaiting = status === "paused" || status === "blocked";
+  const showsUnverified = status === "unverified" && !tracksTodos(job) && spansOf(job).length > 0;
+  // A question or a reason to be blocked must stay in sight.
+  const details = isWaiting && audience === "screen" ? [] : detailsOf(job, markers, audience);
+  return lines(
+    headlineOf(job, markers),
+    ...details,
+    showsUnverified && `Unverified: ${reason}.`,
+    ...doubts.map((doubt) => `! ${oneLine(doubt)}`),
+    ...notes,
+    `Spent: ${describeSpent(job.spent)}.`,
+    nextStepOf(job),
+  );
+}
+
+function detailsOf(job: JobState, markers: Markers, audience: "screen" | "report"): string[] {
+  const { steps, work, check, proof } = job;
+  const showsOutput = job.stop?.status === "failed" && audience === "screen";
+  const output = (showsOutput && (stepOf(job, job.failing) ?? job).proof.attempts.at(-1)?.output.trimEnd()) || "";
+  return [
+    ...steps.flatMap((step, index) => [
+      ...(job.kind === "task" ? [] : [stepLine(job, step, index, markers)]),
+      ...indented([...workLines(step.work), ...checkLines(step.check?.command, step.proof)]),
+    ]),
+    ...(work.files.length > 0 ? [currentStep(job) ? "So far in this step:" : "After the last step:"] : []),
+    ...indented(workLines(work)),
+    ...checkLines(check?.command, proof),
+    ...(output === "" ? [] : output.split("\n").slice(0, outputLinesShown)).map((line) => `  | ${line}`),
+  ];
+}
+
+function stepLine(job: JobState, step: StepState, index: number, markers: Markers): string {
+  const { title, status, closure, work } = step;
+  const number = /^\W*(?:\p{L}+ )?\d/u.test(title) ? "" : `${index + 1}. `;
+  const remarks = {
+    pending: "",
+    started: "",
+    cancelled: "cancelled by the agent",
+    skipped: "skipped",
+    completed: { user: "done by you", plan: "done earlier", model: "" }[closure?.by ?? "model"],
+  };
+  const { milliseconds, cost } = work.spent;
+  const remark = remarks[status] || (status === "completed" && `${formatDuration(milliseconds)}, ${formatCost(cost)}`);
+  return `${markerOf(job, step, markers)} ${number}${excerpt(title, 100)}${remark ? ` (${remark})` : ""}`;
+}
+
+function workLines({ files, commit }: Work): string[] {
+  const rest = files.length > filesShown ? [`and ${files.length - filesShown} more files`] : [];
+  const committed = commit?.hash ? [`Committed as ${commit.hash.slice(0, 8)}`] : [];
+  return [...files.slice(0, filesShown).map(describeChange), ...rest, ...committed];
+}
+
+export function describeChange({ path, status, added, removed }: FileChange): string {
+  return `${oneLine(path)} +${added} -${removed}${{ added: " (new)", deleted: " (deleted)", modified: "" }[status]}`;
+}
+
+function checkLines(command: string | undefined, { attempts }: Proof): string[] {
+  if (command === undefined || attempts.length === 0) return [];
+  const last = attempts.at(-1);
+  const log = last?.status === "failed" && last.logPath ? [`Its output is in ${last.logPath}`] : [];
+  return [`Check: ${command}`, ...indented([...attempts.slice(-5).map(({ summary }) => summary), ...log])];
+}
+
+function indented(texts: readonly string[]): string[] {
+  return texts.map((text) => `  ${text}`);
+}
+
+export function nextStepOf(job: JobState): string | undefined {
+  const status = job.stop?.status;
+  const diff = spansOf(job).length > 0 ? "/cadence diff shows the changes" : undefined;
+  if (isSuccess(status)) return diff && `${diff}, and /cadence rewind takes them back.`;
+  if (status === "needs-review") {
+    return `${diff ? `${diff}. ` : ""}/cadence accept accepts the result, and /cadence rewind reopens the steps.`;
+  }
+  const go = { build: "/cadence go (or /planit:build)", chain: "/cadence go (or /do-always resume)" }[
+    job.kind as string
+  ];
+  const ways = `${go ?? "/cadence go"} goes on${currentStep(job) && job.kind !== "task" ? ", and /cadence skip passes over the step" : ""}.`;
+  if (job.stop?.awaits === "answer") return `Answer the agent, and the work goes on by itself. Or ${ways}`;
+  const staysReadOnly = job.stop?.awaits === "retry" && currentStep(job)?.terms?.readOnly;
+  return staysReadOnly
+    ? `${ways} Your next message continues it, read-only, unless you end it with /cadence stop.`
+    : ways;
+}
