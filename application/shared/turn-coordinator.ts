@@ -145,8 +145,12 @@ export class TurnCoordinator {
     return { kind: "withdrawn" };
   }
 
-  private send(claim: Claim, prompt: string, { terms = {}, caption, watcher }: RunOptions): Promise<TurnResult> {
-    const run = this.begin({ by: claim.owner, terms, watcher });
+  private send(
+    claim: Claim,
+    prompt: string,
+    { terms = {}, caption, watcher, asUser }: RunOptions,
+  ): Promise<TurnResult> {
+    const run = this.begin({ ...(asUser ? { by: "typed", prompt } : { by: claim.owner }), terms, watcher });
     claim.lastRun = run;
     this.agent.send(prompt, caption);
     return this.resultOf(run);

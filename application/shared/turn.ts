@@ -18,6 +18,8 @@ export interface Watcher {
 
 export interface RunOptions {
   readonly watcher?: Watcher;
+  /** The prompt holds the user's own words, such as answers from a dialog, so the run counts as typed. */
+  readonly asUser?: boolean;
   readonly terms?: Terms;
   /** One line to show in place of the prompt, where the host can, for a prompt that is ours and not the user's. */
   readonly caption?: string;

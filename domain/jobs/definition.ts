@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { checkSchema } from "../checks/check.ts";
 import { selectionSchema } from "../models/choice.ts";
 import { guardSchema } from "../tasks/schema.ts";
+import { lines } from "../text/joined.ts";
 
 /** A branch holds one job of each kind, so that a task can run while a chain and a build wait. */
 export const jobKinds = ["task", "chain", "items", "build"] as const;
@@ -51,6 +52,8 @@ export const definitionSchema = v.object({
   model: v.optional(selectionSchema),
   /** The first prompt of a job whose steps are todos, if not the usual one. */
   opening: v.optional(v.string()),
+  /** What the user added to their approval. */
+  note: v.optional(v.string()),
   /** The task is to end with a proposal, so a question in its reply holds nothing up. */
   proposes: v.optional(v.boolean()),
   /** The plan's steps are unclear, so the model makes the todos. */
@@ -79,6 +82,6 @@ export function mayWrite(job: JobDefinition): boolean {
 }
 
 /** What the user has agreed to, in words. */
-export function approvedText({ plan, opening, steps }: JobDefinition): string {
-  return plan?.text ?? opening ?? steps.map(({ prompt, title }) => prompt ?? title).join("\n");
+export function approvedText({ plan, opening, steps, note }: JobDefinition): string {
+  return lines(plan?.text ?? opening ?? steps.map(({ prompt, title }) => prompt ?? title).join("\n"), note);
 }

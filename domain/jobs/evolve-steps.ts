@@ -133,6 +133,7 @@ export function revise(job: JobState, definition: JobDefinition): JobState {
     ...unproven(job),
     ...{ title: definition.title, check, checkSource, maxRounds, isManual, model, opening, plan, args, options },
     leavesStepsToModel,
+    note: definition.note ?? job.note,
     awaitsTodos: leavesStepsToModel === true && (job.awaitsTodos || (isNewPlan && job.plan?.text !== undefined)),
     hasMadeTodos: false,
     closing: job.closing.filter((id) => kept.has(id)),

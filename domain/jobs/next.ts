@@ -41,10 +41,10 @@ export function next(job: JobState, facts: Facts): Action {
   if (job.stop) return stop(job.stop);
   const broken = afterBrokenTurn(job, facts);
   if (broken) return broken;
-  if (facts.obstacle) return stop(paused(facts.obstacle));
-  if (!job.isPrepared) return { kind: "prepare" };
   const halt = haltOf(job);
   if (halt) return stop(halt);
+  if (facts.obstacle) return stop(paused(facts.obstacle));
+  if (!job.isPrepared) return { kind: "prepare" };
   const action = nextAtBoundary(job) ?? forOpenWork(job, facts) ?? forEnding(job);
   const isRequest = action.kind === "send" || action.kind === "review";
   const objection = isRequest && objectionToRequest(job, action, facts.limits);
@@ -73,7 +73,9 @@ function haltOf(job: JobState): Stop | undefined {
     return { ...paused(`the git branch was changed from "${job.branch}" to "${job.branchMovedTo}"`), cause: "branch" };
   }
   const step = stepOf(job, job.failing);
-  return step?.check && !step.closure ? givenUp(step.proof, step.check.retries) : undefined;
+  if (step?.check && !step.closure) return givenUp(step.proof, step.check.retries);
+  // A failure of the last check is not final yet: it may be none of the job's doing, or start another round.
+  return givenUp(job.proof, Number.POSITIVE_INFINITY);
 }
 
 /** Why a run of the job must end before its next request. */

@@ -51,7 +51,16 @@ function todoPrompt(job: JobState, purpose: Purpose): { text: string; caption: s
     ? `Build the plan. First create a todo for each of its steps that is still to do, then work through them in order.${step ? " These exist already; cancel any that the plan no longer has:" : ""}`
     : (opening ?? `Go on with ${what}, from the first of these open steps:`);
   const list = briefList(listedSteps(job), isFirst ? undefined : 1000);
-  return { text: paragraphs(lines(heading, list), lastFailure(job), closing, isFirst && checksNote(job)), caption };
+  return {
+    text: paragraphs(
+      lines(heading, list),
+      lastFailure(job),
+      closing,
+      isFirst && checksNote(job),
+      isFirst && job.note && `The user adds: ${job.note}`,
+    ),
+    caption,
+  };
 }
 
 function* listedSteps({ steps, cursor }: JobState): Generator<{ id: string; text: string; note?: string }> {

@@ -1,4 +1,4 @@
 import { writeFileSync } from "node:fs";
-import { jsonSchemaText, schemaFile } from "./json-schema.ts";
+import { jsonSchemas } from "./json-schema.ts";
 
-writeFileSync(schemaFile, jsonSchemaText());
+for (const { file, text } of jsonSchemas) writeFileSync(file, text);

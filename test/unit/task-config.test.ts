@@ -3,7 +3,7 @@ import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { TaskConfig } from "../../application/catalog/task-config.ts";
 import { parseTaskFile } from "../../domain/tasks/task-file.ts";
-import { jsonSchemaText, schemaFile } from "../setup/json-schema.ts";
+import { jsonSchemas } from "../setup/json-schema.ts";
 import { headless, modified, projectFile, userFile } from "../support/headless.ts";
 
 const task = (name: string, fields = {}) => ({ name, prompt: `do ${name}`, ...fields });
@@ -205,7 +205,7 @@ describe("what ships", () => {
     expect(app.said("warning")).toBe("");
   });
 
-  test("the JSON Schema is up to date (npm run schema)", () => {
-    expect(readFileSync(schemaFile, "utf8")).toBe(jsonSchemaText());
+  test.each(jsonSchemas)("the JSON Schema of $name is up to date (npm run schema)", ({ file, text }) => {
+    expect(readFileSync(file, "utf8")).toBe(text);
   });
 });
