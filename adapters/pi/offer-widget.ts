@@ -1,4 +1,4 @@
-import { isKeyRepeat, matchesKey } from "@mariozechner/pi-tui";
+import { matchesKey } from "@mariozechner/pi-tui";
 import type { Line } from "../../domain/text/line.ts";
 import type { Cancel, Clock } from "../../ports/clock.ts";
 import type { Offer } from "../../ports/ui.ts";
@@ -36,7 +36,8 @@ export function showOffer(offer: Offer, editor: Editor, typing: Typing, widgets:
   };
   const stopListening = editor.onKey((key) => {
     const isEnter = matchesKey(key, "enter");
-    const isListening = isShown && typing.draft === "" && !(isEnter && isKeyRepeat(key));
+    const isListening = isShown && typing.draft === "" && !typing.isRepeatedEnter;
+    // An Enter that is neither for the offer nor sends a draft leaves the offer open.
     if (isEnter && !isListening && typing.draft === "") return false;
     const step = isListening ? Number(matchesKey(key, "down")) - Number(matchesKey(key, "up")) : 0;
     if (step === 0) {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { matchesKey } from "@mariozechner/pi-tui";
+import { isKeyRepeat, matchesKey } from "@mariozechner/pi-tui";
 import type { Host } from "./host.ts";
 import type { Opening } from "./views/key-guard.ts";
 import { isKeyPress, isNavigation, typedText } from "./views/keys.ts";
@@ -20,6 +20,8 @@ interface Stroke {
 export class Typing {
   /** While one of our views has the editor's place. */
   isInView = false;
+  /** Whether the latest key was an Enter that only repeats the one before. */
+  isRepeatedEnter = false;
   private last: Stroke | undefined;
   private enterAt = Number.NEGATIVE_INFINITY;
 
@@ -53,7 +55,9 @@ export class Typing {
 
   hear(key: string): void {
     const at = this.host.clock.now();
-    if (matchesKey(key, "enter")) this.enterAt = at;
+    const isEnter = matchesKey(key, "enter");
+    this.isRepeatedEnter = isEnter && (isKeyRepeat(key) || this.msUntilEnterIsNew > 0);
+    if (isEnter) this.enterAt = at;
     if (!this.isInView) this.last = { key, at, draftBefore: this.draft };
   }
 

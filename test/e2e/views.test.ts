@@ -23,8 +23,8 @@ const questions = [
   { text: "Name?", options: [{ label: "login" }] },
 ];
 
-async function open(host, env = {}) {
-  const world = await createWorld(host);
+async function open(host, env = {}, options = {}) {
+  const world = await createWorld(host, options);
   Object.assign(world.env, env);
   const { args, call } = viewExtension(world);
   return { world, call, terminal: await startTerminal(world, { columns: 80, rows: 24, args }) };
@@ -52,6 +52,17 @@ describe.each(hosts)("$name", (host) => {
     await terminal.press(keys.enter);
     await terminal.see(/choose gave 0[\s\S]*four/);
     expect(world.prompts()).toEqual(["one message", "but two", "three"]);
+  });
+
+  test("an Enter that is held down after a message runs no follow-up", async () => {
+    const script = ({ prompt }) => (prompt === "go" ? "Worked.\n\n```followups\n- [ask] Tidy up\n```" : "Tidied.");
+    const { world, terminal } = await open(host, {}, { script });
+    await terminal.press(..."go", ...Array(80).fill(keys.enter));
+    await sleep(300);
+    await terminal.see("► [ask] Tidy up");
+    expect(world.prompts()).toEqual(["go"]);
+    await terminal.press(keys.enter);
+    await terminal.see("Tidied.");
   });
 
   test("the plan review keeps comments while the user writes a message, from 20 columns", async () => {
