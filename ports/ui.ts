@@ -77,11 +77,11 @@ export interface Terminal {
   pickTasks(menu: Menu, preview: (task: Task) => Promise<string>): Promise<TaskPick | undefined>;
   pickCommits(pages: CommitPages, markers: Markers): Promise<readonly Commit[] | undefined>;
   pickItems(offered: Offered, markers: Markers): Promise<readonly ChosenItem[] | undefined>;
-  showChanges(title: string, files: readonly FileDiff[], markers?: Markers): Promise<void>;
+  showChanges?(title: string, files: readonly FileDiff[], markers?: Markers): Promise<void>;
   /** Shows the receipt of a job that needs review. Undefined if the user leaves it as it is. */
-  reviewResult(receipt: string, markers?: Markers): Promise<"diff" | "accept" | undefined>;
+  reviewResult?(receipt: string, markers?: Markers): Promise<"diff" | "accept" | undefined>;
   /** Esc is the choice to keep planning. Undefined only if the session ends, or the view fails. */
   reviewPlan(review: PlanReview, markers?: Markers): Promise<ReviewChoice | undefined>;
   /** Rings the bell and sends a desktop notification, for a user who is looking elsewhere. */
-  alert(text: string): void;
+  alert?(text: string): void;
 }

@@ -23,6 +23,8 @@ export interface Attachment {
 
 interface Run {
   readonly replies: Reply[];
+  /** How it was announced, unless it is one of ours. */
+  start?: AgentEvent;
   /** Set until Pi has started the run. */
   stopWaiting?: Cancel;
   /** Esc while Pi waits to retry ends the run on its last error, with no sign of the abort. */
@@ -143,7 +145,7 @@ export class PiAgent implements Agent {
     if (this.run && !this.run.stopWaiting) return undefined;
     if (!this.run) {
       this.expectStart();
-      this.events.emit({ kind: "started", by: isFromUser ? "user" : "other", prompt: text });
+      this.announce({ kind: "started", by: isFromUser ? "user" : "other", prompt: text });
     }
     await this.host.keys.catchUp();
     const refusal = await beforeRun();
@@ -153,7 +155,7 @@ export class PiAgent implements Agent {
 
   /** For listeners that have subscribed in the middle of a run. */
   announceRun(): void {
-    if (this.run) this.events.emit({ kind: "started", by: "other" });
+    if (this.run) this.events.emit(this.run.start ?? { kind: "started", by: "other" });
   }
 
   /** Pi is done with the run, whatever it might have gone on to do. */
@@ -176,6 +178,11 @@ export class PiAgent implements Agent {
     // First, so that whoever takes up a run that has only just ended is called off too.
     this.signals.settleNow();
     this.events.emit({ kind: "interrupted" });
+  }
+
+  private announce(start: AgentEvent): void {
+    if (this.run) this.run.start = start;
+    this.events.emit(start);
   }
 
   private join(run: Run, text: string, hasImages: boolean): "diverted" | undefined {

@@ -40,7 +40,7 @@ export class JobCommands {
     store.recorded.on(({ job, event }) => {
       if (event.kind !== "stopped" || job.stop?.cause === "abort" || job.ledger.spent.milliseconds < alertAfterMs)
         return;
-      ui.terminal?.alert(headlineOf(job, config.latest.markers));
+      ui.terminal?.alert?.(headlineOf(job, config.latest.markers));
     });
     jobs.updates.on((update) => {
       if (update.type === "result" && update.result.status === "needs-review") {
@@ -60,10 +60,16 @@ export class JobCommands {
     return job && resultOf(job);
   }
 
-  /** The job that was stopped last, and is not finished. A build counts only while its plan is being built. */
+  /**
+   * The job that was stopped last, and is not finished. A build counts only while its plan is being built, and a task
+   * that the conversation has moved past only if there is nothing else.
+   */
   get stopped(): JobState | undefined {
     const { all, unfinishedBuild } = this.store;
-    return all.find((job) => job.stop && !isFinished(job) && (job.kind !== "build" || job === unfinishedBuild));
+    const stopped = all.filter(
+      (job) => job.stop && !isFinished(job) && (job.kind !== "build" || job === unfinishedBuild),
+    );
+    return stopped.find(({ kind, stop }) => kind !== "task" || stop?.awaits) ?? stopped[0];
   }
 
   /** Undefined if the user dismisses a question on the way. */
@@ -123,7 +129,8 @@ export class JobCommands {
     const { title, files } = changes;
     if (files.length === 0) return tell(this.ui, `${excerpt(title, 100)}: no file was changed.`);
     const { terminal } = this.ui;
-    if (!terminal) return tell(this.ui, paragraphs(...files.map((file) => `${describeChange(file)}\n${file.patch}`)));
+    if (!terminal?.showChanges)
+      return tell(this.ui, paragraphs(...files.map((file) => `${describeChange(file)}\n${file.patch}`)));
     await terminal.showChanges(title, files, this.config.latest.markers);
     return "done";
   }
@@ -164,7 +171,7 @@ export class JobCommands {
       terminal && job?.stop?.status === "needs-review";
       job = this.store.jobs[kind]
     ) {
-      const choice = await terminal.reviewResult(receiptOf(job, markers, "screen"), markers);
+      const choice = await terminal.reviewResult?.(receiptOf(job, markers, "screen"), markers);
       if (choice === "accept" && this.store.jobs[kind]?.stop === job.stop) await this.accept();
       if (choice !== "diff") return;
       await this.showChanges();

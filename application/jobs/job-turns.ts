@@ -107,7 +107,7 @@ export class JobTurns {
     lastCalls: readonly EndedCall[],
   ): Omit<JobEvent<"turn ended">, "summary"> {
     const kind = "turn ended";
-    if (stop?.reason !== stopBefore?.reason || stop?.status !== stopBefore?.status) return { kind, outcome: "stopped" };
+    if (stop !== stopBefore) return { kind, outcome: "stopped" };
     if (result.kind === "aborted") return { kind, outcome: "aborted" };
     if ("reason" in result) return { kind, outcome: "failed", resetsAt: resetTimeOf(result.reason, this.clock.now()) };
     const { prose } = splitFollowUps(answersOf(result).at(-1) ?? "");

@@ -1,5 +1,5 @@
 import { excerpt, withoutFullStop } from "../text/plain-text.ts";
-import { checksOf } from "./definition.ts";
+import { checksOf, mayWrite } from "./definition.ts";
 import type { Stop } from "./events.ts";
 import type { JobState, Proof } from "./state.ts";
 
@@ -63,7 +63,7 @@ export function endingOf(job: JobState): Stop {
 function whyUnverified(job: JobState): string | undefined {
   if (job.check && !hasPassed(job.proof)) return "its check failed before the first step, and still does";
   if (!proofsOf(job).some(hasPassed)) return checksOf(job).length > 0 ? "no check ran" : "it has no check";
-  const isUninspected = job.steps.some(({ terms }) => !terms?.readOnly) && job.inspection?.hasChanges === undefined;
+  const isUninspected = mayWrite(job) && job.inspection?.hasChanges === undefined;
   return isUninspected
     ? "its check passed, but without checkpoints nothing shows that the tests are intact"
     : undefined;

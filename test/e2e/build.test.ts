@@ -42,7 +42,7 @@ describe.each(hosts)("$name, building", (host) => {
     );
     expect([code, stderr]).toEqual([
       0,
-      expect.stringMatching(/The build is done\.\nDone \(2\)[\s\S]*exit code 1.*\n {2}passed/),
+      expect.stringMatching(/The build is done\.\n✓ Step 1[\s\S]*✓ Step 2[\s\S]*exit code 1.*\n {2}passed/),
     ]);
     expect(world.prompts().find((prompt) => prompt.includes("not done"))).toContain("fixed.txt: No such file");
     expect([world.requests.length, brokenPrefixes(world.requests), world.requests.at(-1).briefing]).toEqual([
@@ -91,7 +91,7 @@ describe.each(hosts)("$name, building", (host) => {
 
       expect(await world.run("--continue", "-p", ...commands, "hello")).toMatchObject({
         code: 0,
-        stderr: expect.stringMatching(/The build is done\.\nDone \(2\)/),
+        stderr: expect.stringMatching(/The build is done\.\n✓ Step 1[\s\S]*✓ Step 2/),
       });
       expect([modelsUsed(world), savedSettings(world)]).toEqual([["strong", "cheap", "scripted-model"], settings]);
     },
@@ -147,7 +147,7 @@ describe.each(hosts)("$name, building", (host) => {
     await terminal.see(heading);
     await ended();
     await sleep(500);
-    expect(terminal.screen()).toContain("job stopped: its check was stopped");
+    expect(terminal.screen()).toContain("job paused: its check was stopped");
   });
 
   test("a chain that was killed resumes at its step, with its model, in the same report", async () => {
@@ -168,13 +168,15 @@ describe.each(hosts)("$name, building", (host) => {
     await rpc.kill();
     isFirstLife = false;
     expect(await world.run("--continue", "-p", "/do-always resume")).toMatchObject({ code: 0 });
-    expect(world.requests.map(({ prompt, body }) => [prompt[0], body.model, body.reasoning_effort])).toEqual([
+    expect(
+      world.requests.map(({ prompt, body }) => [/^[abc]\b/m.exec(prompt)[0], body.model, body.reasoning_effort]),
+    ).toEqual([
       ["a", "scripted-model", undefined],
       ...Array(2).fill(["b", "strong", "high"]),
       ["c", "scripted-model", undefined],
     ]);
     expect([world.prompts()[2], world.reports(), savedSettings(world)]).toEqual([
-      "b x\n y",
+      expect.stringMatching(/^The task below was interrupted.*\n\nb x\n y$/),
       [expect.stringMatching(/## 1\. a[\s\S]*Resumed[\s\S]*## 3\. c/)],
       settings,
     ]);
@@ -219,7 +221,7 @@ describe.each(hosts)("$name, building", (host) => {
     const world = await createWorld(host, { script: planStory });
     expect(await world.run("-p", ...planned, "/planit:build fresh")).toMatchObject({
       code: 0,
-      stderr: expect.stringContaining("The build is done"),
+      stderr: expect.stringContaining("The build is finished, but unverified"),
     });
     writeFiles(world.agentDir, {
       "extensions/veto.ts": 'export default (pi) => pi.on("session_before_switch", () => ({ cancel: true }));',

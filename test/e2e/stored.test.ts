@@ -28,7 +28,7 @@ describe.each(readdirSync(fixtures).filter((name) => name.startsWith("release-")
       "1 automatic turn",
       "Tell the team",
       "3. Drop the flag",
-      "The build is done.\nDone (2)",
+      "The build is done.\n✓ Step 1: Write one.txt (done earlier)\n✓ Step 2: Write two.txt",
       "Check: cat two.txt\n  passed",
       "# First draft",
     ];

@@ -43,6 +43,13 @@ describe("a block", () => {
     expect([app.agent.prompts, app.agent.briefings[0]]).toEqual([["test"], expect.stringContaining('"block"')]);
   });
 
+  test("holds when the answer is met with the same block", async () => {
+    const app = acting([(hands) => hands.todo({ action: "block", text: "No database." })], { user });
+    await app.tasks.runChain("test, release");
+    await app.say("Try again");
+    expect([app.agent.prompts, app.jobs.result().status]).toEqual([["test", "Try again"], "blocked"]);
+  });
+
   test.each([
     [{ action: "block" }, 'needs "text"'],
     [{ action: "block", text: "x" }, "No task, chain or build is running"],
@@ -208,6 +215,14 @@ describe("going on", () => {
       status: "done",
       steps: [{ status: "skipped" }, { status: "completed" }],
     });
+  });
+
+  test("/cadence go prefers a paused chain to a task that the conversation has moved past", async () => {
+    const app = acting([error, { kind: "aborted", reply: "" }, "Done."], { user });
+    await app.tasks.runChain("test");
+    await app.tasks.run("release");
+    await app.say("Something else");
+    expect((await app.jobs.go()).kind).toBe("chain");
   });
 
   test.each(["go", "skip", "accept", "diff", "rewind"])("/cadence %s says when there is no job", async (word) => {
