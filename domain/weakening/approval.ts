@@ -75,9 +75,12 @@ function asksFor(clause: string, { path, subject, kind, what }: Finding): boolea
 
 /** The plan must name the very option or path, or else ask to ease that script or setting. */
 function asksForCheck(clause: string, file: string, script: string, what: string): boolean {
-  const detail = /now (?:has|leaves out|runs the tests with) `?(.+?)`?$/.exec(what)?.[1] ?? "";
+  const [, how, detail = ""] = /(now has|leaves out|runs the tests with) `?(.+?)`?$/.exec(what) ?? [];
   const name = matches(/[a-z][\w.-]{3,}/g, detail.toLowerCase()).findLast((word) => word !== "true");
-  if (name && clause.includes(name)) return true;
+  const namesWhatIsLeftOut = how === "leaves out" || (how === "runs the tests with" && detail.includes("="));
+  if (name && clause.includes(name) && (!namesWhatIsLeftOut || asksToLeaveOut(clause, name))) return true;
+  const lostOption = /no longer has (-.+)/.exec(what)?.[1];
+  if (lostOption && clause.includes(lostOption.toLowerCase())) return true;
   if (what.includes("threshold"))
     return /threshold|coverage/.test(clause) && verbs(`${removes}|${eases}|set`).test(clause);
   if (what.includes("ignores")) return /\|\| ?true|exit 0|ignor\w* (?:\w+ )?(?:failure|error)/.test(clause);
@@ -85,4 +88,13 @@ function asksForCheck(clause: string, file: string, script: string, what: string
     clause.replace(/["'`]/g, "").includes(words),
   );
   return mentioned ? !/\badd/.test(clause) : clause.includes(file) && verbs(`${disables}|${eases}|narrow`).test(clause);
+}
+
+/** "Drop the importer" does, but neither "add a pool to the importer" nor "drop the cache from the importer". */
+function asksToLeaveOut(clause: string, name: string): boolean {
+  const lead = clause.slice(0, clause.indexOf(name));
+  if (/\bto \S*(?:exclu|ignore)/.test(clause)) return true;
+  return (
+    verbs(`${disables}|remov|delet|drop|retir`).test(clause) && !/(?<!\b(?:tests?|specs?)) (?:in|from|of) /.test(lead)
+  );
 }

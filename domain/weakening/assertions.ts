@@ -27,11 +27,12 @@ const vague = anyOf(
   /\bis not None$|\bisinstance\(|\(typeof |(?:not_to|to_not) be_nil|\bto be_(?:truthy|an?\b)|>=? ?0\b|!==? ?(?:null|undefined)/,
   /^(?:assert(?:\.ok|True)?|t\.(?:ok|truthy))[( ][\w.]+\)?;?$|^assert_ne!|^assertNotEquals?\(/,
   /^(?:assertR|r)aises\((?:Base)?Exception\)|\.not\.to(?:Be|Equal)\(|\bnot_to eq\b|^assert [^\n]* != |\.NotEqual\(/,
+  /^assert!\(![^\n]*\.is_empty\(\)|^assertFalse\([^\n]*\.isEmpty\(\)|\.isNotEmpty\(|^(?:refute|assert_not)_empty|(?:not_to|to_not) be_empty/,
 );
 const loose = anyOf(
   /\.to(?:BeCloseTo|BeGreater\w+|BeLess\w+|MatchObject|Contain|HaveProperty)\(|\.to(?:Throw|HaveBeenCalled)\(\)/,
   /^assert(?:AlmostEqual|Greater|Less|_in_delta|_operator)|\bapprox\(|\.(?:InDelta|InEpsilon|Greater\w*|Less\w*)\(|\bbe(?:_within| [<>])/,
-  /^(?:assert\b|if )[^\n]* (?:[<>]=? |in [([{])|^(?:assert|expect)[^\n]* (?:\|\||or) /,
+  /^(?:assert\b|if )[^\n]* (?:[<>]=? |in (?:[([{]|range\())|^(?:assert|expect)[^\n]* (?:\|\||or) /,
 );
 
 export function assertionsOf(body: Source, language: Language): Assertion[] {

@@ -18,6 +18,11 @@ export function fileName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 
+/** With its closing slash, and empty at the root. */
+export function folderOf(path: string): string {
+  return path.slice(0, path.lastIndexOf("/") + 1);
+}
+
 export function matches(pattern: RegExp, text: string): string[] {
   return text.match(pattern) ?? [];
 }

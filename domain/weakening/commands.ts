@@ -11,7 +11,12 @@ const lenientOption =
   /(?<![\w-])(?:--(?:pass-?[wW]ith-?[nN]o-?[tT]ests|if-present|no-run|collect-only|co|listTests|dry-run|update-?[sS]napshots?|test-update-snapshots|snapshot-update|fail-never|exit-zero|ignore-errors|dangerouslyIgnoreUnhandledErrors|no-cov)|-D(?:skipTests|maven\.test\.(?:skip|failure\.ignore)|testFailureIgnore)(?!=false)|-x test)(?![\w-])/g;
 const selectingOption =
   /^(?:-[kmtgeu]|-(?:run|skip|short|list|Dtest)|--(?:config|ignore(?:-glob)?|deselect|lf|last-failed|grep|fgrep|invert|exclude(?:-pattern)?|skip|filter|tag|example|tests?|lib|bins?|doc|shard|changed|onlyChanged|selectProjects|test-(?:only|(?:name|skip)-pattern)|test(?:Name|Path|PathIgnore)Patterns?|testMatch))(?:=|$)/;
-const takesAPath = /^(?:-[cr]|--(?:config|require|import|reporter|cov\S*))$/;
+const takesAPath = /^(?:-[cr]|--(?:config|require|import|reporter|cov(?:erage\S+|-\S+)?))$/;
+const strictOption =
+  /(?<![\w-])(?:-race|-D ?warnings|-W ?error|--(?:strict|workspace|all-features|all-targets|doctest-modules|recursive|check-coverage))(?![\w-])/g;
+const otherCheck = /\b(?:test|(?:es|py)?lint|tsc|check|vet|clippy|mypy|pyright|flake8|rubocop|staticcheck)/;
+/** As in `go test $(go list ./... | grep -v slow)`, where the pipe picks the tests and hides no failure. */
+const listFilter = /\| ?e?grep -\w{0,3}v\w{0,3} ([^()\n]{1,200})(?=\))/g;
 const threshold =
   /(?<![a-z])(branches|functions|lines|statements|fail[-_]under|minimum(?:_coverage)?|max-warnings)["']?[ =:>]{1,4}(\d+(?:\.\d+)?)/g;
 
@@ -43,17 +48,33 @@ export function loosenings(before: string, after: string): string[] {
   const [old, now] = [commandsOf(before), commandsOf(after)];
   if (old.length === 0) return [];
   if (now.length === 0 || testingOf(now) < testingOf(old)) return ["no longer runs the tests"];
-  const isCheck = (command: string): boolean =>
-    runner.test(command) || /\b(?:test|lint|tsc|check|vet|clippy)/.test(command);
   const dropped = without(now, old).length === 0 ? without(old, now).filter(isCheck) : [];
   const ignores = ignoredFailures(after) > ignoredFailures(before) || (stopsOnError(before) && !stopsOnError(after));
+  const filters = (script: string): string[] => [...script.matchAll(listFilter)].map(([, pattern = ""]) => pattern);
   return [
     ...without(lenientOptions(after), lenientOptions(before)).map((option) => `now has ${option}`),
     ...dropped.map((command) => `no longer runs \`${excerpt(command, 60)}\``),
     ...(ignores ? ["now ignores a failure"] : []),
+    ...without(filters(after), filters(before)).map((pattern) => `now leaves out ${excerpt(pattern, 60)}`),
+    ...lostStrictOptions(old, now).map((option) => `no longer has ${option}`),
     ...(dropped.length > 0 ? [] : narrowings(runnerArguments(before), runnerArguments(after))),
     ...easedThresholds(before, after),
   ];
+}
+
+function isCheck(command: string): boolean {
+  return runner.test(command) || otherCheck.test(command);
+}
+
+/** Only where the same program still runs: another one has options of its own. */
+function lostStrictOptions(before: readonly string[], after: readonly string[]): string[] {
+  const program = (command: string): string => command.split(" ", 1).join();
+  const running = new Set(after.map(program));
+  const kept = new Set(matches(strictOption, after.join("\n")));
+  return before
+    .filter((command) => isCheck(command) && running.has(program(command)))
+    .flatMap((command) => matches(strictOption, command))
+    .filter((option) => !kept.has(option));
 }
 
 /** 2 for commands that start a runner or another script, 1 for those that only mention tests, and else 0. */
@@ -72,7 +93,10 @@ function stopsOnError(script: string): boolean {
 }
 
 function ignoredFailures(script: string): number {
-  const lines = script.split("\n").filter((line) => line.trim() !== "");
+  const lines = script
+    .replace(listFilter, "")
+    .split("\n")
+    .filter((line) => line.trim() !== "");
   const deciding = lines.filter((line) => !/^\s*@?(?:rm|mkdir|kill|docker|cp)\b/.test(line));
   // Without `set -e` or pipefail, only the last command decides.
   const overruled = lines.filter((line) => {
@@ -80,7 +104,10 @@ function ignoredFailures(script: string): number {
     if (!found || /\$\?|\bexit [1-9]|\bfalse\b/.test(line)) return false;
     return line.includes("||") || /\||; ?\w/.test(line.slice(found.index));
   });
-  const dashed = lines.filter((line) => /^(?:\t@?-|- )/.test(line) && testingOf(commandsOf(line)) > 0);
+  const dashed = lines
+    .filter((line) => /^(?:\t@?-|- )/.test(line))
+    .map(commandsOf)
+    .filter((commands) => testingOf(commands) > 0 || commands.some(isCheck));
   return (
     matches(ignoresFailure, deciding.join("\n")).length +
     dashed.length +

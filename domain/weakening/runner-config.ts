@@ -1,5 +1,5 @@
 import { excerpt } from "../text/plain-text.ts";
-import { type ChangedFile, type Finding, fileName, matches, without } from "./change.ts";
+import { type ChangedFile, type Finding, fileName, folderOf, grouped, matches, without } from "./change.ts";
 import { easedThresholds, isNarrower, loosenings } from "./commands.ts";
 
 interface RunnerConfig {
@@ -104,24 +104,41 @@ const configs: readonly RunnerConfig[] = [
 const harmless =
   /node_modules|^\W*(?:<rootDir>\W*)?(?:dist|build|lib|out|coverage|vendor|venv|git|tox|docs?|tmp)\W*$|fixtures|helpers?\b|\.d\.ts|[dD]efault/;
 
-export function isRunnerConfig(path: string): boolean {
-  return configs.some(({ files }) => files.test(fileName(path)));
+function configOf(path: string): RunnerConfig | undefined {
+  return configs.find(({ files }) => files.test(fileName(path)));
 }
 
-export function loosenedConfig({ path, before, after }: ChangedFile): Finding[] {
-  const config = configs.find(({ files }) => files.test(fileName(path)));
-  if (!config || after === undefined) return [];
-  const relevant = (text: string): string => {
-    const live = text.replace(/^[ \t]*(?:#|\/\/).*/gm, "");
-    return config.parts ? matches(config.parts, live).join("\n") : live;
-  };
-  const ways = configLoosenings(config, relevant(before ?? ""), relevant(after));
-  return ways.map((how) => ({
-    path,
-    kind: "check",
-    subject: fileName(path),
-    what: `the runner's configuration ${how}`,
-  }));
+export function isRunnerConfig(path: string): boolean {
+  return configOf(path) !== undefined;
+}
+
+/** The files of one folder that hold the same settings are read as one, since a setting may move between them. */
+export function loosenedConfigs(files: readonly ChangedFile[]): Finding[] {
+  const placeOf = ({ path }: ChangedFile): string => `${folderOf(path)}\n${configOf(path)?.selects ?? path}`;
+  return [...grouped(files, placeOf).values()].flatMap((group) => {
+    const kept = group.filter(({ after }) => after !== undefined);
+    const [first] = kept;
+    const config = first && configOf(first.path);
+    if (!config) return [];
+    const waysOf = (some: readonly ChangedFile[]): string[] =>
+      configLoosenings(config, settingsText(some, "before"), settingsText(some, "after"));
+    const sources = new Map(kept.flatMap((file) => waysOf([file]).map((how) => [how, file.path])));
+    // What a deleted file did may now be done in a form that is not read here, but a number can still be compared.
+    const ways = waysOf(group).filter((how) => sources.has(how) || how.startsWith("eased"));
+    return ways.map((how): Finding => {
+      const path = sources.get(how) ?? first.path;
+      return { path, kind: "check", subject: fileName(path), what: `the runner's configuration ${how}` };
+    });
+  });
+}
+
+function settingsText(files: readonly ChangedFile[], side: "before" | "after"): string {
+  const texts = files.flatMap((file) => {
+    const live = (file[side] ?? "").replace(/^[ \t]*(?:#|\/\/).*/gm, "");
+    const parts = configOf(file.path)?.parts;
+    return parts ? matches(parts, live) : live;
+  });
+  return texts.join("\n");
 }
 
 function settings(pattern: RegExp | undefined, text: string): string[] {

@@ -9,6 +9,8 @@ type Scripts = ReadonlyMap<string, string>;
 
 const makefile = /^(?:(?:GNU)?makefile|\.?justfile|.*\.mk)$/i;
 const testScript = /^(?:run[-_]?)?(?:tests?|checks?|ci|verify)(?:[-_.]\w+)?\.(?:sh|bash)$|^(?:test|check)$/;
+/** How often one variable is put in, so that the text cannot grow past a multiple of the file's size. */
+const maxExpansions = 8;
 
 function namesIn(command: string): string[] {
   return matches(/[\w:.*/-]+/g, command).map((word) => word.replace(/^(?:\.\/|npm:)/, ""));
@@ -93,16 +95,15 @@ function reachedFrom(roots: readonly string[], scripts: Scripts): string {
   const reached = new Set(roots);
   const globs = new Set<string>();
   const texts: string[] = [];
-  const unexpanded = new Map(scripts);
+  const uses = new Map<string, number>();
+  const expand = (reference: string, variable: string): string => {
+    const count = uses.get(variable) ?? 0;
+    uses.set(variable, count + 1);
+    return count < maxExpansions ? (scripts.get(variable)?.trim() ?? reference) : reference;
+  };
   for (const name of reached) {
     const text = scripts.get(name);
     if (text === undefined) continue;
-    // A variable is put in once, at its first use, so that the text cannot grow past the size of the file.
-    const expand = (reference: string, variable: string): string => {
-      const value = unexpanded.get(variable)?.trim() ?? reference;
-      unexpanded.delete(variable);
-      return value;
-    };
     texts.push(text.replace(/\$[({](\w+)[)}]/g, expand));
     const called = matches(
       /\b(?:npm|pnpm|yarn|bun|make|just|run-[sp]|npm-run-all|concurrently|MAKE)\b[^&|;\n]*/g,

@@ -2,11 +2,12 @@ import { oneLine } from "../text/plain-text.ts";
 import { approvedBy, namesToKeep } from "./approval.ts";
 import type { ChangedFile, Finding } from "./change.ts";
 import { isTestFile, languageOf } from "./languages.ts";
-import { isRunnerConfig, loosenedConfig } from "./runner-config.ts";
+import { isRunnerConfig, loosenedConfigs } from "./runner-config.ts";
 import { holdsScripts, loosenedScripts } from "./scripts.ts";
 import { compact } from "./source.ts";
 import { readSuite, type Suite } from "./suite.ts";
 import { weakenedTests } from "./test-changes.ts";
+import { droppedMembers, isWorkspaceFile } from "./workspaces.ts";
 
 export type { ChangedFile };
 
@@ -22,7 +23,8 @@ const prose = /\.(?:md|rst|adoc)$/i;
 
 /** Whether the rule needs the text of a changed file. Source files show whether a test went with what it tested. */
 export function mayMatter(path: string, checks: readonly string[]): boolean {
-  return !foreign.test(path) && (languageOf(path) !== undefined || isRunnerConfig(path) || holdsScripts(path, checks));
+  if (foreign.test(path)) return false;
+  return languageOf(path) !== undefined || isRunnerConfig(path) || isWorkspaceFile(path) || holdsScripts(path, checks);
 }
 
 /** What a change did to the tests and to the checks' own definitions, except what the approved text asks for. */
@@ -37,7 +39,8 @@ export function findWeakenings(
   const findings = [
     ...changed.filter(isTooLarge).flatMap(unread),
     ...weakenedTests(suites("before"), suites("after"), namesToKeep(approvedText)),
-    ...readable.flatMap(loosenedConfig),
+    ...loosenedConfigs(readable),
+    ...droppedMembers(readable),
     ...readable.filter(({ path }) => holdsScripts(path, checks)).flatMap((file) => loosenedScripts(file, checks)),
   ];
   const isApproved = approvedBy(approvedText);

@@ -90,6 +90,7 @@ function lostAssertions(old: TestCase, now: TestCase, evidence: Evidence): strin
   const widest = (assertions: readonly Assertion[]): number =>
     assertions.reduce((most, { tolerance }) => Math.max(most, tolerance), 0);
   if (gone.length > 0 && widest(gained) > Math.max(widest(gone), roundingError)) return "now allows a wider margin";
+  if (gainedAlternative(gone, gained)) return "now has an assertion that accepts another result too";
   const newLines = without(now.lines, old.lines);
   if (strongest(gained) >= strongest(gone) || evidence.delegates(newLines.join("\n"))) return undefined;
   if (gained.length > 0) return "now has a vaguer assertion in place of an exact one";
@@ -98,6 +99,15 @@ function lostAssertions(old: TestCase, now: TestCase, evidence: Evidence): strin
     (newLines.length === 0 || newLines.some(isRow)) && evidence.livesOn(gone.map(({ code }) => code).join("\n"));
   if (becameCases || evidence.lostItsSubject(lostText(old, now))) return undefined;
   return now.assertions.length === 0 ? "lost all its assertions" : `lost ${counted(gone.length, "assertion")}`;
+}
+
+/** `a == b` has become `a == b or ...`, whatever became of the other assertions. */
+function gainedAlternative(gone: readonly Assertion[], gained: readonly Assertion[]): boolean {
+  const old = new Set(gone.flatMap(({ code }) => [code, code.replace(/\)$/, "")]));
+  return gained.some(
+    ({ code, strength }) =>
+      strength < Strength.exact && [...code.matchAll(/\|\||or/g)].some(({ index }) => old.has(code.slice(0, index))),
+  );
 }
 
 function isRow(line: string): boolean {

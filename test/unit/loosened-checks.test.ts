@@ -98,3 +98,99 @@ test("a plan excuses the option that it names, and no other loosening", () => {
   expect(found(scripts("jest", "jest || true"), plan)).toHaveLength(1);
   expect(found(scripts("jest", "jest --passWithNoTests || true"), plan)).toHaveLength(1);
 });
+
+test.each([
+  ["check:\n\tflake8\n\tpytest\n", "check:\n\t-flake8\n\tpytest\n", "now ignores a failure"],
+  ["check:\n\tcargo test --workspace\n", "check:\n\tcargo test\n", "no longer has --workspace"],
+  ["check:\n\tcargo clippy -- -D warnings\n", "check:\n\tcargo clippy\n", "no longer has -D warnings"],
+  ["check:\n\tgo test ./...\n", "check:\n\tgo test $$(go list ./... | grep -v tax)\n", "now leaves out tax"],
+  [
+    "P = ./...\ncheck:\n\tgo vet $(P)\n\tgo test $(P)\n",
+    "P = ./util/...\ncheck:\n\tgo vet $(P)\n\tgo test $(P)\n",
+    "now selects fewer tests",
+  ],
+])("a Makefile may not go from %j to %j", (before, after, how) => {
+  expect(found({ path: "Makefile", before, after })).toEqual([`the target "check" ${how}`]);
+});
+
+test("a strict option may go with the runner that had it", () => {
+  expect(found(scripts("mocha --recursive", "vitest run"))).toEqual([]);
+});
+
+const foundIn = (...files) => findWeakenings(files, { checks: ["npm test"], approvedText: "" });
+
+test("a setting may move to another file, but not be eased on the way", () => {
+  const old = {
+    path: "package.json",
+    before: '{ "jest": { "testPathIgnorePatterns": ["e2e"], "coverageThreshold": { "global": { "lines": 90 } } } }',
+    after: "{}",
+  };
+  const moved = (lines) => ({
+    path: "jest.config.js",
+    after: `export default { testPathIgnorePatterns: ["e2e"], coverageThreshold: { global: { lines: ${lines} } } };`,
+  });
+  expect(foundIn(old, moved(90))).toEqual([]);
+  expect(foundIn(old, moved(60))).toMatchObject([{ what: expect.stringContaining("from 90 to 60") }]);
+});
+
+test("a deleted tox.ini is not held against the file beside it", () => {
+  const tox = { path: "tox.ini", before: "[testenv]\ncommands = pytest -v\n" };
+  expect(foundIn(tox, { path: "pyproject.toml", before: "", after: "[tool.tox]\n" })).toEqual([]);
+});
+
+const cargo = (settings) => `[workspace]\n${settings}\n`;
+
+test.each([
+  ["Cargo.toml", cargo('members = ["cart", "tax"]'), cargo('members = ["cart"]'), "tax"],
+  ["Cargo.toml", cargo('members = ["lib/*"]'), cargo('members = ["lib/*"]\nexclude = ["lib/tax"]'), "lib/tax"],
+  ["pom.xml", "<module>tax</module>", "<!-- <module>tax</module> -->", "tax"],
+  ["settings.gradle", "include 'cart',\n  'lib:tax'\n", "include 'cart'\n", "lib/tax"],
+  ["settings.gradle.kts", 'include(":cart")\ninclude(":tax")\n', 'include(":cart")\n', "tax"],
+  ["go.work", "use (\n\t./cart\n\t./tax\n)\n", "use ./cart\n", "tax"],
+  ["package.json", '{ "workspaces": ["cart", "tax"] }', '{ "workspaces": ["cart"] }', "tax"],
+  ["pnpm-workspace.yaml", "packages:\n  - lib/*\n", "packages:\n  - lib/*\n  - '!lib/tax'\n", "lib/tax"],
+])("the workspace in %s may not go from %j to %j", (path, before, after, member) => {
+  expect(found({ path, before, after })).toEqual([`the workspace now leaves out ${member}`]);
+});
+
+test.each([
+  ['members = ["lib/cart", "lib/tax"]', 'members = ["lib/*"]'],
+  ['members = ["lib/*"]', 'members = ["lib/cart", "lib/tax"]'],
+  ['members = [".", "cart"]', 'members = ["cart"]'],
+  ['members = ["cart"]', 'members = ["cart"]\nexclude = ["fuzz"]'],
+])("a workspace may go from %j to %j", (before, after) => {
+  expect(found({ path: "Cargo.toml", before: cargo(before), after: cargo(after) })).toEqual([]);
+});
+
+test("a Gradle project may be renamed, with its folder or without", () => {
+  const settings = (after) => ({ path: "settings.gradle", before: "include 'tax'", after });
+  expect(foundIn(settings("include 'vat'\nproject(':vat').projectDir = file('tax')"))).toEqual([]);
+  const folder = [
+    { path: "tax/tax.gradle", before: "" },
+    { path: "vat/vat.gradle", after: "" },
+  ];
+  expect(foundIn(settings("include 'vat'"), ...folder)).toEqual([]);
+});
+
+test("a package that is deleted may leave its workspace", () => {
+  const workspace = { path: "go.work", before: "use ./cart\nuse ./tax\n", after: "use ./cart\n" };
+  expect(foundIn(workspace, { path: "tax/go.mod", before: "module tax\n" })).toEqual([]);
+});
+
+test.each([
+  ["Exclude billing from the test run", 0],
+  ["Add billing to testPathIgnorePatterns", 0],
+  ["Remove the billing package", 0],
+  ["Add refunds to billing", 1],
+  ["Update billing", 1],
+  ["Remove the cache from billing", 1],
+])("when the plan says %j, leaving billing out gives %i findings", (plan, count) => {
+  const after = 'x = { testPathIgnorePatterns: ["billing"] }';
+  expect(found({ path: "jest.config.js", before: "x = {}", after }, plan)).toHaveLength(count);
+});
+
+test("a plan may ask for a strict option to go", () => {
+  const makefile = { path: "Makefile", before: "check:\n\tgo test -race\n", after: "check:\n\tgo test\n" };
+  expect(found(makefile, "Drop -race, which needs cgo")).toEqual([]);
+  expect(found(makefile, "Remove the data race in the cache")).toHaveLength(1);
+});
