@@ -28,7 +28,10 @@ const onlyAskedAboutThemselves = `make gmake cmake ninja meson bazel mvn javac k
   lua R Rscript julia dart flutter npx corepack tsx ts-node eslint prettier biome jest vitest mocha vite webpack esbuild
   turbo playwright pytest mypy black flake8 pylint tox pipx pipenv rails rake curl wget rsync psql mysql mongosh
   redis-cli redis-server nginx aws gcloud az ansible vim nvim nano emacs tmux cp mv rm mkdir touch chmod ln
-  protoc ffmpeg pandoc gpg ld gdb lldb valgrind pre-commit fish zsh ctags svn hg`;
+  protoc ffmpeg pandoc gpg ld gdb lldb valgrind pre-commit fish ctags svn hg gradle`;
+
+/** Programs that take `--help` after any one subcommand. */
+const helpOnSubcommands = "gh docker podman kubectl helm terraform tofu pip pip3 uv npm";
 
 const versionOptions: Table<string> = {
   "node npm npx pnpm yarn bun tsc eslint prettier make ruby perl php lua mvn docker gcc clang nginx composer": "-v",
@@ -52,6 +55,8 @@ export function runsCommands(name: string): boolean {
 /** An unknown program or a project's script may ignore `--help` and do its work, so this holds for listed ones only. */
 export function asksAboutItself(name: string, args: readonly string[]): boolean {
   const [option] = args;
+  if (args.length === 2 && args[1] === "--help")
+    return isListed(name, helpOnSubcommands) && /^[a-z]+$/.test(option ?? "");
   if (args.length !== 1 || !option?.startsWith("-")) return false;
   if (option !== "--version" && option !== "--help") return lookUp(versionOptions, withoutVersion(name)) === option;
   return isListed(name, onlyAskedAboutThemselves) || findProgram(name) !== undefined;

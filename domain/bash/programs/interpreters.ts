@@ -73,7 +73,8 @@ export const interpreters: Table = {
     check: (parsed, call) => {
       const [database = ":memory:", ...statements] = parsed.operands;
       // Opening a database that is not there creates it.
-      if (database !== ":memory:" && !hasOption(parsed, "-readonly --readonly")) return "`sqlite3` needs -readonly";
+      const staysAsItIs = /^(:memory:|file:[\w./-]+\?mode=ro)$/.test(database);
+      if (!staysAsItIs && !hasOption(parsed, "-readonly --readonly")) return "`sqlite3` needs -readonly";
       if (hasOption(parsed, "-version")) return undefined;
       const scripts = [...valuesOf(parsed, "-cmd"), ...(statements.length > 0 ? statements : [call.document])];
       return scripts.map((sql) => judgeCode(sql, isReadOnlySql, call)).find(Boolean);

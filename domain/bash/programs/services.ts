@@ -55,6 +55,7 @@ export const services: Table = {
     subcommands: {
       "ps images inspect logs version info history top port diff": "reads",
       "container image volume network context": { subcommands: { "ls list inspect logs history": "reads" } },
+      buildx: { subcommands: { "ls version": noOptions } },
       compose,
     },
   },

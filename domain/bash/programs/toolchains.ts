@@ -65,5 +65,11 @@ export const toolchains: Table = {
   ruff: { subcommands: { "version rule linter": { flags: "--all" } } },
   shellcheck: "reads",
   "pkg-config": { blocked: "--log-file" },
-  terraform: { subcommands: { version: "reads" } },
+  "terraform tofu": {
+    subcommands: {
+      version: "reads",
+      output: { unbundled: true, flags: "-json -raw -no-color" },
+      state: { subcommands: { "list show": noOptions } },
+    },
+  },
 };

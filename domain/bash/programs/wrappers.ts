@@ -50,6 +50,21 @@ function shell(parsed: Arguments, call: Call): Objection {
   return undefined;
 }
 
+/** zsh can run code from a glob's qualifiers and a parameter's flags, and `path` is its PATH. Plain commands mean the same. */
+function zsh(parsed: Arguments, call: Call): Objection {
+  const unquoted = (parsed.operands[0] ?? "").replace(/\\.|'[^']*'|"[^"$`\\]*"|(")/gs, (_text, opening) =>
+    opening ? "$" : "_",
+  );
+  const mayDiffer = /[$(`#]|<<|(?<![\w/.-])(\w*path|\w*NULLCMD)(?![\w/.-])/.test(unquoted);
+  return mayDiffer ? "`zsh` may read this script differently (use `bash -c`)" : shell(parsed, call);
+}
+
+/** The user's profile is trusted, as it is in a login shell. */
+function source({ name, args }: Call): Objection {
+  const isProfile = args.length === 1 && /^~\/\.(zshrc|zprofile|bashrc|bash_profile|profile)$/.test(args[0] ?? "");
+  return isProfile ? undefined : notReadOnly(name, ...args);
+}
+
 /** Programs that run another command, which is judged in turn. */
 export const wrappers: Table = {
   env: {
@@ -92,6 +107,8 @@ export const wrappers: Table = {
     optionsFirst: true,
     check: shell,
   },
+  zsh: { flags: "-c -l -e -f --login", needs: "-c", optionsFirst: true, check: zsh },
+  "source .": source,
   eval: (call) => {
     call.runScript(call.args.join(" "));
     return undefined;
