@@ -5,7 +5,7 @@ import { counted } from "../domain/text/plain-text.ts";
 import type { Ui } from "../ports/ui.ts";
 import type { TaskConfig } from "./catalog/task-config.ts";
 import type { Dashboard } from "./dashboard.ts";
-import type { Gate } from "./gate/gate.ts";
+import type { Admission, Gate } from "./gate/gate.ts";
 import type { Guests } from "./jobs/guests.ts";
 import type { PlanContext } from "./plan/plan-context.ts";
 import type { Proposals } from "./proposals/proposals.ts";
@@ -50,6 +50,12 @@ export class Conversation {
   async beforeToolCall(call: ToolCall): Promise<Refusal | undefined> {
     await this.guests.beforeCall(call);
     return this.gate.check(call);
+  }
+
+  /** In place of `beforeToolCall`, for a host that gave a `sandbox` and can replace the command of a bash call. */
+  async admitToolCall(call: ToolCall): Promise<Admission> {
+    await this.guests.beforeCall(call);
+    return this.gate.admit(call);
   }
 
   /** For each reply that calls no tool. Returns the text to show and to keep in the history. */

@@ -12,6 +12,7 @@ import type { TaskConfig } from "./catalog/task-config.ts";
 import type { Dashboard } from "./dashboard.ts";
 import type { Autoprompt } from "./follow-ups/autoprompt.ts";
 import type { FollowUpSettingsFile } from "./follow-ups/follow-up-settings.ts";
+import type { ReadOnlyBash } from "./gate/read-only-bash.ts";
 import type { JobChecks } from "./jobs/job-checks.ts";
 import type { JobCommands } from "./jobs/job-commands.ts";
 import { outcomeOf } from "./jobs/job-outcome.ts";
@@ -37,6 +38,7 @@ export class Overview {
     private readonly taskConfig: TaskConfig,
     private readonly planSettings: PlanSettings,
     private readonly followUpSettings: FollowUpSettingsFile,
+    private readonly bash: ReadOnlyBash,
     private readonly history: GitHistory,
     private readonly ui: Ui,
   ) {}
@@ -129,6 +131,7 @@ export class Overview {
       `Plan: ${(await this.dashboard.planLines())?.[0]?.text ?? "off"}`,
       `Todos: ${this.todos.open.length} open`,
       `Follow-ups: ${followUps}`,
+      `Sandbox: ${await this.bash.describe()}`,
       `Git history: ${await this.history.describe()}`,
       "Config:",
       ...files.map((lines) => `  ${lines.join("\n    ")}`),

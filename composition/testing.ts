@@ -4,6 +4,7 @@ import { MemoryFileSystem } from "../adapters/memory/memory-file-system.ts";
 import { MemoryGit, type RepositoryState } from "../adapters/memory/memory-git.ts";
 import { MemoryModels } from "../adapters/memory/memory-models.ts";
 import { MemoryPrompts } from "../adapters/memory/memory-prompts.ts";
+import { MemorySandbox } from "../adapters/memory/memory-sandbox.ts";
 import { MemorySessionStore } from "../adapters/memory/memory-session-store.ts";
 import { MemoryStepCommits } from "../adapters/memory/memory-step-commits.ts";
 import { MemoryDialogs, MemoryTerminal, MemoryUi } from "../adapters/memory/memory-ui.ts";
@@ -28,6 +29,8 @@ export interface HeadlessOptions {
   readonly session?: MemorySessionStore;
   readonly checkpoints?: MemoryCheckpoints;
   readonly stepCommits?: MemoryStepCommits;
+  /** For tests that call `conversation.admitToolCall`. */
+  readonly sandbox?: MemorySandbox;
   readonly trusted?: boolean;
 }
 
@@ -60,6 +63,7 @@ export function createHeadless(options: HeadlessOptions = {}): Headless {
     files,
     models: new MemoryModels(options.models),
     prompts: new MemoryPrompts(),
+    sandbox: options.sandbox,
     session: options.session ?? new MemorySessionStore(),
     ui: new MemoryUi(
       mode === "print" ? undefined : new MemoryDialogs(),
@@ -79,6 +83,7 @@ export {
   MemoryGit,
   MemoryModels,
   MemoryPrompts,
+  MemorySandbox,
   MemorySessionStore,
   MemoryStepCommits,
   MemoryTerminal,

@@ -1,7 +1,7 @@
 import type { ServiceIdentifier } from "inversify";
 import type { Ports } from "../ports/ports.ts";
 
-export const Port: { readonly [Name in keyof Ports]: ServiceIdentifier<Ports[Name]> } = {
+export const Port: { readonly [Name in keyof Ports]-?: ServiceIdentifier<Ports[Name]> } = {
   agent: Symbol("agent"),
   checkpoints: Symbol("checkpoints"),
   clock: Symbol("clock"),
@@ -11,6 +11,7 @@ export const Port: { readonly [Name in keyof Ports]: ServiceIdentifier<Ports[Nam
   models: Symbol("models"),
   project: Symbol("project"),
   prompts: Symbol("prompts"),
+  sandbox: Symbol("sandbox"),
   session: Symbol("session"),
   stepCommits: Symbol("stepCommits"),
   tree: Symbol("tree"),

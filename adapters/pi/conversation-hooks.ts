@@ -1,5 +1,5 @@
 import type { ToolCallEvent, ToolCallEventResult } from "@mariozechner/pi-coding-agent";
-import { refuse } from "../../domain/refusal.ts";
+import { isRefusal, refuse } from "../../domain/refusal.ts";
 import { hookBriefings } from "./briefing-hooks.ts";
 import type { PiSession } from "./pi-session.ts";
 import type { AssistantMessage } from "./run-outcome.ts";
@@ -31,11 +31,13 @@ export async function gateCall(session: PiSession, call: ToolCallEvent): Promise
   const { host, agent, features } = session;
   const { toolName: tool, input } = call;
   // Pi 0.73 would run the calls of an aborted reply.
-  const refusal = agent.isStopped
+  const admission = agent.isStopped
     ? refuse("The run was stopped before this call.")
-    : await features.conversation.beforeToolCall({ tool, input, traits: host.traitsOf(tool) });
-  agent.calls.gated(call, refusal !== undefined);
-  return refusal && { block: true, reason: refusal.reason };
+    : await features.conversation.admitToolCall({ tool, input, traits: host.traitsOf(tool) });
+  agent.calls.gated(call, isRefusal(admission));
+  if (isRefusal(admission)) return { block: true, reason: admission.reason };
+  if (admission) session.sandbox.apply(call, admission);
+  return undefined;
 }
 
 /** A replacement is synchronous, or Pi 0.73 passes the original on before it arrives. */

@@ -14,6 +14,7 @@ import { JobEvents } from "./job-events.ts";
 import { PiAgent } from "./pi-agent.ts";
 import { PiModels } from "./pi-models.ts";
 import { PiPrompts } from "./pi-prompts.ts";
+import { PiSandbox } from "./pi-sandbox.ts";
 import { PiSessionStore } from "./pi-session-store.ts";
 import { foreignBashCaveat, launchAsPi } from "./pi-shell.ts";
 import { PiUi } from "./pi-ui.ts";
@@ -32,6 +33,7 @@ export class PiSession {
   readonly store: PiSessionStore;
   readonly display: Display;
   readonly models: PiModels;
+  readonly sandbox: PiSandbox;
   /** The session was opened for a build to go on in. */
   isFreshBuild = false;
   readonly files = new NodeFileSystem();
@@ -53,6 +55,7 @@ export class PiSession {
     this.display = new Display(host, this.store);
     this.agent = new PiAgent(host, this.display);
     this.ui = new PiUi(host);
+    this.sandbox = new PiSandbox(host, this.ui);
     this.jobEvents = new JobEvents(this);
     this.buildFeatures = () =>
       build({
@@ -65,6 +68,7 @@ export class PiSession {
         commands,
         models: this.models,
         prompts: new PiPrompts(host),
+        sandbox: this.sandbox,
       });
     this.ui.terminal?.onInterrupt(() => this.agent.interrupt());
     pi.on("session_shutdown", async () => {

@@ -1,9 +1,10 @@
 import { type Dirent, readdirSync, realpathSync } from "node:fs";
 import { delimiter, isAbsolute } from "node:path";
+import { isBelow } from "../../domain/bash/paths.ts";
 
 /** True of the folder itself too. */
 export function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder === "/" ? folder : `${folder}/`);
+  return path === folder || isBelow(folder, path);
 }
 
 export function isWithinAny(path: string, folders: readonly string[]): boolean {

@@ -6,6 +6,7 @@ import { Dashboard } from "../../application/dashboard.ts";
 import { Autoprompt } from "../../application/follow-ups/autoprompt.ts";
 import { FollowUpSettingsFile } from "../../application/follow-ups/follow-up-settings.ts";
 import { Gate } from "../../application/gate/gate.ts";
+import { ReadOnlyBash } from "../../application/gate/read-only-bash.ts";
 import { Guests } from "../../application/jobs/guests.ts";
 import { JobChecks } from "../../application/jobs/job-checks.ts";
 import { JobCommands } from "../../application/jobs/job-commands.ts";
@@ -41,6 +42,7 @@ export const hostModule = new ContainerModule(({ bind }) => {
     TaskConfig,
     PlanSettings,
     FollowUpSettingsFile,
+    ReadOnlyBash,
     Port.history,
     Port.ui,
   ]);

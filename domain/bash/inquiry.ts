@@ -9,6 +9,8 @@ export interface Inquiry {
   readonly variables: Variables;
   /** The words of each of the user's `allowedCommands`. */
   readonly allowedPrefixes: readonly (readonly string[])[];
+  /** Whether a command, with the variables before it, passes for a reason of the caller's. */
+  excuses(words: readonly string[]): boolean;
   /** The first objection is the verdict. */
   object(objection: Objection): void;
   /** Goes one level deeper, at a cost in characters, unless the script is blocked or over a limit. */

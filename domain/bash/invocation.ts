@@ -26,11 +26,15 @@ export function invoke(words: readonly string[], streams: Streams, inquiry: Inqu
   });
 }
 
+export function isExcused(words: readonly string[], inquiry: Inquiry): boolean {
+  return hasAllowedPrefix(words, inquiry) || inquiry.excuses(words);
+}
+
 /**
- * Whether one of the user's prefixes allows the command. A wrapper's further arguments can be another command, so
- * its prefix counts only when it ends in a script for a shell to run, or spells the whole command out.
+ * A wrapper's further arguments can be another command, so its prefix counts only when it ends in a script for a
+ * shell to run, or spells the whole command out.
  */
-export function isExcused(words: readonly string[], { allowedPrefixes }: Inquiry): boolean {
+function hasAllowedPrefix(words: readonly string[], { allowedPrefixes }: Inquiry): boolean {
   return allowedPrefixes.some((prefix) => {
     if (!prefix.every((word, at) => word === words[at])) return false;
     const [path = "", ...args] = prefix.filter((word) => !/^\w+=/.test(word));

@@ -1,3 +1,4 @@
+import type { Inquiry } from "./inquiry.ts";
 import type { Objection } from "./program.ts";
 import { ScriptJudge } from "./script-judge.ts";
 import { ShellScript } from "./shell-script.ts";
@@ -23,14 +24,14 @@ export function judgeCommand(command: string, options?: JudgeOptions): CommandVe
   return judgeScript(new ShellScript(command), options);
 }
 
-export function judgeScript(script: ShellScript, options?: JudgeOptions): CommandVerdict {
-  const objection = objectionTo(script, options);
+export function judgeScript(script: ShellScript, options?: JudgeOptions, excuses?: Inquiry["excuses"]): CommandVerdict {
+  const objection = objectionTo(script, options, excuses);
   return objection === undefined
     ? { allowed: true }
     : { allowed: false, reason: `Blocked: ${objection}. ${whatStillWorks}` };
 }
 
-function objectionTo(script: ShellScript, options: JudgeOptions | undefined): Objection {
+function objectionTo(script: ShellScript, options: JudgeOptions | undefined, excuses?: Inquiry["excuses"]): Objection {
   try {
     const command = script.source;
     if (command.length > maxLength) return `the script is longer than ${maxLength} characters`;
@@ -39,7 +40,10 @@ function objectionTo(script: ShellScript, options: JudgeOptions | undefined): Ob
       return "the script holds a character that is not text";
     }
     const prefixes = (options?.allowedCommands ?? []).map((prefix) => prefix.match(/\S+/g) ?? []);
-    return new ScriptJudge(prefixes.filter(({ length }) => length > 0)).verdictOn(script.tree);
+    return new ScriptJudge(
+      prefixes.filter(({ length }) => length > 0),
+      excuses,
+    ).verdictOn(script.tree);
   } catch {
     return "the script could not be checked";
   }

@@ -35,7 +35,10 @@ export class ScriptJudge implements Inquiry {
   private depth = 0;
   private work = 0;
 
-  constructor(readonly allowedPrefixes: readonly (readonly string[])[]) {}
+  constructor(
+    readonly allowedPrefixes: readonly (readonly string[])[],
+    readonly excuses: (words: readonly string[]) => boolean = () => false,
+  ) {}
 
   verdictOn(script: ParsedScript): Objection {
     for (let pass = 0; this.objection === undefined && this.variables.startPass(); pass++) {

@@ -18,3 +18,17 @@ export interface Terms {
   /** The run is a task that promises not to push or publish. */
   readonly neverPushes?: boolean;
 }
+
+/** A reason is written for the model. */
+export type Verdict =
+  | { readonly kind: "allow" }
+  | { readonly kind: "sandbox"; readonly command: string }
+  | ({ readonly kind: "ask"; readonly reason: string } & RunRequest)
+  | { readonly kind: "refuse"; readonly reason: string };
+
+/** A command that only reads, but for the tests, builds or scripts that it runs. */
+export interface RunRequest {
+  readonly command: string;
+  /** What each is called, such as `npm test`. Undefined if one has no name by which to allow it again, as inline code has not. */
+  readonly names: readonly string[] | undefined;
+}

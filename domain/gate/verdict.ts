@@ -1,32 +1,30 @@
 import { ShellScript } from "../bash/shell-script.ts";
 import { isObject } from "../config/fields.ts";
 import type { PlanConfig } from "../plans/config.ts";
-import type { Terms, ToolCall } from "./call.ts";
+import type { Terms, ToolCall, Verdict } from "./call.ts";
 import { type Hazard, hazards } from "./hazards/finding.ts";
 import { HazardSearch, placesOf, type Surroundings } from "./hazards/search.ts";
 import { hazardsOfTool } from "./hazards/tools.ts";
-import { objectionToWriting } from "./read-only.ts";
-
-/** The reason is written for the model. */
-export type Verdict = { readonly kind: "allow" } | { readonly kind: "refuse"; readonly reason: string };
+import { type ReadOnlyMeans, verdictWhileReadOnly } from "./read-only.ts";
 
 export interface Situation {
   readonly terms: Terms;
   readonly isPlanning: boolean;
   readonly config: PlanConfig;
   readonly surroundings: Surroundings;
+  readonly means?: ReadOnlyMeans;
 }
 
 type GateRule = (call: ToolCall, script: ShellScript | undefined, situation: Situation) => Promise<Verdict> | Verdict;
 
 const allow: Verdict = { kind: "allow" };
-const mildestFirst: readonly Verdict["kind"][] = ["allow", "refuse"];
+const mildestFirst: readonly Verdict["kind"][] = ["allow", "sandbox", "ask", "refuse"];
 
-const keepReadOnly: GateRule = (call, script, { terms, isPlanning, config }) => {
-  const objection = isPlanning || terms.readOnly ? objectionToWriting(call, script, config) : undefined;
-  if (objection === undefined) return allow;
+const keepReadOnly: GateRule = (call, script, { terms, isPlanning, config, means = {} }) => {
+  if (!isPlanning && !terms.readOnly) return allow;
   const rule = isPlanning ? "Plan mode is read-only" : "This task, though not later ones, is read-only";
-  return { kind: "refuse", reason: `${rule}: describe changes instead of making them. ${objection}` };
+  const verdict = verdictWhileReadOnly(call, script, config, means);
+  return "reason" in verdict ? { ...verdict, reason: `${rule}. ${verdict.reason}` } : verdict;
 };
 
 const requireConsent: GateRule = async (call, script, { terms, surroundings }) => {

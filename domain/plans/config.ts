@@ -18,8 +18,10 @@ import { shortcutSchema } from "../tasks/schema.ts";
 
 const entries = {
   allowedTools: words,
+  extraTools: words,
   blockedTools: words,
   allowedCommands: words,
+  sandbox: flag,
   planStorage: oneOf(["global", "local"]),
   systemPromptDir: v.nullable(text),
   previewDiff: flag,
@@ -52,8 +54,10 @@ const defaults = {
     "get_search_content",
     "code_search",
   ],
+  extraTools: [] as string[],
   blockedTools: ["edit", "write", "ast_rewrite"],
   allowedCommands: [] as string[],
+  sandbox: true,
   planStorage: "global" as "global" | "local",
   previewDiff: true,
 };

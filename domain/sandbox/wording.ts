@@ -45,6 +45,8 @@ export function bashBriefing({ sandbox, canAsk, allowedCommands }: BashTerms): s
   );
 }
 
+export const readOnlyTask = "This task, though not later ones, is read-only.";
+
 /** What in a command's output suggests that the sandbox, and not the project, made it fail. */
 const symptoms: readonly (readonly [sign: RegExp, cause: string])[] = [
   [/^(?:bwrap|sandbox-exec): /m, "it could not start the command. Try once more"],
