@@ -30,6 +30,7 @@ const limits = {
   repository: { files: 200_000, megabytes: 1000, listingMs: 60_000 },
   plain: { files: 20_000, megabytes: 500, listingMs: 5000 },
 };
+const copyingMs = 180_000;
 const blockBytes = 4096;
 
 /** Brings the shelf's index up to date with the project's files, and writes its tree. Needs the shelf's lock. */
@@ -138,7 +139,8 @@ export class Capture {
   private async write(found: Survey, held: ReadonlySet<string>, dropped: readonly string[]): Promise<string> {
     const gone = [...found.absent, ...found.tooLarge, ...found.skipped].filter((path) => held.has(path));
     const update = async (paths: readonly string[], ...options: string[]): Promise<unknown> =>
-      paths.length > 0 && this.git(["update-index", ...options, "-z", "--stdin"], { input: asInput(paths) });
+      paths.length > 0 &&
+      this.git(["update-index", ...options, "-z", "--stdin"], { input: asInput(paths), timeoutMs: copyingMs });
     await update([...gone, ...dropped], "--force-remove");
     await update(found.copy, "--add", "--remove", "--replace");
     return lineOf(await this.git(["write-tree"]));

@@ -33,6 +33,7 @@ export function jsonOf<Value>(path: string): Value | undefined {
 
 /** Atomic under the store's lock. It does not wait for the disk, which would take longer than the checkpoint. */
 export function replaceFile(path: string, text: string): void {
+  if (textOf(path) === text) return;
   writeFileSync(`${path}.lock`, text);
   renameSync(`${path}.lock`, path);
 }

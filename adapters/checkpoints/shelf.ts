@@ -75,13 +75,14 @@ export class Shelf {
     const leftOut = earlier ? leftOutOfEither(earlier.leftOut, snapshot.leftOut) : snapshot.leftOut;
     replaceFile(this.refOf(id), `${snapshot.tree}\n`);
     replaceFile(this.recordOf(id), JSON.stringify({ ...snapshot, leftOut }));
+    this.markUsed(id);
   }
 
   /** Counts as a use, so that the start of a long job outlives its middle. */
   open(id: string): Snapshot {
     const snapshot = isId(id) ? jsonOf<Snapshot>(this.recordOf(id)) : undefined;
     if (!snapshot) throw new Error(checkpointGone);
-    utimesSync(this.recordOf(id), new Date(), new Date());
+    this.markUsed(id);
     return snapshot;
   }
 
@@ -108,6 +109,10 @@ export class Shelf {
   async bytes(): Promise<number> {
     const counts = await this.git(["count-objects", "-v"]).catch(() => "");
     return [...counts.matchAll(/^size.*: (\d+)$/gm)].reduce((sum, [, kilobytes]) => sum + Number(kilobytes) * 1024, 0);
+  }
+
+  private markUsed(id: string): void {
+    utimesSync(this.recordOf(id), new Date(), new Date());
   }
 
   private remove(): void {

@@ -2,6 +2,7 @@
 import { cpus } from "node:os";
 import { cleanUp } from "../support/scratch.ts";
 import { measureBashPolicy } from "./bash-policy.ts";
+import { checkpoints } from "./checkpoints.ts";
 import { commits } from "./commits.ts";
 import { features } from "./features.ts";
 import { launch } from "./launch.ts";
@@ -30,6 +31,7 @@ const benchmarks: Record<string, Benchmark> = {
   launch,
   selector,
   commits,
+  checkpoints,
   sessions,
   requests,
   chainGap,

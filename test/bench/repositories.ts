@@ -7,10 +7,27 @@ export async function repositoryOf(fileCount: number, changedCount = 5) {
     Object.fromEntries(Array.from({ length: count }, (_, index) => [`dir${index % 250}/file${index}.txt`, text]));
   commit(folder, "First commit", files(fileCount, "text\n"));
   writeFiles(folder, files(changedCount, "changed\n"));
-  // Git rereads files as new as its index, which would slow the baseline unfairly.
+  await settle(folder);
+  return folder;
+}
+
+/** A clean repository in which no two files are alike, with an ignored node_modules. */
+export async function sourceTreeOf(fileCount: number) {
+  const folder = initRepository(scratchFolder());
+  const files = Array.from({ length: fileCount }, (_, n) => [
+    `dir${n % 250}/file${n}.txt`,
+    `Line of ${n}\n`.repeat(40),
+  ]);
+  const ignored = { ".gitignore": "node_modules/\n", "node_modules/library/index.js": "" };
+  commit(folder, "First commit", { ...Object.fromEntries(files), ...ignored });
+  await settle(folder);
+  return folder;
+}
+
+/** Git rereads files as new as its index, which would slow the baseline unfairly. */
+async function settle(folder: string) {
   await sleep(1100);
   git(folder, "status");
-  return folder;
 }
 
 /** The newest commit is "Change 1." and the oldest "Change <count>.". */
