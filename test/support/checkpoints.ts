@@ -12,7 +12,7 @@ type Edits = Record<string, string | Buffer | null>;
 const processes = new ProcessRunner();
 
 /** Real processes, in a scratch home, so that the developer's own git settings play no part. */
-export function runnerIn(home: string) {
+function runnerIn(home: string) {
   const env = { HOME: home, XDG_CONFIG_HOME: join(home, ".config"), GIT_CONFIG_NOSYSTEM: "1" };
   return { run: (command) => processes.run({ ...command, env: { ...env, ...command.env } }) };
 }
