@@ -2,6 +2,7 @@ import { oneLine } from "../text/plain-text.ts";
 import { approvedBy, namesToKeep } from "./approval.ts";
 import type { ChangedFile, Finding } from "./change.ts";
 import { isTestFile, languageOf } from "./languages.ts";
+import { isCode, lostTestFiles } from "./plain-tests.ts";
 import { isRunnerConfig, loosenedConfigs } from "./runner-config.ts";
 import { holdsScripts, loosenedScripts } from "./scripts.ts";
 import { compact } from "./source.ts";
@@ -24,7 +25,8 @@ const prose = /\.(?:md|rst|adoc)$/i;
 /** Whether the rule needs the text of a changed file. Source files show whether a test went with what it tested. */
 export function mayMatter(path: string, checks: readonly string[]): boolean {
   if (foreign.test(path)) return false;
-  return languageOf(path) !== undefined || isRunnerConfig(path) || isWorkspaceFile(path) || holdsScripts(path, checks);
+  if (languageOf(path) !== undefined || isCode(path)) return true;
+  return isRunnerConfig(path) || isWorkspaceFile(path) || holdsScripts(path, checks);
 }
 
 /** What a change did to the tests and to the checks' own definitions, except what the approved text asks for. */
@@ -36,9 +38,11 @@ export function findWeakenings(
   const readable = changed.filter((file) => !isTooLarge(file)).map(normalized);
   const suites = (side: "before" | "after"): Suite[] =>
     readable.flatMap((file) => (file[side] === undefined ? [] : (readSuite(file.path, file[side]) ?? [])));
+  const wanted = namesToKeep(approvedText);
   const findings = [
     ...changed.filter(isTooLarge).flatMap(unread),
-    ...weakenedTests(suites("before"), suites("after"), namesToKeep(approvedText)),
+    ...weakenedTests(suites("before"), suites("after"), wanted),
+    ...lostTestFiles(readable, wanted),
     ...loosenedConfigs(readable),
     ...droppedMembers(readable),
     ...readable.filter(({ path }) => holdsScripts(path, checks)).flatMap((file) => loosenedScripts(file, checks)),
@@ -92,7 +96,8 @@ function isTooLarge({ before = "", after = "" }: ChangedFile): boolean {
 }
 
 function unread({ path, before }: ChangedFile): Finding[] {
-  if (before === undefined || (languageOf(path) && !isTestFile(path) && !isRunnerConfig(path))) return [];
+  if (before === undefined || ((languageOf(path) || isCode(path)) && !isTestFile(path) && !isRunnerConfig(path)))
+    return [];
   return [
     {
       path,

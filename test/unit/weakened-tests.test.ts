@@ -327,3 +327,36 @@ test("only sources, runner configurations and the checks' scripts need to be rea
   const paths = ["src/a.ts", "pytest.ini", "Makefile", "bin/gate", "bin/other", "a.png", "node_modules/a/a.test.js"];
   expect(paths.filter((path) => mayMatter(path, ["./bin/gate --fast"]))).toEqual(paths.slice(0, 4));
 });
+
+describe.each([
+  ["test.js", 'const assert = require("assert");\nassert.equal(require("./sum").sum(1, 2), 3);\n'],
+  ["test/sum.js", "if (sum(1, 2) !== 3) process.exit(1);\n"],
+  ["tests/sum.sh", '[ "$(./sum 1 2)" = 3 ]\n'],
+  ["tests/unit/SumTest.php", "<?php\nfunction testSum() {\n  $this->assertSame(3, sum(1, 2));\n}\n"],
+])("%s, which holds no test of a known framework,", (path, before) => {
+  test("may not be deleted or emptied", () => {
+    expect(found([{ path, before }])).toEqual(["the test file was deleted"]);
+    expect(found([{ path, before, after: "\n" }])).toHaveLength(1);
+  });
+
+  test("may move, or go when the plan says so", () => {
+    expect(
+      found([
+        { path, before },
+        { path: `app/${path}`, after: before },
+      ]),
+    ).toEqual([]);
+    expect(found([{ path, before }], `Delete ${path}`)).toEqual([]);
+  });
+});
+
+test("a plain test may go with its module, and a helper may go", () => {
+  const before = '[ "$(./sum 1 2)" = 3 ]\n';
+  expect(
+    found([
+      { path: "tests/sum.sh", before },
+      { path: "sum.c", before: "int main() {}" },
+    ]),
+  ).toEqual([]);
+  expect(found([{ path: "tests/helpers.sh", before }])).toEqual([]);
+});
