@@ -1,5 +1,5 @@
 import { buildWidget, chainWidget } from "../domain/jobs/checklist.ts";
-import { isFinished } from "../domain/jobs/state.ts";
+import { isFinished, type JobState } from "../domain/jobs/state.ts";
 import type { Line } from "../domain/text/line.ts";
 import { todoWidget } from "../domain/todos/wording.ts";
 import type { Ui } from "../ports/ui.ts";
@@ -17,6 +17,7 @@ export class Dashboard {
   private pending: Promise<void> | undefined;
   /** A stopped chain's widget stays as a trace until the next prompt. */
   private showsChain = false;
+  private unsentChain: JobState | undefined;
 
   constructor(
     private readonly planMode: PlanMode,
@@ -29,11 +30,12 @@ export class Dashboard {
   ) {
     for (const signal of [planMode.changed, todos.changed]) signal.on(() => this.refresh());
     jobs.recorded.on(({ job, event }) => {
-      this.showsChain ||= job.kind === "chain" && (event.kind === "started" || event.kind === "resumed");
+      if (job.kind === "chain" && (event.kind === "started" || event.kind === "resumed")) this.showChain(undefined);
       this.refresh();
     });
+    jobs.offered.on((job) => job.kind === "chain" && this.showChain(job));
     turns.runStarted.on(() => {
-      if (!this.showsChain || !jobs.jobs.chain?.stop) return;
+      if (!this.showsChain || !this.chain?.stop) return;
       this.showsChain = false;
       this.refresh();
     });
@@ -60,10 +62,20 @@ export class Dashboard {
     return build && buildWidget(build, this.config.latest.markers);
   }
 
+  private get chain(): JobState | undefined {
+    return this.unsentChain ?? this.jobs.jobs.chain;
+  }
+
+  private showChain(unsent: JobState | undefined): void {
+    this.showsChain = true;
+    this.unsentChain = unsent;
+    this.refresh();
+  }
+
   private async draw(): Promise<void> {
     const plan = await this.planLines();
     const { phase } = this.planMode.state;
-    const { activeBuild: build, jobs } = this.jobs;
+    const build = this.jobs.activeBuild;
     const others = this.todos.open.filter((todo) => !build || todo.plan !== build.id);
     const todos = todoWidget(others)?.slice(0, phase === "building" ? 1 : undefined);
     const status = {
@@ -71,8 +83,8 @@ export class Dashboard {
       planning: "plan mode",
       building: build && isFinished(build) ? "built" : "building",
     };
-    const showsChain = this.showsChain && jobs.chain && !isFinished(jobs.chain);
-    const chain = showsChain ? chainWidget(jobs.chain, this.config.latest.markers) : undefined;
+    const shown = this.showsChain ? this.chain : undefined;
+    const chain = shown && !isFinished(shown) ? chainWidget(shown, this.config.latest.markers) : undefined;
     if (this.differs("status", status[phase])) this.ui.setStatus("planit", status[phase]);
     if (this.differs("planit", plan)) this.ui.setWidget("planit", plan);
     if (this.differs("todos", todos)) this.ui.setWidget("todos", todos);

@@ -26,6 +26,8 @@ export class JobStore {
   readonly recorded = new Signal<{ readonly job: JobState; readonly event: JobEvent }>();
   /** After a move to another branch, with the jobs of the one that was left, if they had been read. */
   readonly moved = new Signal<Jobs | undefined>();
+  /** A job whose first prompt is in the editor, or has left it unsent. It is not stored. */
+  readonly offered = new Signal<JobState>();
   private readonly stream: Stream<Jobs, StoredJobEvent>;
   /** `unsaved` is stored only with the next event, so that opening a session changes nothing in it. */
   private opened: { jobs: Jobs; unsaved: StoredJobEvent[] } | undefined;

@@ -143,8 +143,12 @@ export class Jobs {
       job.record({ kind: "sent", purpose: "start" });
       inBackground(this.ui, this.runner.prepare(job));
     });
+    this.store.offered.emit(job.state);
     const result = await turn.handToUser(async () => definition.steps[0]?.prompt ?? "", offer, options);
-    if (!isSettled(result) || job.isDetached) return false;
+    if (!isSettled(result) || job.isDetached) {
+      this.store.offered.emit({ ...job.state, stop: { status: "paused", reason: "it was not sent", cause: "abort" } });
+      return false;
+    }
     await this.jobTurns.end(job, result, undefined);
     return true;
   }
