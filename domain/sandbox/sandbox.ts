@@ -17,7 +17,7 @@ export interface Aftermath {
 }
 
 const temporaryPath =
-  /(?:(?<![\w.})-])(?:\/var)?\/tmp|\$\{?TMPDIR(?::-\/tmp)?\}?"?)(?![\w.-])(?:\/+([^\s/"';&|<>)]*))?/g;
+  /(?:(?<![\w.})-])(?:(?:\/var)?\/tmp|\/dev\/shm)|\$\{?TMPDIR(?::-\/tmp)?\}?"?)(?![\w.-])(?:\/+([^\s/"';&|<>)]*))?/g;
 
 /** Whether a command may mean one of these entries of the sandbox's temporary folder, which exist only in there. */
 export function mayUseScratch(command: string, names: readonly string[]): boolean {

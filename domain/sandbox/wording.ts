@@ -56,7 +56,10 @@ const symptoms: readonly (readonly [sign: RegExp, cause: string])[] = [
   ],
   [/EROFS|read-only file system/i, "that place is read-only in it. Write to $TMPDIR"],
   [/EXDEV|cross-device link/i, "it cannot rename a folder that existed before, or link across folders. Copy instead"],
-  [/EOVERFLOW|value too large for defined data type/i, "it cannot change what belongs to another user or group"],
+  [
+    /EOVERFLOW|value too large for defined data type|EACCES|permission denied/i,
+    "it cannot change what belongs to another user or group",
+  ],
   [/no such process|ESRCH/i, "it cannot see or signal processes that the command did not start"],
   [/no new privileges|must be (?:owned by uid 0|setuid root)|EPERM|operation not permitted/i, "it denies that"],
   [
@@ -67,10 +70,7 @@ const symptoms: readonly (readonly [sign: RegExp, cause: string])[] = [
 
 /** Goes after a sandboxed command's output, for the model and the user alike. */
 export function sandboxNote({ kind, discarded, exceededBytes }: Aftermath, output: string): string {
-  const unchanged =
-    kind === "overlay"
-      ? "It changed no project file, and only /tmp keeps what is written."
-      : "The project is read-only there.";
+  const unchanged = kind === "overlay" ? "No project file changed." : "The project is read-only there.";
   const cause = symptoms.find(([sign]) => sign.test(output))?.[1];
   return lines(
     `[Ran in the sandbox. ${discarded.length > 0 ? `Discarded, so the project is as it was: ${listed(discarded)}.` : unchanged}]`,

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import {
@@ -224,6 +224,28 @@ describeIf(bubblewraps.overlay)("overlays", () => {
     const { run } = sandboxed("overlay");
     const results = await Promise.all(["a", "b"].map((name) => run(`echo ${name} >> log; sleep 0.2; cat log`)));
     expect(results.map(({ output }) => output)).toEqual(["a\n", "b\n"]);
+  });
+
+  test("a mount in the home folder leaves the project and the folders beside it writable", () => {
+    const homeDir = scratchFolder();
+    const cwd = initRepository(join(homeDir, "code/app"));
+    writeFiles(homeDir, { ".cache/old": "", "code/share/old": "" });
+    const program = `
+      import { execSync } from "node:child_process";
+      import { SystemSandbox } from "./adapters/sandbox/system-sandbox.ts";
+      const sandbox = new SystemSandbox(${JSON.stringify({ cwd, homeDir })});
+      const { command, finish } = await sandbox.wrap("touch new ~/.cache/new && ls ../share");
+      console.log(JSON.stringify({ listed: String(execSync(command)), ...(await finish()) }));
+      await sandbox.close();`;
+    const mounting = ["--dev-bind", "/", "/", "--bind", join(homeDir, ".cache"), join(homeDir, "code/share")];
+    const node = [process.execPath, "--import", "tsx", "--input-type=module"];
+    const { env } = sandboxed("overlay", { cwd, homeDir });
+    expect(JSON.parse(String(execFileSync("bwrap", [...mounting, ...node], { env, input: program })))).toEqual({
+      kind: "overlay",
+      listed: "old\n",
+      discarded: [{ path: "new", change: "created" }],
+    });
+    expect(readdirSync(join(homeDir, ".cache"))).toEqual(["old"]);
   });
 
   test("a crash leaves no process and no scratch space", async () => {
