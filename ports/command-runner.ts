@@ -5,8 +5,8 @@ export interface Command {
   /** Passed as they are: no shell reads them. */
   readonly args: readonly string[];
   readonly cwd: string;
-  /** Added to the host's environment. */
-  readonly env?: Readonly<Record<string, string>>;
+  /** Added to the host's environment. An undefined value takes the variable out. */
+  readonly env?: Readonly<Record<string, string | undefined>>;
   /** Written to its standard input, which is then closed. */
   readonly input?: string;
   readonly timeoutMs: number;

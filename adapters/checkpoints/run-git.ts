@@ -1,5 +1,5 @@
 import { withoutFullStop } from "../../domain/text/plain-text.ts";
-import type { Command, CommandRunner } from "../../ports/command-runner.ts";
+import type { CommandRunner } from "../../ports/command-runner.ts";
 
 export type Runner = Pick<CommandRunner, "run">;
 
@@ -49,8 +49,7 @@ function without(names: RegExp): Environment {
 
 function gitWith(runner: Runner, cwd: string, base: Environment): RunGit {
   return async (args, { input, env, timeoutMs = 60_000 } = {}) => {
-    const all = { ...base, ...env } as Command["env"];
-    const result = await runner.run({ program: "git", args, cwd, env: all, input, timeoutMs });
+    const result = await runner.run({ program: "git", args, cwd, env: { ...base, ...env }, input, timeoutMs });
     if (result.kind === "unfinished") throw new GitFailure(`git ${result.reason}.`);
     const { code, stdout, stderr } = result;
     if (code === 0) return stdout;

@@ -7,7 +7,7 @@ export interface Launch {
   readonly program: string;
   readonly args: readonly string[];
   /** Added to our own. */
-  readonly env?: Readonly<Record<string, string>>;
+  readonly env?: Readonly<Record<string, string | undefined>>;
   readonly input?: string;
   /** For cmd.exe, which has its own rules for quotes. */
   readonly isVerbatim?: boolean;

@@ -22,7 +22,7 @@ describe.each(hosts)("$name, print and JSON modes", (host) => {
     expect(await world.run("-p", "/do-always facts")).toEqual({
       code: 0,
       stdout: "Reply to: main / First commit / new folder/設計.md / none\n",
-      stderr: expect.stringMatching(/^✓ facts completed in [\d.]+s\n$/),
+      stderr: expect.stringMatching(/^✓ facts completed in [\d.]+s\nSpent: .*1 request.*\n$/),
     });
   });
 
@@ -68,7 +68,7 @@ describe.each(hosts)("$name, print and JSON modes", (host) => {
     const { code, stderr } = await world.run("-p", "/do-always chain ship");
     expect([code, world.prompts().includes("three")]).toEqual([1, false]);
     expect(stderr).toMatch(new RegExp(`Chain stopped at step 2/3, two, failed.*${reason}`));
-    expect(world.reports()).toEqual([expect.stringMatching(/First result[\s\S]*Not run: three/)]);
+    expect(world.reports()).toEqual([expect.stringMatching(/First result[\s\S]*○ 3\. three/)]);
   });
 
   test.each([
@@ -115,7 +115,7 @@ describe.each(hosts)("$name, print and JSON modes", (host) => {
     const world = await createWorld(host, { config, script });
     writeFiles(world.cwd, { "work.txt": "work" });
     const { code, stderr } = await world.run("-p", "/do-always chain one, two, commit");
-    expect([code, stderr]).toEqual([1, expect.stringContaining("step 3/3, commit, skipped")]);
+    expect([code, stderr]).toEqual([1, expect.stringContaining("step 3/3, commit, blocked")]);
     expect([git(world.cwd, "show", "--format=", "--name-only"), git(world.cwd, "status", "--short")]).toEqual([
       "work.txt",
       "",
