@@ -240,7 +240,11 @@ describeIf(bubblewraps.overlay)("overlays", () => {
     const mounting = ["--dev-bind", "/", "/", "--bind", join(homeDir, ".cache"), join(homeDir, "code/share")];
     const node = [process.execPath, "--import", "tsx", "--input-type=module"];
     const { env } = sandboxed("overlay", { cwd, homeDir });
-    expect(JSON.parse(String(execFileSync("bwrap", [...mounting, ...node], { env, input: program })))).toEqual({
+    expect(
+      JSON.parse(
+        String(execFileSync(join(bubblewraps.overlay, "bwrap"), [...mounting, ...node], { env, input: program })),
+      ),
+    ).toEqual({
       kind: "overlay",
       listed: "old\n",
       discarded: [{ path: "new", change: "created" }],
