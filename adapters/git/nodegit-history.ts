@@ -1,6 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import type * as NodeGit from "nodegit";
+import { shellQuoted } from "../../domain/checks/shell-quoted.ts";
 import type { Commit } from "../../domain/commits.ts";
 import type { CommitRange, GitHistory } from "../../ports/git.ts";
 import { branchName, mainRemote } from "./refs.ts";
@@ -20,6 +23,8 @@ interface PlainCommit {
   readonly parents: readonly string[];
 }
 
+/** The version in package.json. */
+const version = "0.28.0-alpha.36";
 const notFound = -3;
 const unbornBranch = -9;
 const honourGitEnvironment = 16;
@@ -72,13 +77,22 @@ export class NodegitHistory implements GitHistory {
     ask: (repository: NodeGit.Repository, library: Library) => Promise<Value>,
   ): Promise<Value | undefined> {
     if (process.env.GIT_DIR) throw new Error("nodegit does not follow GIT_DIR.");
-    this.library ??= import("nodegit").then(
-      (module) => module.default,
-      () => Promise.reject(new Error("it is optional, and is not built for this Node")),
-    );
+    this.library ??= import("nodegit").then((module) => module.default, addedByUser);
     const library = await this.library;
     const repository = await library.Repository.openExt(this.cwd, honourGitEnvironment, "").catch(unless(notFound));
     return repository && ask(repository, library);
+  }
+}
+
+/** The user adds nodegit outside the package's folder, which each `pi update` empties. */
+function addedByUser(): Library {
+  const prefix = join(homedir(), ".pi", "nodegit");
+  const folder = join(prefix, process.platform === "win32" ? "" : "lib", "node_modules", "nodegit");
+  try {
+    return createRequire(join(folder, "package.json"))(folder);
+  } catch {
+    const command = `npm install -g --prefix ${shellQuoted(prefix)} --allow-scripts=nodegit nodegit@${version}`;
+    throw new Error(`it is optional, and is not built for this Node. To add it, in five to ten minutes: ${command}`);
   }
 }
 

@@ -4,5 +4,5 @@ export const hasNodegit = spawnSync(process.execPath, ["-e", 'require("nodegit")
 
 if (!hasNodegit) {
   if (process.env.CI) throw new Error("nodegit must load in CI.");
-  console.warn("nodegit is not built: its tests are SKIPPED. See docs/architecture.md.");
+  console.warn("nodegit is not built: its tests are SKIPPED. See docs/install.md.");
 }
