@@ -1,5 +1,6 @@
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { parse } from "node:path";
+import { createHash } from "node:crypto";
+import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname, parse } from "node:path";
 import { build } from "esbuild";
 
 const common = { bundle: true, platform: "node", target: "node20", logLevel: "warning" };
@@ -9,53 +10,70 @@ const forPi = {
   mainFields: ["module", "main"],
   external: ["@mariozechner/*", "nodegit"],
   supported: { "dynamic-import": false },
+  // write-file-atomic mixes this into the names of its temporary files.
+  define: { __filename: '"pi.pack"' },
   minify: true,
+  write: false,
+  outdir: "dist",
+  outExtension: { ".js": ".cjs" },
+  // Each bundle is a function of `require`, so that composition/pack.ts can hand it the running Pi's modules.
+  banner: { js: "(function (require, module) {" },
+  footer: { js: "})" },
 };
 
-/** What the source loads with import() gets a file of its own, which Pi's launch never reads. */
+/** What the source loads with import() gets a bundle of its own, which Pi's launch never compiles. */
 const lazyEntries = {};
 const splitLazy = {
   name: "split-lazy",
   setup: ({ onResolve, resolve }) =>
     onResolve({ filter: /./ }, async ({ kind, path, resolveDir }) => {
       if (kind !== "dynamic-import" || forPi.external.includes(path)) return undefined;
-      const { name } = parse(path);
-      lazyEntries[name] = (await resolve(path, { kind: "import-statement", resolveDir })).path;
-      return { path: `./lazy/${name}.cjs`, external: true };
+      const name = `lazy-${parse(path).name}`;
+      const file = (await resolve(path, { kind: "import-statement", resolveDir })).path;
+      if ((lazyEntries[name] ?? file) !== file) throw new Error(`Rename ${file}: ${lazyEntries[name]} has its name.`);
+      lazyEntries[name] = file;
+      return { path: `./${name}.cjs`, external: true };
     }),
 };
 
-rmSync("dist/library", { recursive: true, force: true });
-mkdirSync("dist", { recursive: true });
-
-async function bundle(entry, file, options) {
-  const { outputFiles } = await build({
-    ...forPi,
-    entryPoints: [entry],
-    plugins: [splitLazy],
-    write: false,
-    ...options,
-  });
+/** The bundles as one text, in the layout that composition/pack.ts reads. */
+function packed(loader, bundles) {
   // esbuild leaves regular expressions as they are, and one wide character doubles the size of the source in memory.
   const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  writeFileSync(file, outputFiles[0].text.replace(/[\u0080-\uffff]/g, escaped));
+  const ascii = (text) => text.replace(/[\0\u0080-\uffff]/g, escaped);
+  const named = bundles.map(({ path, text }) => `./${parse(path).base}\0${ascii(text)}\0`).join("");
+  const hash = createHash("sha256").update(loader.text).update(named).digest("hex").slice(0, 16);
+  return { hash, pack: `${ascii(loader.text)}\0${hash}\0${named}` };
 }
 
-// All that a launch reads. It exports a function of `require`, so that composition/pi-entry.ts can hand it
-// the running Pi's modules in place of any copy on disk.
-await bundle("adapters/pi/extension.ts", "dist/pi-extension.cjs", {
-  // The parentheses make V8 compile the function at once, which gets it into Node's compile cache.
-  banner: { js: "module.exports = (function (require) { const module = { exports: {} };" },
-  footer: { js: "return module.exports; });" },
-});
-await bundle("composition/cadence.ts", "dist/features.cjs");
-await build({ ...forPi, entryPoints: lazyEntries, outdir: "dist/lazy", outExtension: { ".js": ".cjs" } });
+/** A Pi that starts meanwhile reads the old file or the new one, and never a part. */
+function replaceFile(file, text) {
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(`${file}.${process.pid}`, text);
+  renameSync(`${file}.${process.pid}`, file);
+}
 
-await build({
-  ...common,
-  entryPoints: ["composition/index.ts", "composition/domain.ts", "composition/testing.ts"],
-  outdir: "dist/library",
-  format: "esm",
-  splitting: true,
-  packages: "external",
-});
+const entryPoints = { "pi-extension": "adapters/pi/extension.ts", features: "composition/cadence.ts" };
+const main = await build({ ...forPi, entryPoints, plugins: [splitLazy] });
+const lazy = await build({ ...forPi, entryPoints: lazyEntries });
+const loader = await build({ ...forPi, entryPoints: ["composition/pack.ts"] });
+const { hash, pack } = packed(loader.outputFiles[0], [...main.outputFiles, ...lazy.outputFiles]);
+replaceFile("dist/pi.pack", pack);
+for (const name of readdirSync("dist")) {
+  if (name.endsWith(".cache") && !name.includes(hash)) rmSync(`dist/${name}`, { force: true });
+}
+// `pi update` empties a clone of all but its sources and .git. A Pi that starts meanwhile uses this copy.
+if (statSync(".git", { throwIfNoEntry: false })?.isDirectory()) replaceFile(".git/pi-cadence.pack", pack);
+
+// Pi has no use for the library, and a launch that has to build should not wait for it.
+if (!process.argv.includes("--pi-only")) {
+  rmSync("dist/library", { recursive: true, force: true });
+  await build({
+    ...common,
+    entryPoints: ["composition/index.ts", "composition/domain.ts", "composition/testing.ts"],
+    outdir: "dist/library",
+    format: "esm",
+    splitting: true,
+    packages: "external",
+  });
+}

@@ -1,40 +1,40 @@
 // Pi transpiles this file, and only from TypeScript do these imports always reach the running Pi's own modules.
 // Everything else is prebuilt, because transpiling it would slow Pi's launch. So does each further import.
-import { statSync } from "node:fs";
 import { createRequire } from "node:module";
 import * as codingAgent from "@mariozechner/pi-coding-agent";
 import * as tui from "@mariozechner/pi-tui";
-import type * as Extension from "../adapters/pi/extension.ts";
-import type * as Cadence from "./cadence.ts";
+import type * as Pack from "./pack.ts";
 
 const ofHost: Record<string, unknown> = { "@mariozechner/pi-coding-agent": codingAgent, "@mariozechner/pi-tui": tui };
+const dist = new URL("../dist/", import.meta.url);
+const fromDisk = createRequire(dist);
+let startedFrom: string | undefined;
 
-export default function piCadence(pi: codingAgent.ExtensionAPI): void {
-  const load = createRequire(new URL("../dist/", import.meta.url));
-  const bundle = findBundle(load);
-  forgetOlderBuild(load, bundle);
-  const instantiate: (require: (name: string) => unknown) => typeof Extension = load(bundle);
-  const { registerExtension } = instantiate((name) => ofHost[name] ?? load(name));
-  registerExtension(pi, (ports) => {
-    const { createCadence }: typeof Cadence = load("./features.cjs");
-    return createCadence(ports);
-  });
-}
-
-/** So that /reload picks up an update. Not for each session, as some libraries add signal listeners as they load. */
-function forgetOlderBuild(load: NodeJS.Require, bundle: string): void {
-  const builtAt = statSync(bundle).mtimeMs;
-  const built = bundle.replace(/[^/\\]+$/, "");
-  if ((load(bundle).builtAt ?? builtAt) !== builtAt) {
-    for (const path of Object.keys(load.cache)) if (path.startsWith(built)) delete load.cache[path];
-  }
-  load(bundle).builtAt = builtAt;
-}
-
-function findBundle(load: NodeJS.Require): string {
+/** Pi exits if this throws, so an install that does not work is reported from inside the session. */
+export default async function piCadence(pi: codingAgent.ExtensionAPI): Promise<void> {
   try {
-    return load.resolve("./pi-extension.cjs");
-  } catch {
-    throw new Error('pi-cadence is not built. Run "npm run setup" in its folder.');
+    start(pi, readPack("pi.pack"));
+  } catch (error) {
+    const recovery = await import("./recovery.ts").catch(() => undefined);
+    if (recovery) recovery.recover(pi, (file) => start(pi, readPack(file)));
+    // The whole folder is gone while npm replaces it, but Pi 1 remembers this function for the next session.
+    else if (startedFrom) start(pi, startedFrom);
+    else throw error;
   }
+}
+
+/** All bundles are read at launch, so that a session needs nothing from a folder that `pi update` may empty. */
+export function readPack(file: string): string {
+  const text: string = fromDisk("node:fs").readFileSync(new URL(file, dist), "latin1");
+  if (!text.endsWith("})\n\0")) throw new Error(`${file} is cut short.`);
+  return text;
+}
+
+/** A pack begins with the bundle of pack.ts, which loads the others. Tests use `wrap` to reach the ports. */
+export function start(pi: codingAgent.ExtensionAPI, text: string, wrap?: Pack.Launch["wrap"]): void {
+  const loader: Pack.Bundle = fromDisk("node:vm").runInThisContext(text.slice(0, text.indexOf("\0")));
+  const module = { exports: {} as typeof Pack };
+  loader(fromDisk, module);
+  module.exports.startPack(pi, { text, dist, wrap, require: (name) => ofHost[name] ?? fromDisk(name) });
+  startedFrom = text;
 }

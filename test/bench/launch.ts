@@ -27,10 +27,12 @@ export const launchers = {
   },
 };
 
+const targets = { RPC: 1.06, terminal: 1.06, print: 1.15 };
+
 /** The package at a path that Pi has cached nothing for. */
 function freshCopy() {
   const folder = scratchFolder();
-  for (const part of ["package.json", "composition/pi-entry.ts", "dist"]) {
+  for (const part of ["package.json", "composition/pi-entry.ts", "dist/pi.pack"]) {
     cpSync(join(packageRoot, part), join(folder, part), { recursive: true });
   }
   return folder;
@@ -41,7 +43,7 @@ export async function launch() {
   for (const host of hosts.toReversed()) {
     const bare = await createWorld(host, { settings: { packages: [] } });
     const installed = await createWorld(host);
-    // Pi and Node write their compile caches when a run ends by itself.
+    // Pi, Node and the package write their compile caches when a run ends by itself.
     for (const world of [bare, installed]) await launchers.print(world);
     for (const [mode, launcher] of Object.entries(launchers)) {
       const times = await sideBySide(
@@ -49,7 +51,11 @@ export async function launch() {
         () => launcher(installed),
         () => launcher(bare),
       );
-      rows.push({ what: `Launch, ${host.name}, ${mode}`, ...times, target: host === newPi ? 1.12 : undefined });
+      rows.push({
+        what: `Launch, ${host.name}, ${mode}`,
+        ...times,
+        target: host === newPi ? targets[mode] : undefined,
+      });
     }
     const first = async () => launchRpc(await createWorld(host, { settings: { packages: [freshCopy()] } }));
     rows.push({

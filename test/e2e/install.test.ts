@@ -1,87 +1,189 @@
-import { once } from "node:events";
+import { execFile } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
-import { createServer } from "node:http";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import { promisify } from "node:util";
 import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
 import { spyOnGit } from "../support/git-spy.ts";
 import { hasNodegit } from "../support/nodegit.ts";
-import { cloneInto, npm, npmEnvironment, pack } from "../support/npm.ts";
-import { createWorld, hosts, oldPi, packageRoot, type World } from "../support/pi.ts";
+import {
+  cloneInto,
+  installedFolder,
+  installPackageManagers,
+  npm,
+  npmEnvironment,
+  pack,
+  serveRepository,
+} from "../support/npm.ts";
+import { createWorld, hosts, oldPi, type PiHost, packageRoot, type World } from "../support/pi.ts";
 import { planStory } from "../support/plan-story.ts";
-import { cleanUp, git, onCleanUp, scratchFolder } from "../support/scratch.ts";
+import { startRpc } from "../support/rpc.ts";
+import { cleanUp, eventually, git, scratchFolder, writeFiles } from "../support/scratch.ts";
 
 const timeoutMs = 600_000;
-const sources = { tarball: "", "git URL": "", "local path": "" };
+const lazily = <Value>(make: () => Value) => {
+  let value: Value;
+  return () => (value ??= make());
+};
+const managers = lazily(installPackageManagers);
+const tarball = lazily(() => pack(scratchFolder()));
+let repository: Awaited<ReturnType<typeof serveRepository>>;
 
 beforeAll(async () => {
-  const folder = scratchFolder();
-  const clone = cloneInto(folder);
-  git(folder, "clone", "--bare", clone, "owner/pi-cadence.git");
-  git(join(folder, "owner/pi-cadence.git"), "update-server-info");
-  const server = createServer(({ url }, response) => {
-    const file = join(folder, new URL(url, "http://localhost").pathname);
-    if (existsSync(file)) response.end(readFileSync(file));
-    else response.writeHead(404).end();
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onCleanUp(() => server.close());
-
-  npm(clone, "install", "--omit=dev");
-  sources["local path"] = clone;
-  sources.tarball = pack(scratchFolder());
-  sources["git URL"] = `http://127.0.0.1:${server.address().port}/owner/pi-cadence.git`;
+  repository = await serveRepository();
 }, timeoutMs);
 
 afterAll(cleanUp, timeoutMs);
 
-/** Runs a task that needs the history, and returns the git commands that it took. */
+async function withoutPackage(host: PiHost, npmCommand?: string[]) {
+  const world = await createWorld(host, {
+    config: [{ name: "last", prompt: "{{last_commit}}" }],
+    settings: { packages: [], npmCommand },
+    script: (request) => (request.prompt === "look" ? planStory(request) : `Reply to: ${request.prompt}`),
+  });
+  Object.assign(world.env, npmEnvironment, { npm_config_prefix: join(world.home, "npm") });
+  return world;
+}
+
+async function succeeds(run: ReturnType<World["run"]>) {
+  const { code, stdout, stderr } = await run;
+  if (code !== 0) throw new Error(`Pi exited with ${code}:\n${stdout}\n${stderr}`);
+}
+
+/** The gate's reader of bash is one of the parts that load on demand. */
+function expectOnlyReads({ requests, cwd }: World) {
+  expect(requests.at(-1).toolResults.at(-1)).toBe("# Sample\n");
+  expect(existsSync(join(cwd, "early.txt"))).toBe(false);
+}
+
 async function useIt(world: World) {
-  const gitCalls = spyOnGit(world);
   expect(await world.run("-p", "/do-always last")).toMatchObject({ code: 0, stdout: "Reply to: First commit\n" });
-  // The gate is one of the parts that load on demand.
   await world.run("-p", "/planit look");
-  expect(world.requests.at(-1).toolResults.at(-1)).toBe("# Sample\n");
-  return gitCalls();
+  expectOnlyReads(world);
 }
 
 /** Pi 0.73 takes `file:` for a version that is never the installed one, so there npm unpacks the tarball. */
 function tarballSource({ host, env }: World) {
-  if (host !== oldPi) return `npm:pi-cadence@file:${sources.tarball}`;
+  if (host !== oldPi) return `npm:pi-cadence@file:${tarball()}`;
   const prefix = `--prefix=${env.npm_config_prefix}`;
-  npm(env.HOME, "install", "--global", prefix, sources.tarball);
+  npm(env.HOME, "install", "--global", prefix, tarball());
   return join(npm(env.HOME, "root", "--global", prefix), "pi-cadence");
 }
 
-describe.each(hosts)("$name installs", (host) => {
-  test.each(Object.keys(sources))(
-    "from a %s, with and without nodegit",
-    async (kind) => {
-      const world = await createWorld(host, {
-        config: [{ name: "last", prompt: "{{last_commit}}" }],
-        settings: { packages: [] },
-        script: (request) => (request.prompt === "look" ? planStory(request) : `Reply to: ${request.prompt}`),
-      });
-      Object.assign(world.env, npmEnvironment, { npm_config_prefix: join(world.home, "npm") });
-      expect(await world.run("install", kind === "tarball" ? tarballSource(world) : sources[kind])).toMatchObject({
-        code: 0,
-      });
-      expect(await useIt(world)).toContain("log");
-      if (!hasNodegit) return;
+function cloneSource() {
+  const clone = cloneInto(scratchFolder());
+  npm(clone, "install", "--omit=dev");
+  return clone;
+}
 
-      // Our build of nodegit stands in for the five minutes. It is for the Node that runs the tests and the old Pi.
-      const installed = (await world.run("list")).stdout
-        .match(/^ +(\/\S+)\s*$/gm)
-        .at(-1)
-        .trim();
-      const link = join(installed, "dist/node_modules/nodegit");
-      mkdirSync(join(link, ".."));
-      symlinkSync(join(packageRoot, "node_modules/nodegit"), link);
-      try {
-        expect((await useIt(world)).includes("log")).toBe(host !== oldPi && !process.version.startsWith("v22."));
-      } finally {
-        rmSync(join(link, ".."), { recursive: true });
-      }
+/**
+ * Offline, as the tests run it, Pi skips `pi update`. Pi 1 runs the same code when a package is installed again.
+ * Pi 0.73 does not, so these are the commands of its `updateGit`.
+ */
+async function update(world: World, url: string, cwd: string, [program, ...args]: string[]) {
+  if (world.host !== oldPi) return succeeds(world.run("install", url));
+  git(cwd, "fetch");
+  git(cwd, "reset", "--hard", "@{upstream}");
+  git(cwd, "clean", "-fdx");
+  await promisify(execFile)(program, [...args, "install"], { cwd, env: world.env });
+}
+
+describe.each(hosts)("$name", (host) => {
+  test.each([
+    ["git URL", () => repository.url],
+    ["tarball", tarballSource],
+    ["local path", cloneSource],
+  ])(
+    "installs from a %s, and leaves nodegit out",
+    async (_kind, source) => {
+      const world = await withoutPackage(host);
+      await succeeds(world.run("install", source(world)));
+      const folder = await installedFolder(world);
+      expect([join(folder, "node_modules/nodegit"), join(folder, "../nodegit")].filter(existsSync)).toEqual([]);
+      await useIt(world);
+    },
+    timeoutMs,
+  );
+
+  test.each(
+    ["npm 11", "npm 12", "pnpm", "Bun"].flatMap((name) => [
+      [name, "on"],
+      [name, "off"],
+    ]),
+  )(
+    "installs through %s with scripts %s, and compiles nothing",
+    async (name, scripts) => {
+      const { commands, env } = managers();
+      const world = await withoutPackage(host, [...commands[name], ...(scripts === "off" ? ["--ignore-scripts"] : [])]);
+      Object.assign(world.env, env);
+      await succeeds(world.run("install", repository.url));
+      const folder = await installedFolder(world);
+      expect(existsSync(join(folder, "dist"))).toBe(scripts === "on");
+      expect(existsSync(join(folder, "node_modules/nodegit/build"))).toBe(false);
+      await useIt(world);
+      rmSync(folder, { recursive: true });
+    },
+    timeoutMs,
+  );
+
+  test(
+    "keeps a running session and a new launch working during an update",
+    async () => {
+      // An npm that waits while the test holds the update between its cleaning and its install.
+      const hold = scratchFolder();
+      const waits = `[ "$1" != install ] || while [ -e ${hold}/held ]; do touch ${hold}/waiting; sleep 0.1; done`;
+      const npmCommand = ["sh", "-c", `${waits}; exec npm "$@" --omit=dev`, "npm"];
+      const world = await withoutPackage(host, npmCommand);
+      const { url, clone, publish } = await serveRepository();
+      await succeeds(world.run("install", url));
+      const folder = await installedFolder(world);
+      const rpc = startRpc(world, "--planit");
+      await rpc.send({ type: "get_state" });
+
+      const file = "adapters/pi/commands.ts";
+      publish({ [file]: readFileSync(join(clone, file), "utf8").replace('"Automatic follow-ups"', '"Updated"') });
+      writeFiles(hold, { held: "" });
+      const updated = update(world, url, folder, npmCommand);
+      await eventually(() => existsSync(join(hold, "waiting")));
+      expect([join(folder, "dist"), join(folder, "node_modules")].filter(existsSync)).toEqual([]);
+
+      await rpc.turn("look");
+      expectOnlyReads(world);
+      await rpc.send({ type: "new_session" });
+      await rpc.turn("look");
+      expectOnlyReads(world);
+      await useIt(world);
+
+      rmSync(join(hold, "held"));
+      await updated;
+      await rpc.send({ type: "new_session" });
+      const { data } = await rpc.send({ type: "get_commands" });
+      expect(data.commands).toContainEqual(expect.objectContaining({ name: "autoprompt", description: "Updated" }));
     },
     timeoutMs,
   );
 });
+
+// Our build of nodegit stands in for the five minutes. It is for the Node that runs the tests and the old Pi.
+(hasNodegit ? test : test.skip)(
+  "/cadence gives the command that adds nodegit, which is then used",
+  async () => {
+    const world = await withoutPackage(oldPi);
+    await succeeds(world.run("install", repository.url));
+    const overview = async () => Object.values(await world.run("-p", "/cadence")).join("\n");
+    const { devDependencies } = JSON.parse(readFileSync(join(packageRoot, "package.json"), "utf8"));
+    const options = `--allow-scripts=nodegit nodegit@${devDependencies.nodegit}`;
+    const prefix = join(world.home, ".pi/nodegit");
+    expect(await overview()).toContain(`npm install -g --prefix '${prefix}' ${options}`);
+    expect(readFileSync(join(packageRoot, "docs/install.md"), "utf8")).toContain(`--prefix ~/.pi/nodegit ${options}`);
+
+    npm(world.home, "install", "-g", "--prefix", prefix, ...options.split(" "), "--ignore-scripts");
+    const built = "node_modules/nodegit/build/Release/nodegit.node";
+    mkdirSync(dirname(join(prefix, "lib", built)), { recursive: true });
+    symlinkSync(join(packageRoot, built), join(prefix, "lib", built));
+    expect(await overview()).toContain("Git history: nodegit");
+    const gitCalls = spyOnGit(world);
+    await useIt(world);
+    expect(gitCalls()).not.toContain("log");
+  },
+  timeoutMs,
+);

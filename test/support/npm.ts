@@ -1,10 +1,12 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, symlinkSync } from "node:fs";
+import { once } from "node:events";
+import { cpSync, existsSync, readFileSync, symlinkSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
-import { packageRoot } from "./pi.ts";
-import { commit, git, initRepository } from "./scratch.ts";
+import { newPi, packageRoot, type World } from "./pi.ts";
+import { commit, git, initRepository, onCleanUp, scratchFolder, writeFiles } from "./scratch.ts";
 
-// The developer's own npm settings, but no compiler: nodegit fails to build, as it does for many users.
+// The developer's own npm settings, but no compiler and no prebuilt download: an install that builds anything fails.
 export const npmEnvironment = {
   ...Object.fromEntries(
     Object.entries(process.env).filter(([name]) => /proxy|^npm_config_registry$|^NODE_EXTRA_CA/i.test(name)),
@@ -17,6 +19,7 @@ export const npmEnvironment = {
   ),
   npm_config_prefer_offline: "true",
   npm_config_build_from_source: "true",
+  npm_config_nodedir: join(process.execPath, "../.."),
   CC: "false",
   CXX: "false",
 };
@@ -45,4 +48,53 @@ export function pack(folder: string) {
   const clone = cloneInto(folder);
   symlinkSync(join(packageRoot, "node_modules"), join(clone, "node_modules"));
   return join(clone, npm(clone, "pack", "--silent"));
+}
+
+/** Serves the working tree as a git repository on loopback. `publish` adds a commit to it. */
+export async function serveRepository() {
+  const folder = join(scratchFolder(), "owner");
+  const clone = cloneInto(folder);
+  const publish = (files: Record<string, string>) => {
+    commit(clone, "A new version", files);
+    git(clone, "update-server-info");
+  };
+  git(clone, "gc", "--quiet");
+  const server = createServer(({ url }, response) => {
+    const file = join(clone, ".git", new URL(url, "http://localhost").pathname.replace("/owner/pi-cadence.git", ""));
+    if (existsSync(file)) response.end(readFileSync(file));
+    else response.writeHead(404).end();
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onCleanUp(() => server.close());
+  return { url: `http://127.0.0.1:${server.address().port}/owner/pi-cadence.git`, clone, publish };
+}
+
+/** Installs the other package managers. Gives the `npmCommand` of each, and an environment in which they share caches. */
+export function installPackageManagers() {
+  const folder = scratchFolder();
+  writeFiles(folder, {
+    "package.json": {
+      dependencies: { npm: "12.2.3", pnpm: "12.31.0", bun: "1.5.0" },
+      allowScripts: { pnpm: true, bun: true },
+    },
+  });
+  npm(folder, "install");
+  const bin = (name: string) => join(folder, "node_modules/.bin", name);
+  return {
+    commands: { "npm 11": ["npm"], "npm 12": [newPi.node, bin("npm")], pnpm: [bin("pnpm")], Bun: [bin("bun")] },
+    env: {
+      XDG_CACHE_HOME: join(folder, "cache"),
+      XDG_DATA_HOME: join(folder, "data"),
+      BUN_INSTALL_CACHE_DIR: join(folder, "bun"),
+    },
+  };
+}
+
+/** Where Pi has put the package. */
+export async function installedFolder(world: World) {
+  const { stdout } = await world.run("list");
+  return stdout
+    .match(/^ +(\/\S+)\s*$/gm)
+    .at(-1)
+    .trim();
 }

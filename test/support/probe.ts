@@ -13,17 +13,13 @@ export async function createProbedWorld(host: PiHost, probe: string, options: Wo
   writeFiles(world.agentDir, {
     "extensions/m-probed.ts": `
       import { appendFileSync } from "node:fs";
-      import { createRequire } from "node:module";
-      import * as codingAgent from "@mariozechner/pi-coding-agent";
-      import * as tui from "@mariozechner/pi-tui";
-      const load = createRequire(${JSON.stringify(join(packageRoot, "dist/"))});
-      const ofHost = { "@mariozechner/pi-coding-agent": codingAgent, "@mariozechner/pi-tui": tui };
+      import { readPack, start } from ${JSON.stringify(join(packageRoot, "composition/pi-entry.ts"))};
       const note = (value) => appendFileSync(${JSON.stringify(log)}, JSON.stringify(value) + "\\n");
       export default (pi) =>
-        load("./pi-extension.cjs")((name) => ofHost[name] ?? load(name)).registerExtension(pi, (ports) => {
+        start(pi, readPack("pi.pack"), (build) => (ports) => {
           const { agent } = ports;
           agent.subscribe(note);
-          const features = load("./features.cjs").createCadence(ports);
+          const features = build(ports);
           ${probe}
           return features;
         });`,
