@@ -1,4 +1,4 @@
-import { commandOn } from "./check-lines.ts";
+import { checkAt } from "./check-lines.ts";
 import { withoutLeadingMark, withoutTrailingMark } from "./done-marks.ts";
 import type { Place } from "./outline.ts";
 import type { PlanLine } from "./plan-lines.ts";
@@ -28,19 +28,20 @@ export function shapeOf(lines: readonly PlanLine[], line: number): LineShape | u
   }
 
   const [marker, number] = itemMarker.exec(text) ?? [];
-  if (marker !== undefined) return itemShape(text, line, marker.length, number);
-  if (/^\s*[>|<│├└]/.test(text) || commandOn(text) !== undefined) return undefined;
+  const isCheck = checkAt(lines, line) !== undefined;
+  if (marker !== undefined) {
+    const item: LineShape = { kind: "item", rank: 0, ...boxAndTitle(text, line, marker.length) };
+    return number ? { ...item, listNumber: Number(number) } : unlessRuleOrCheck(item, text, isCheck);
+  }
+  if (isCheck || /^\s*[>|<│├└]/.test(text)) return undefined;
   const bare = withoutLeadingMark(withoutTrailingMark(text.trimStart()));
-  const standsAlone = !lines[line - 1]?.text.trim() || commandOn(lines[line - 1]?.text ?? "") !== undefined;
+  const standsAlone = !lines[line - 1]?.text.trim() || checkAt(lines, line - 1) !== undefined;
   const shape = underlined(bare, lines[line + 1]?.text ?? "", standsAlone) ?? labelOf(bare, standsAlone);
   return shape && { ...shape, ...boxAndTitle(text, line, text.length - text.trimStart().length) };
 }
 
-function itemShape(text: string, line: number, from: number, number: string | undefined): LineShape | undefined {
-  const item: LineShape = { kind: "item", rank: 0, ...boxAndTitle(text, line, from) };
-  if (number) return { ...item, listNumber: Number(number) };
-  const isRuleOrCheck = /^[-*\s]*$/.test(text) || (!item.box && commandOn(text) !== undefined);
-  return isRuleOrCheck ? undefined : item;
+function unlessRuleOrCheck(item: LineShape, text: string, isCheck: boolean): LineShape | undefined {
+  return /^[-*\s]*$/.test(text) || (isCheck && !item.box) ? undefined : item;
 }
 
 function boxAndTitle(text: string, line: number, from: number): Pick<LineShape, "title" | "box"> {

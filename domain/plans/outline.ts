@@ -1,4 +1,4 @@
-import { commandOn } from "./check-lines.ts";
+import { checkAt } from "./check-lines.ts";
 import { withoutLeadingMark, withoutTrailingMark } from "./done-marks.ts";
 import { type LineShape, shapeOf } from "./line-shapes.ts";
 import type { PlanLine } from "./plan-lines.ts";
@@ -59,7 +59,7 @@ export function outlineOf(lines: readonly PlanLine[]): Part {
     const above = lines[line - 1];
     if (shape) begin(shape, open, lines);
     else if (above?.isLiteral || above?.text.trim() === "") closeFrom(itemRank + indent, line, open);
-    else continueTitle(open.at(-1), text, line);
+    else if (!checkAt(lines, line)) continueTitle(open.at(-1), text, line);
   }
   return root;
 }
@@ -108,7 +108,7 @@ function closeFrom(rank: number, line: number, open: Part[]): void {
 
 function continueTitle(part: Part | undefined, text: string, line: number): void {
   if (part?.kind !== "item" || part.titlePlaces.at(-1)?.line !== line - 1) return;
-  if (startsDetail.test(text) || commandOn(text) !== undefined) return;
+  if (startsDetail.test(text)) return;
   part.titlePlaces.push({ line, from: text.length - text.trimStart().length, to: text.trimEnd().length });
 }
 

@@ -1,4 +1,4 @@
-import { allOf, commandOn } from "./check-lines.ts";
+import { allOf, type Check, checkAt } from "./check-lines.ts";
 import { isDecorated } from "./done-marks.ts";
 import { type FrontMatterTodo, frontMatterTodos } from "./front-matter-todos.ts";
 import { indentOf, outlineOf, type Part, partsUnder, textAt } from "./outline.ts";
@@ -18,11 +18,6 @@ export interface Reading extends PlanLines {
   readonly buildChecks: readonly Check[];
 }
 
-interface Check {
-  readonly line: number;
-  readonly command: string;
-}
-
 /** A longer text is no plan that a person will approve. */
 const maxPlanCharacters = 1_000_000;
 
@@ -32,27 +27,27 @@ export function readPlan(plan: string): Reading {
   const isTooLong = plan.length > maxPlanCharacters;
   const outline = outlineOf(isTooLong ? [] : lines);
   const ending = /\r\n?|\n/.exec(plan)?.[0] ?? "\n";
-  const commands = commandsOf(lines);
+  const checks = checksOf(lines);
   const todos = isTooLong ? undefined : frontMatterTodos(text.frontMatter);
   const series = todos?.length === 0 && !text.hidesHeadings ? stepSeries(outline) : undefined;
-  const ends = stepEnds(series ?? [], lines, commands);
-  const steps = series ? stepsOf(series, ends, lines, commands) : todoSteps(todos, lines, ending);
+  const ends = stepEnds(series ?? [], lines, checks);
+  const steps = series ? stepsOf(series, ends, lines, checks) : todoSteps(todos, lines, ending);
 
   // Where the steps are not known, a check in any section but the one on testing may be a step's.
   const mayBeStep = (part: Part): boolean =>
     (part.rank > 1 || part.line > firstLine) && part.kind !== "lead-in" && part.topic !== "testing";
   const firstLine = outline.children[0]?.line ?? 0;
-  const others = [...commands];
+  const others = [...checks];
   for (const [at, { line }] of series?.entries() ?? []) others.fill(undefined, line, ends[at]);
   for (const part of partsUnder(outline)) {
     if (isAside(part) || (!series && mayBeStep(part))) others.fill(undefined, part.line, part.end);
   }
-  const buildChecks = others.flatMap((command, line) => (command === undefined ? [] : { line, command }));
+  const buildChecks = others.flatMap((check) => (check && !check.saysMore ? check : []));
   return { ...text, outline, ending, steps, buildChecks };
 }
 
 /** By line. One that is indented as code, four columns past the text above it, is an example. */
-function commandsOf(lines: readonly PlanLine[]): (string | undefined)[] {
+function checksOf(lines: readonly PlanLine[]): (Check | undefined)[] {
   let margin = Infinity;
   let isIndentedCode = false;
   return lines.map(({ text, isLiteral }, line) => {
@@ -60,7 +55,7 @@ function commandsOf(lines: readonly PlanLine[]): (string | undefined)[] {
     isIndentedCode = indentOf(text) >= margin + 4 && (isIndentedCode || lines[line - 1]?.text.trim() === "");
     if (isIndentedCode) return undefined;
     margin = indentOf(text) + (/^(?:[-*+]|\d+[.)]) +/.exec(text.trimStart())?.[0].length ?? 0);
-    return commandOn(text);
+    return checkAt(lines, line);
   });
 }
 
@@ -68,7 +63,7 @@ function commandsOf(lines: readonly PlanLine[]): (string | undefined)[] {
 function stepEnds(
   series: readonly Part[],
   lines: readonly PlanLine[],
-  commands: readonly (string | undefined)[],
+  checks: readonly (Check | undefined)[],
 ): number[] {
   let hasChecksBetween = false;
   return series.map((step, at) => {
@@ -76,7 +71,7 @@ function stepEnds(
     if (next === undefined && !hasChecksBetween) return step.end;
     let end = step.end;
     while (end < (next ?? lines.length) && (lines[end]?.isLiteral || !/^\s*#+ /.test(lines[end]?.text ?? ""))) end++;
-    hasChecksBetween ||= commands.slice(step.end, end).some((command) => command !== undefined);
+    hasChecksBetween ||= checks.slice(step.end, end).some(Boolean);
     return end;
   });
 }
@@ -85,13 +80,13 @@ function stepsOf(
   series: readonly Part[],
   ends: readonly number[],
   lines: readonly PlanLine[],
-  commands: readonly (string | undefined)[],
+  checks: readonly (Check | undefined)[],
 ): (WrittenStep & Tick)[] {
   const isLeadingMarkTick = !series.some(({ title }) => isDecorated(title));
   return series.flatMap((step, at) => {
     const text = titleOf(step, lines, isLeadingMarkTick);
     if (text === "" || /^(?:[^~]{0,16}[\d:.] |[*_]*)~~(?:[^~]*~~(?:$|[*_]| ?[(—–-]))/.test(text)) return [];
-    const check = allOf(commands.slice(step.line, ends[at]).filter((command) => command !== undefined));
+    const check = allOf(checks.slice(step.line, ends[at]).flatMap((found) => found?.command ?? []));
     return { text, line: step.line, ...(check && { check }), ...tickOf(step, lines, isLeadingMarkTick) };
   });
 }

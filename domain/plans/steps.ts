@@ -1,4 +1,4 @@
-import { allOf, checkLine } from "./check-lines.ts";
+import { allOf, type Check, checkLine } from "./check-lines.ts";
 import { type Part, partsUnder, textAt } from "./outline.ts";
 import { splitLines, withoutEnding } from "./plan-lines.ts";
 import { type Reading, readPlan } from "./reading.ts";
@@ -29,11 +29,13 @@ export function withPlanCheck(plan: string, command: string | undefined): string
   const mark = plan.startsWith("\uFEFF") ? "\uFEFF" : "";
   const lines = splitLines(plan.slice(mark.length));
   const [first] = buildChecks;
-  for (const { line } of buildChecks.slice(wanted ? 1 : 0)) removeCheck(lines, line, reading);
+  for (const check of buildChecks.slice(wanted ? 1 : 0)) removeCheck(lines, check, reading);
   if (wanted && first) {
     const old = lines[first.line] ?? "";
     const [lead = ""] = /^\s*(?:(?:[-*+•]|\d+[.)])\s+(?:\[.\]\s+)?)?/.exec(old) ?? [];
-    lines[first.line] = lead + checkLine(wanted) + old.slice(withoutEnding(old).length);
+    const last = lines[first.end - 1] ?? "";
+    lines.fill("", first.line, first.end);
+    lines[first.line] = lead + checkLine(wanted) + last.slice(withoutEnding(last).length);
   } else if (wanted) insertCheck(lines, checkLine(wanted), reading);
   return mark + lines.join("");
 }
@@ -113,12 +115,12 @@ function insertCheck(lines: string[], check: string, reading: Reading): void {
 }
 
 /** Takes the blank line that set it apart too. Lines are emptied, so that the others keep their numbers. */
-function removeCheck(lines: string[], at: number, reading: Reading): void {
+function removeCheck(lines: string[], { line: at, end }: Check, reading: Reading): void {
   const isBlank = (line: number): boolean => lines[line]?.trim() === "";
-  const hasEnding = lines[at] !== withoutEnding(lines[at] ?? "");
-  const isLast = at >= reading.lines.findLastIndex(({ text }) => text.trim() !== "");
-  lines[at] = "";
-  if (!isLast && isBlank(at + 1) && (isBlank(at - 1) || at === belowTitle(reading))) lines[at + 1] = "";
+  const hasEnding = lines[end - 1] !== withoutEnding(lines[end - 1] ?? "");
+  const isLast = end > reading.lines.findLastIndex(({ text }) => text.trim() !== "");
+  lines.fill("", at, end);
+  if (!isLast && isBlank(end) && (isBlank(at - 1) || at === belowTitle(reading))) lines[end] = "";
   if (isLast && isBlank(at - 1)) lines[at - 1] = "";
   const last = hasEnding ? -1 : lines.findLastIndex((line) => line !== "");
   if (last >= 0) lines[last] = withoutEnding(lines[last] ?? "");
