@@ -4,7 +4,7 @@ import { type LineShape, shapeOf } from "./line-shapes.ts";
 import type { PlanLine } from "./plan-lines.ts";
 import { type Ordinal, ordinalOf } from "./step-titles.ts";
 import { tableRows } from "./table-rows.ts";
-import { type Topic, topicOf } from "./topics.ts";
+import { stepWord, type Topic, topicOf } from "./topics.ts";
 
 /** A stretch of one line. */
 export interface Place {
@@ -90,13 +90,20 @@ function begin(
     end: lines.length,
     title,
     titlePlaces: [place],
-    ordinal: ordinalOf(title),
+    ordinal: innerOrdinalOf(title),
     topic: rank < itemRank ? topicOf(title) : undefined,
     parent: open.at(-1),
     children: [],
   };
   part.parent?.children.push(part);
   open.push(part);
+}
+
+/** In "4. Phase 1: Load" the first number only counts the chapters. */
+function innerOrdinalOf(title: string): Ordinal | undefined {
+  const outer = ordinalOf(title);
+  const inner = outer?.word === "" ? ordinalOf(outer.rest) : undefined;
+  return inner && inner.word.length > 1 && stepWord.test(inner.word) ? inner : outer;
 }
 
 function closeFrom(rank: number, line: number, open: Part[]): void {
@@ -140,6 +147,10 @@ export function pathTo(part: Part | undefined): Part[] {
   const path: Part[] = [];
   for (let above = part; above; above = above.parent) path.push(above);
   return path;
+}
+
+export function headingOver(part: Part | undefined): Part | undefined {
+  return pathTo(part?.parent).find(({ kind }) => kind === "heading");
 }
 
 export function indentOf(text: string): number {

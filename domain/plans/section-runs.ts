@@ -1,10 +1,12 @@
-import { isSection, type Part, partsUnder, pathTo } from "./outline.ts";
-import { stepIdentity, wordsOf } from "./step-titles.ts";
+import { headingOver, isSection, type Part, partsUnder } from "./outline.ts";
+import { wordsOf } from "./step-titles.ts";
 import { isPostponed, startsWithOrder, stepWord } from "./topics.ts";
 import { hasBoxes, isAside, isBesideWork, isTitle, isUnder, isWork, outermostInOrder } from "./work-parts.ts";
 
 /** Sections that are numbered alike: "Task 1" to "Task 6", or "1." to "4.". */
 export type Run = [Part, ...Part[]];
+
+const closingTopics: readonly Part["topic"][] = ["context", "files", "steps"];
 
 export function runsIn(parts: readonly Part[]): Run[] {
   const runs: Run[] = [];
@@ -28,8 +30,6 @@ export function runsIn(parts: readonly Part[]): Run[] {
 
 /** Under one heading the numbers may slip. Under the next, they must rise. */
 function goesOn(run: Run, part: Part): boolean {
-  const headingOver = (member?: Part): Part | undefined =>
-    pathTo(member?.parent).find(({ kind }) => kind === "heading");
   const sortable = (member?: Part): string =>
     (member?.ordinal?.number ?? "").replace(/\d+/g, (digits) => digits.padStart(4, "0"));
   const startsAgain = run.length > 1 && sortable(part) === sortable(run[0]);
@@ -44,18 +44,13 @@ export function isNamed([first]: Run): boolean {
 export function isChapters(run: Run): boolean {
   if (isNamed(run) || isUnder(run[0], "steps", "changes")) return false;
   const prose = run.filter((part) => !hasBoxes(part) && part.topic !== "testing" && isBesideWork(part));
-  const titled = prose.filter(({ topic }) => topic !== undefined);
   const withNamedSteps = run.filter(({ children }) =>
     children.some(({ kind, ordinal }) => kind === "heading" && stepWord.test(ordinal?.word ?? "")),
   );
   if (withNamedSteps.length === 1 && (prose.length > 0 || withNamedSteps.some(isWork))) return true;
   const holdsSteps = (part: Part): boolean => part.topic === "steps" || (isWork(part) && part.children.some(isSection));
-  const lastWork = run.findLast((part) => hasBoxes(part) || !isBesideWork(part));
-  const isInterrupted = prose.filter(({ line }) => line < (lastWork?.line ?? 0)).length * 3 >= run.length;
   const opensWithProse = prose[0] === run[0] && (run[0].topic !== undefined || prose.length > 1);
-  return (
-    opensWithProse || isInterrupted || prose.length * 2 > run.length || (titled.length > 0 && run.some(holdsSteps))
-  );
+  return opensWithProse || (prose.some(({ topic }) => topic) && run.some(holdsSteps));
 }
 
 /** The runs that lie within no other. */
@@ -70,7 +65,8 @@ export function stepsOfRuns(runs: readonly Run[]): Part[] | undefined {
   const labelled = new Set(runs.map(([first]) => isUnder(first, "steps", "changes")));
   const isNumberedTwice =
     new Set(runs.map(([first]) => `${first.parent?.line} ${first.ordinal?.word}`)).size < runs.length;
-  if (homes.size > 1 || labelled.size > 1 || isNumberedTwice) return undefined;
+  const ranks = new Set(runs.map(([{ rank }]) => rank));
+  if (homes.size > 1 || ranks.size > 1 || labelled.size > 1 || isNumberedTwice) return undefined;
   const members = new Set(runs.flat());
   const byParent = new Map<Part | undefined, Run>();
   for (const run of runs) for (const { parent } of run) byParent.set(parent, byParent.get(parent) ?? run);
@@ -79,36 +75,22 @@ export function stepsOfRuns(runs: readonly Run[]): Part[] | undefined {
   );
 }
 
-/** Leaves out a run that only lists the fullest one again: the same numbers, and titles that start alike. */
-export function withoutSummaries(runs: readonly Run[]): Run[] {
-  const keyOf = ({ ordinal, title }: Part): string =>
-    `${ordinal?.word} ${ordinal?.number} ${stepIdentity(title).slice(0, 4)}`;
-  const sized = runs.map((run) => ({ run, boxes: Number(run.some(hasBoxes)), size: run.flatMap(partsUnder).length }));
-  const [fullest] = sized.sort(
-    (one, other) => other.run.length - one.run.length || other.boxes - one.boxes || other.size - one.size,
-  );
-  const keys = new Set(fullest?.run.map(keyOf));
-  // "Backend" and "Frontend" may each have a "Step 1: Add a test".
-  const isSiblingGroup = ([{ rank, parent }]: Run): boolean =>
-    rank === fullest?.run[0].rank &&
-    parent !== fullest.run[0].parent &&
-    !parent?.topic &&
-    !fullest.run[0].parent?.topic;
-  const repeats = (run: Run): boolean => run.filter((part) => keys.has(keyOf(part))).length >= run.length * 0.75;
-  return runs.filter((run) => run === fullest?.run || isSiblingGroup(run) || !repeats(run));
-}
-
 /** The members of a run, with the sections beside them that are work too, and without closing chapters. */
 function stepsAmong(siblings: readonly Part[], members: ReadonlySet<Part>, first: Part): Part[] {
   const word = first.ordinal?.word ?? "";
   const isUnderWork = isUnder(first, "steps", "changes");
   const isClosing = (part: Part): boolean =>
-    !isUnderWork && !hasBoxes(part) && (part.topic === "context" || part.topic === "steps" || isAside(part));
+    !hasBoxes(part) && (isAside(part) || (!isUnderWork && closingTopics.includes(part.topic)));
   const lastLine = siblings.findLast((part) => members.has(part) && !isClosing(part))?.line ?? -1;
+  // Boxes that stand past another chapter, or beside steps that have none, are some other checklist.
+  const boxesEnd = siblings.some((part) => members.has(part) && hasBoxes(part))
+    ? (siblings.find((part) => part.line > lastLine && !hasBoxes(part))?.line ?? Infinity)
+    : lastLine;
   const isStep = (part: Part): boolean => {
     if (members.has(part)) return part.line <= lastLine;
     if (part.rank !== first.rank || part.ordinal?.word === word || isAside(part) || isTitle(part)) return false;
-    if (hasBoxes(part)) return !part.topic || isNamedWith(word, part);
+    if (hasBoxes(part))
+      return isNamedWith(word, part) || (!part.topic && part.line > first.line && part.line < boxesEnd);
     if (isBesideWork(part) || isWork(part)) return false;
     const isAmongThem = part.line > first.line && (part.line < lastLine || isUnderWork || startsWithOrder(part.title));
     return isAmongThem || isNamedWith(word, part) || stepWord.test(part.ordinal?.word ?? "");

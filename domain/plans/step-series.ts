@@ -1,6 +1,6 @@
-import { isSection, type Part, partsUnder, pathTo } from "./outline.ts";
-import { isChapters, isNamed, outermostRuns, type Run, runsIn, stepsOfRuns, withoutSummaries } from "./section-runs.ts";
-import { isQuestion, mentionsWork } from "./topics.ts";
+import { headingOver, isSection, type Part, partsUnder, pathTo } from "./outline.ts";
+import { isChapters, isNamed, outermostRuns, type Run, runsIn, stepsOfRuns } from "./section-runs.ts";
+import { isQuestion, mentionsWork, startsWithOrder, stepWord } from "./topics.ts";
 import {
   hasBoxes,
   isAside,
@@ -26,17 +26,28 @@ const minShare = 0.4;
 export function stepSeries(root: Part): readonly Part[] | undefined {
   const parts = partsUnder(root).filter((part) => !sectionsOver(part).some(isAside));
   for (const way of ways) {
-    const steps = way(parts);
-    if (steps?.length !== 0) return steps && !leavesWorkOut(steps, parts) ? steps : undefined;
+    const found = way(parts);
+    if (found?.length === 0) continue;
+    const steps = found && (groupsOf(found) ?? found);
+    return steps && !leavesWorkOut(steps, parts) && !isDoubtful(steps) ? steps : undefined;
   }
   return undefined;
 }
 
+/** Headings that each have their own "Changes:" or their own box for "Step 1" are the steps, and not what they list. */
+function groupsOf(steps: readonly Part[]): Part[] | undefined {
+  const startsOver = ({ kind, ordinal, parent }: Part): boolean =>
+    kind === "item" &&
+    ((ordinal?.number === "1" && stepWord.test(ordinal.word)) || (parent?.kind === "lead-in" && isWork(parent)));
+  const headingsOver = (some: readonly Part[]): Part[] => [...new Set(some.flatMap((step) => headingOver(step) ?? []))];
+  if (headingsOver(steps.filter(startsOver)).length < 2) return undefined;
+  const groups = headingsOver(steps);
+  return outermostInOrder(groups).length === groups.length ? groups : undefined;
+}
+
 /** "Task 1", "Phase B", "第二步". */
 function namedSections(parts: readonly Part[]): readonly Part[] | undefined {
-  const runs = withoutSummaries(
-    outermostRuns(runsIn(parts).filter((run) => isNamed(run) || isWorkRun(run))).filter(isNamed),
-  );
+  const runs = outermostRuns(runsIn(parts).filter((run) => isNamed(run) || isWorkRun(run))).filter(isNamed);
   const inner = new Set(runs.flat().flatMap(partsUnder));
   const hasWorkElsewhere = parts.some(
     (part) => isWork(part) && !isTitle(part) && !inner.has(part) && !isInReference(part),
@@ -47,7 +58,14 @@ function namedSections(parts: readonly Part[]): readonly Part[] | undefined {
   const strays = runs.filter(isStray);
   const isHeaded = ([first]: Run): boolean => first.kind === "heading";
   const best = [main.filter(isHeaded), strays.filter(isHeaded), main, strays].find(({ length }) => length > 0);
-  const steps = stepsOfRuns(best ?? []);
+  // Of rivals, a series counts for more than a lone "Phase 1", and one that is called the work for more still.
+  const series = best?.filter(({ length }) => length > 1) ?? [];
+  const called = series.filter(([first]) => isUnder(first, "steps"));
+  const steps = stepsOfRuns(best ?? []) ?? stepsOfRuns(called.length > 0 ? called : series);
+  if (best && !steps?.length) return undefined;
+  const around = pathTo(steps?.[0]);
+  const isLone = steps?.length === 1 && best?.flat().length === 1;
+  if (isLone && parts.some((part) => isWork(part) && !inner.has(part) && !around.includes(part))) return [];
   // An ExecPlan keeps the state of its milestones in a checklist.
   const progress = boxesIn(parts).filter((box) => isUnder(box, "progress"));
   return steps?.length && progress.length >= steps.length && !steps.some(hasBoxes) ? progress : steps;
@@ -55,7 +73,7 @@ function namedSections(parts: readonly Part[]): readonly Part[] | undefined {
 
 /** "1.", "2.1", "Fix 3": under a heading that names the work, or as the plan's own sections. */
 function numberedSections(parts: readonly Part[]): readonly Part[] | undefined {
-  const runs = withoutSummaries(outermostRuns(runsIn(parts).filter(isWorkRun)));
+  const runs = outermostRuns(runsIn(parts).filter(isWorkRun));
   const underSteps = runs.filter(([first]) => isUnder(first, "steps"));
   const underWork = runs.filter(([first]) => isUnder(first, "changes"));
   const shares = parts.filter((part) => isShare(part) && !isTitle(part) && !isUnder(part, "steps", "changes"));
@@ -108,11 +126,25 @@ function onlySeries(parts: readonly Part[]): readonly Part[] | undefined {
 
 /** A plan with no other steps may give each file that it changes a section. */
 function sectionsByFile(parts: readonly Part[]): readonly Part[] {
-  const listsFiles = ({ title }: Part): boolean =>
-    /\bfiles? to (?:modify|change|create|edit|add|update|delete)\b/i.test(title);
-  const lists = parts.filter((part) => part.kind === "heading" && listsFiles(part));
-  const files = lists.map(({ children }) => children.filter(({ kind }) => kind === "heading"));
-  return files.every(({ length }) => length > 0) ? files.flat() : [];
+  const lists = parts.filter(({ kind, topic }) => kind === "heading" && topic === "files");
+  const files = lists.map(({ children }) => children.filter((part) => part.kind === "heading" && !isAside(part)));
+  const areFiles = (headings: readonly Part[]): boolean => headings.some(({ title }) => /\w[./]\w/.test(title));
+  return files.every(areFiles) ? files.flat() : [];
+}
+
+/** Headings that only their numbers mark as steps may be chapters, so each must look like work, and no other may. */
+function isDoubtful(steps: readonly Part[]): boolean {
+  const isMarked = (step: Part): boolean =>
+    !isSection(step) ||
+    hasBoxes(step) ||
+    stepWord.test(step.ordinal?.word ?? "") ||
+    isUnder(step, "steps", "changes", "files");
+  if (steps.some(isMarked)) return false;
+  const prose = steps.filter((step) => isBesideWork(step) && step.topic !== "testing");
+  const areOrders = steps.filter(({ title }) => startsWithOrder(title)).length * 2 > steps.length;
+  const last = steps.at(-1);
+  const after = last?.parent?.children.filter(({ rank, line }) => rank === last.rank && line > last.line) ?? [];
+  return !areOrders && (prose.length > 0 || after.some((part) => !isBesideWork(part) && !isWork(part)));
 }
 
 /** Whether something outside the steps looks like work. What is under a second heading for the work says it again. */

@@ -13,6 +13,8 @@ export type Topic =
   | "questions"
   /** Not to be done: other ways, later ideas, what must hold in the end. */
   | "aside"
+  /** The files that the work touches. */
+  | "files"
   /** What a reader should know. */
   | "context";
 
@@ -37,7 +39,7 @@ const topics: readonly (readonly [Topic, RegExp])[] = [
   [
     "aside",
     titled(
-      "alternatives?|options|(?:option|alternative) \\w\\b.*|approaches|rejected.*|future.*|later|deferred.*|follow ups?|out of scope.*|not in scope|non goals|(?:what we(?: re| are) )?not doing|nice to haves?|rollback|(?:steps|how) to reproduce|repro(?:duction)?|risks?|(?:acceptance|success|exit|completion|done) (?:criteria|metrics)|definition of done|done when|(?:self )?review(?: checklist)?|constitution check",
+      "alternatives?|options|(?:option|alternative) \\w\\b.*|approaches|rejected.*|future.*|later|deferred.*|follow ups?|out of scope.*|not in scope|non goals|(?:what we(?: re| are) )?not doing|do not|don ts?|no (?:changes?|new files)\\b.*|不(?:需要|实施|做).{0,6}|nice to haves?|rollback|(?:steps|how) to reproduce|repro(?:duction)?|risks?|(?:acceptance|success|exit|completion|done) (?:criteria|metrics)|definition of done|done when|sign off|(?:after|post) (?:complet|merg|approv)\\w+.*|(?:self )?review(?: checklist)?|constitution check",
       "risiken|risques|riesgos|riscos|rischi|риски|alternativen|alternativas|fuera de alcance|fora d[eo] escopo|hors périmètre|crit[eéè]ri?[eo]s d.*|критерии .*|.{0,4}(?:风险|風險|リスク|回滚|ロールバック).{0,8}|(?:验收|驗收|成功|完成)(?:标准|標準|指标|指標)|(?:完了|受け入れ|成功)(?:条件|基準)|(?:后续|後續|未来|未來|今後の|将来の).{0,6}|非目标|スコープ外|対象外|(?:리스크|위험|향후).{0,12}|(?:완료|성공) (?:기준|조건)",
     ),
   ],
@@ -55,22 +57,29 @@ const topics: readonly (readonly [Topic, RegExp])[] = [
   [
     "steps",
     titled(
-      "(?:(?:implementation|execution|migration|action|work|build|development|next|rollout) )?(?:steps?|tasks?|to ?dos?|phases|milestones|stages|checklist|sequence|order|roadmap|breakdown)|phased implementation|action items|work items|step by step.*|procedure|plan of (?:work|attack)|what (?:i ll do|i will do|to do|needs to be done)",
-      "\\p{L}*(?:schritte|aufgaben)|vorgehen|что (?:нужно )?с?делать|.{0,4}(?:阶段|階段)(?:计划|规划|規劃)|(?:étapes|tâches|pasos|tareas|passos|tarefas|etapas|fases|passi|kroki|шаги|задачи|этапы)(?: .*)?|.{0,4}(?:步骤|步驟|任务|任務|顺序|手順|タスク|ステップ|順序)(?:清单|列表|清單|范围|範圍|分解|一覧|リスト)?|(?:\\p{L}+ )?(?:단계|순서|작업 목록)",
+      "(?:(?:implementation|execution|migration|action|work|build|development|next|rollout) )?(?:steps?|tasks?|to ?dos?|phases|milestones|stages|units|slices|workstreams|checklist|sequence|order|roadmap|breakdown)|order of (?:implementation|execution|work|operations)|phased implementation|action items|work items|step by step.*|procedure|plan of (?:work|attack)|what (?:i ll do|i will do|to do|needs to be done)",
+      "\\p{L}*(?:schritte|aufgaben)|vorgehen|что (?:нужно )?с?делать|.{0,4}(?:阶段|階段)(?:计划|规划|規劃)|(?:étapes|tâches|pasos|tareas|passos|tarefas|etapas|fases|passi|kroki|zadania|stappen|adımlar|các bước|шаги|задачи|этапы|кроки|завдання|етапи)(?: .*)?|.{0,4}(?:步骤|步驟|任务|任務|顺序|路线图|路線圖|里程碑|手順|タスク|ステップ|フェーズ|順序)(?:分割|拆分|划分|清单|列表|清單|范围|範圍|分解|一覧|リスト)?|(?:\\p{L}+ )?(?:단계|순서|작업 목록)",
     ),
   ],
   [
     "changes",
     titled(
-      "(?:(?:implementation|execution|action|migration|fix|refactoring) )?plan|implementation|(?:(?!breaking)\\p{L}+ ){0,3}changes(?: required| needed)?|modifications|work|approach|fix(?:es)?|solution|actions|rollout|deliverables",
-      "umsetzung\\p{L}*|änderungen|(?:implementaci[oó]n|implementação|implémentation|cambios|mudanças|alterações|changements|plano?|план|(?:пошаговая )?реализация|(?:пошаговый )?план|порядок работ|изменения)(?: d[eu].*| реализации| работ)?|(?:具体|详细)?(?:实现|实施|實作|修改|改动|变更|実装|変更|修正)(?:方案|计划|内容|計画|詳細)?|(?:구현|변경|수정|작업)(?: (?:계획|사항|내용))?",
+      "(?:(?:implementation|execution|action|migration|fix|refactoring) )?(?:plan|approach)|implementation|(?:(?!breaking)\\p{L}+ ){0,3}changes(?: required| needed)?|modifications|work|fix(?:es)?|solution|actions|rollout|deliverables",
+      "umsetzung\\p{L}*|änderungen|(?:implementaci[oó]n|implementação|implémentation|cambios|mudanças|alterações|changements|plano?|план|(?:пошаговая )?реализация|(?:пошаговый )?план|порядок работ|решение|soluci[oó]n|solução|lösung|изменения)(?: d[eu].*| реализации| работ)?|(?:具体|详细)?(?:实现|实施|實作|修改|修复|修復|改动|变更|実装|変更|修正)(?:方案|计划|内容|計画|詳細)?|(?:구현|변경|수정|작업)(?: (?:계획|사항|내용))?",
+    ),
+  ],
+  [
+    "files",
+    titled(
+      "(?:(?:affected|modified|changed|new) )?files?(?: \\p{L}+)?",
+      "(?:\\p{L}+ )?(?:dateien|fichiers|archivos|arquivos|файлы)(?: .*)?|[^不]{0,6}(?:文件|檔案|ファイル).{0,4}|.{0,8}파일(?: 목록)?",
     ),
   ],
   [
     "context",
     titled(
-      "context|background|overview|summary|executive summary|introduction|goals?|objectives?|purpose|motivation|why|problems?(?: statement| found)?|root cause|diagnosis|findings|observations|analysis|evidence|state|status|scope|requirements|constraints|assumptions|decisions?(?: log| made)?|principles|architecture|design|notes?|considerations|references|resources|dependencies|prerequisites|timeline|effort|estimates?|conclusion|outcomes?|results?|benefits|impact|reasons|consequences|trade offs|limitations|edge cases|table of contents|contents|tech stack|(?:affected |modified |new )?files?(?: \\p{L}+)?|(?:project|directory) structure",
-      "kontext|ziele?|hintergrund|contexte|objectifs?|contexto|objetivos?|resum(?:en|o)|notas|контекст|цел[ьи]|.{0,4}(?:背景|概要|概述|目标|目標|檔案|目的|现状|現状|需求|要件|注意事项|注意事項|注意点|参考|总结|文件|ファイル|分析).{0,4}|개요|배경|목표|.{0,8}파일",
+      "context|background|overview|summary|executive summary|introduction|goals?|objectives?|purpose|motivation|why(?: .*)?|rationale|(?:data )?flow|behaviou?r|how it works|problems?(?: statement| found)?|root cause|diagnosis|findings|observations|analysis|evidence|state|status|scope|requirements|constraints|assumptions|decisions?(?: log| made)?|principles|architecture|design|notes?|considerations|references|resources|dependencies|prerequisites|timeline|effort|estimates?|conclusion|outcomes?|results?|benefits|impact|reasons|consequences|trade offs|limitations|edge cases|table of contents|contents|tech stack|(?:project|directory) structure",
+      "kontext|voraussetzungen|prérequis|pr[eé] ?r?requisitos|ziele?|hintergrund|contexte|objectifs?|contexto|objetivos?|resum(?:en|o)|notas|контекст|цел[ьи]|.{0,4}(?:背景|概要|概述|目标|目標|目的|现状|現状|需求|要件|注意事项|注意事項|注意点|参考|总结|分析).{0,4}|.*(?:理由|原因)|개요|배경|목표",
     ),
   ],
 ];
@@ -96,7 +105,7 @@ export const otherWord =
   /^(?:option|opción|opção|variante?|вариант|alternative|approach|solution|question|q|risk|decision|adr|scenario|example|case|test|tc|requirement|req|fr|nfr|ac|sc|property|appendix|figure|table|finding|pitfall|pattern|assumption|goal|flow|方案|选项|案|场景|风险|옵션)$/u;
 
 const referenceWords =
-  /\b(?:summary|overview|breaking|notes?|examples?|dependenc(?:y|ies)|parallel|strategy|references?|appendix|glossary|files?|decisions?|risks?|criteria|metrics|considerations|verif\w+|validation|testing|coverage|checkpoint|review|handoff|context|architecture|diagram|flow|structure|format|conventions?|rules|guarantees|estimated?|timeline|effort|status|results?|outcomes?|discoveries|idempotence|scope|future|optional|enhancements|log|history|why|not|current|existing|reuse[d]?|analysis|findings|problems?|requirements|assumptions|constraints|troubleshooting|rollback|acceptance|done|order|details|usage|map|matrix|traceability|questions?)\b|说明|背景|问题|分析|评估|预算|原则|架构|假设|决策|概述|注意|验证|验收|测试|风险|依赖|总结|文件|決定|概要|依存|戦略|確認|риск|провер|файл|метрик|инструмент|приоритет|архитектур|анализ|порядок|dateien|archivos|arquivos|fichiers|завис/i;
+  /\b(?:summary|overview|breaking|notes?|examples?|dependenc(?:y|ies)|parallel|strategy|references?|appendix|glossary|files?|decisions?|risks?|criteria|metrics|considerations|verif\w+|validation|testing|coverage|checkpoint|review|handoff|context|architecture|diagram|flow|structure|format|conventions?|rules|guarantees|estimated?|totals?|timeline|effort|status|results?|outcomes?|discoveries|idempotence|scope|future|optional|enhancements|log|history|why|not|current|existing|reuse[d]?|analysis|findings|problems?|requirements|assumptions|constraints|troubleshooting|rollback|acceptance|done|order|details|usage|map|matrix|traceability|questions?)\b|说明|流程|背景|问题|分析|评估|预算|原则|架构|假设|决策|概述|注意|验证|验收|测试|风险|依赖|总结|文件|決定|概要|依存|戦略|確認|риск|провер|файл|метрик|инструмент|приоритет|архитектур|анализ|порядок|dateien|archivos|arquivos|fichiers|завис/i;
 
 /** A looser test than `topicOf`, for a section that is not among the steps. */
 export function mentionsReference(title: string): boolean {
@@ -104,13 +113,16 @@ export function mentionsReference(title: string): boolean {
 }
 
 export function mentionsWork(title: string): boolean {
-  return /\b(?:tasks|steps|changes|fixes|work|to-?dos?)\b|任务|任務|タスク|задачи/i.test(title);
+  return /\b(?:tasks|steps|changes|updates|fixes|work|to-?dos?)\b|任务|任務|タスク|задачи/i.test(title);
 }
 
+/** "Add a route", "Page the results". */
 export function startsWithOrder(title: string): boolean {
   const verb =
     /^\W*(?:add|create|update|remove|delete|move|rename|write|implement|fix|replace|extract|refactor|migrate|wire|make|use|clean|cleanup|split|build|run|deploy)\b/i;
-  return verb.test(ordinalOf(title)?.rest ?? title);
+  const verbBeforeArticle = /^\W*(?!(?:wh\w+|how|about|for|in|on|of|after|before|not) )[a-z]+ (?:the|an?|every) /i;
+  const name = ordinalOf(title)?.rest ?? title;
+  return verb.test(name) || verbBeforeArticle.test(name);
 }
 
 export function isPostponed(title: string): boolean {

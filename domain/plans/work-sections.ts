@@ -48,16 +48,20 @@ function seriesIn(section: Part): Part[] {
   const inner = children.filter(isSection);
   const [named, ...rivals] = inner.filter(({ topic, children }) => topic === "steps" && children.length > 0);
   if (named && rivals.length === 0) return seriesIn(named);
+  const files = inner.find(({ topic, children }) => topic === "files" && children.some(isSection));
+  if (files && inner.every(isBesideWork) && !children.some(isListed)) return seriesIn(files);
 
-  const introduced = (part: Part): Part[] => (part.kind === "lead-in" && part.topic !== "context" ? part.children : []);
+  const introduced = (part: Part): Part[] =>
+    part.kind === "lead-in" && part.topic !== "context" && part.topic !== "files" ? part.children : [];
   const listed = children.flatMap((part) => (isListed(part) ? part : introduced(part)));
   const numbered = listed.filter(isNumbered);
   const headings = inner.filter(({ kind }) => kind === "heading");
   if (numbered.length > 1 && headings.every(isBesideWork)) return numbered;
-  const groups = headings.length > 0 ? headings : inner;
-  if (groups.length === 0) return numbered.length > 0 ? numbered : listed;
+  const groups = (headings.length > 0 ? headings : inner).filter(({ topic }) => topic !== "context");
   // The parts of "Implementation details" describe the result more often than they divide the work.
-  if (/details$/i.test(section.title) || (isLoose(section) && headings.length === 0)) return [];
+  if (/details$/i.test(section.title)) return [];
+  if (groups.length === 0) return numbered.length > 0 ? numbered : listed;
+  if (isLoose(section) && headings.length === 0) return [];
   const areLists = groups.every(({ children }) => children.length > 0 && children.every(isNumbered));
   return [...numbered, ...(areLists ? groups.flatMap(({ children }) => children) : groups)];
 }
