@@ -2,12 +2,15 @@ import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
 import type { KeyId } from "@mariozechner/pi-tui";
 import { TaskConfig } from "../../application/catalog/task-config.ts";
 import type { Features } from "../../application/features.ts";
+import { PlanSettings } from "../../application/plan/plan-settings.ts";
 import { type PlanAction, planActions } from "../../domain/plans/actions.ts";
 import type { Completion } from "../../domain/text/completion.ts";
 import { CommandRouter, type Run } from "./command-router.ts";
 import type { PiSession, SessionOf } from "./pi-session.ts";
 
 type Complete = (features: Features, typed: string) => Completion[] | Promise<Completion[]>;
+
+const defaultPlanShortcut = "ctrl+alt+p";
 
 export function registerCommands(pi: ExtensionAPI, sessionOf: SessionOf, current: () => PiSession | undefined): void {
   const router = new CommandRouter();
@@ -60,10 +63,17 @@ export async function registerShortcut(session: PiSession): Promise<void> {
   const { host, files } = session;
   if (host.mode !== "terminal") return;
   session.afterLaunch(() => session.features.tasks.checkConfig());
-  const { catalog } = await new TaskConfig(host, files, { notify: () => undefined }).load();
-  if (!catalog.shortcut) return;
-  host.pi.registerShortcut(catalog.shortcut as KeyId, {
-    description: "Open the do-always selector",
-    handler: () => session.command(({ tasks }) => tasks.command("")),
-  });
+  session.afterLaunch(() => session.isFreshBuild || session.features.plan.mentionUnfinished());
+  const silent = { notify: () => undefined };
+  const { catalog } = await new TaskConfig(host, files, silent).load();
+  const { planShortcut = defaultPlanShortcut } = await new PlanSettings(host, files, silent).read();
+  const register = (
+    key: string | null | undefined,
+    description: string,
+    run: Parameters<PiSession["command"]>[0],
+  ): void => {
+    if (key) host.pi.registerShortcut(key as KeyId, { description, handler: () => session.command(run) });
+  };
+  register(planShortcut, "Turn plan mode on or off", ({ plan }) => plan.toggle());
+  register(catalog.shortcut, "Open the do-always selector", ({ tasks }) => tasks.command(""));
 }

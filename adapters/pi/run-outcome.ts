@@ -11,7 +11,13 @@ export interface Reply extends Pick<AssistantMessage, "stopReason" | "errorMessa
 }
 
 export function replyOf({ content, stopReason, errorMessage }: AssistantMessage): Reply {
-  return { stopReason, errorMessage, text: textOf(content) };
+  const answer = content.filter((part) => part.type === "text" && !isCommentary(part.textSignature));
+  return { stopReason, errorMessage, text: textOf(answer.length > 0 ? answer : content) };
+}
+
+/** The Responses API sets a model's remarks on its work apart from its answer. Pi keeps that in the text's signature. */
+function isCommentary(signature = ""): boolean {
+  return /"phase":\s*"commentary"/.test(signature);
 }
 
 export function textOf(content: readonly { readonly type: string; readonly text?: string }[]): string {
@@ -21,7 +27,10 @@ export function textOf(content: readonly { readonly type: string; readonly text?
 /** Judges a run by its assistant messages, over all of its attempts. */
 export function outcomeOf(replies: readonly Reply[], aborted: boolean): RunOutcome {
   const last = replies.at(-1);
-  const answers = replies.filter((reply) => reply.stopReason === "stop" || reply === last).map(({ text }) => text);
+  // A model may present its plan and call a tool in one message.
+  const isAnswer = (reply: Reply): boolean =>
+    reply.stopReason === "stop" || reply === last || (reply.stopReason === "toolUse" && /^<\/plan>/im.test(reply.text));
+  const answers = replies.filter(isAnswer).map(({ text }) => text);
   // A run that broke off may have its only words before a tool call.
   const reply = paragraphs(...answers) || (replies.findLast(({ text }) => text)?.text ?? "");
   if (aborted || last?.stopReason === "aborted") return { kind: "aborted", reply };

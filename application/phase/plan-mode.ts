@@ -52,6 +52,11 @@ export class PlanMode {
     }
   }
 
+  /** For a plan that has just been written to `path`, and so holds all that was said. */
+  saved(path: string, text: string): void {
+    this.set({ ...this.state, path, isBehind: undefined }, text);
+  }
+
   /** The build is remembered, with its check, in case the same plan is resumed. */
   leave(): void {
     this.set({ ...this.state, phase: "idle" });

@@ -4,10 +4,12 @@ import {
   buildIsDone,
   buildingWithoutFile,
   fillTemplate,
+  howToPresent,
   planModeEnded,
   savedPlanNews,
 } from "../../domain/plans/templates.ts";
 import { isRefusal, messageOf, type Refusal, refuse } from "../../domain/refusal.ts";
+import { paragraphs } from "../../domain/text/joined.ts";
 import type { Ui } from "../../ports/ui.ts";
 import type { JobStore } from "../jobs/job-store.ts";
 import type { PlanMode } from "../phase/plan-mode.ts";
@@ -17,12 +19,15 @@ import { inBackground } from "../shared/outcome.ts";
 import type { Run } from "../shared/turn.ts";
 import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
 import type { PlanFiles } from "./plan-files.ts";
+import { planReader } from "./plan-reader.ts";
 import type { PlanSettings } from "./plan-settings.ts";
 
 /** What a run gets from the phase: its model, its instructions, and the plan as it is on disk. */
 export class PlanContext {
   private briefedRun: Run | undefined;
   private missingPath: string | undefined;
+  /** Kept so that an unchanged plan is not parsed before each run. */
+  private lastRead: { readonly text: string; readonly bare: string } | undefined;
 
   constructor(
     private readonly planMode: PlanMode,
@@ -34,7 +39,7 @@ export class PlanContext {
     briefing: Briefing,
     private readonly ui: Ui,
   ) {
-    briefing.add("phase", async (known) => standing(known, await this.instructions(), planModeEnded));
+    briefing.add("phase", (known) => this.instructions(known));
     briefing.add("plan", (known) => this.planWhilePlanning(known));
     briefing.add("build", (known) => this.endOfBuild(known));
     planMode.changed.on(() => inBackground(ui, this.selectModel()));
@@ -57,15 +62,30 @@ export class PlanContext {
     }
   }
 
-  private async instructions(): Promise<string | undefined> {
+  private async instructions(known: Knowledge): Promise<News | undefined> {
     const { phase, path = "" } = this.planMode.state;
-    if (phase !== "building") return phase === "planning" ? this.settings.template("planning.md") : undefined;
+    if (phase === "idle") return standing(known, undefined, planModeEnded);
+    if (phase === "planning")
+      return standing(known, paragraphs(await this.settings.template("planning.md"), howToPresent), "");
     const planContent = await this.planText();
-    if (planContent === undefined) return buildingWithoutFile;
+    if (planContent === undefined) return standing(known, buildingWithoutFile, "");
     const isManual = this.jobs.activeBuild?.isManual;
     const manualBuildPause = isManual ? ((await this.settings.read()).manualBuildPause ?? undefined) : undefined;
     const template = await this.settings.template(isManual ? "building-manual.md" : "building.md");
-    return fillTemplate(template, { planFilePath: path, planContent, manualBuildPause });
+    return this.newsOfPlan(known, planContent, (text) =>
+      fillTemplate(template, { planFilePath: path, planContent: text, manualBuildPause }),
+    );
+  }
+
+  /** A tick is no news. When the plan is sent for another reason, it has its ticks. */
+  private async newsOfPlan(
+    known: Knowledge,
+    text: string,
+    worded: (plan: string) => string,
+  ): Promise<News | undefined> {
+    if (this.lastRead?.text !== text) this.lastRead = { text, bare: (await planReader()).withoutProgress(text) };
+    const news = standing(known, worded(this.lastRead.bare), "");
+    return news && { ...news, text: worded(text) };
   }
 
   private async planWhilePlanning(known: Knowledge): Promise<News | undefined> {
@@ -78,7 +98,9 @@ export class PlanContext {
     const text = await this.planText();
     const copy = this.planMode.savedCopy(path);
     const wroteItself = copy?.isInContext && copy.text === text && known.version === undefined;
-    return text === undefined || wroteItself ? undefined : standing(known, savedPlanNews(path, text), "");
+    return text === undefined || wroteItself
+      ? undefined
+      : this.newsOfPlan(known, text, (plan) => savedPlanNews(path, plan));
   }
 
   /** A compaction brings back the instruction to build, and may have dropped the build's end. */
@@ -92,12 +114,13 @@ export class PlanContext {
     const { path } = this.planMode.state;
     if (!path) return undefined;
     const text = await this.files.read(path).catch((error: unknown) => refuse(messageOf(error)));
-    const copy = typeof text === "string" ? undefined : this.planMode.savedCopy(path);
+    const copy =
+      typeof text === "string" ? undefined : (this.jobs.activeBuild?.plan?.text ?? this.planMode.savedCopy(path)?.text);
     if (copy && this.missingPath !== path) {
       const cause = isRefusal(text) ? text.reason : `${path} is gone (/planit:undo brings it back)`;
       this.ui.notify(`${cause}. The agent gets the version last saved from this session.`, "warning");
     }
     this.missingPath = copy && path;
-    return typeof text === "string" ? text : copy?.text;
+    return typeof text === "string" ? text : copy;
   }
 }

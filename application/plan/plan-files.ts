@@ -1,6 +1,7 @@
 import {
   type Backup,
   backupsOf,
+  bareName,
   maxBackups,
   newestBackupName,
   oldestBackupName,
@@ -9,7 +10,9 @@ import {
   type SavedPlan,
   titleOf,
 } from "../../domain/plans/names.ts";
+import { isMarkdownName } from "../../domain/plans/paths.ts";
 import { messageOf } from "../../domain/refusal.ts";
+import { fingerprint } from "../../domain/text/fingerprint.ts";
 import type { Clock } from "../../ports/clock.ts";
 import type { FileSystem } from "../../ports/file-system.ts";
 import type { Project } from "../../ports/project.ts";
@@ -26,6 +29,15 @@ export class PlanFiles {
     private readonly clock: Clock,
   ) {}
 
+  /** Where a path that the user typed leads. */
+  resolve(path: string): string {
+    const { cwd, homeDir } = this.project;
+    return this.files.join(
+      cwd,
+      path.replace(/^~(?=$|[/\\])/, () => homeDir),
+    );
+  }
+
   async read(path: string): Promise<string | undefined> {
     await this.assertAllowed(path);
     return this.files
@@ -40,8 +52,12 @@ export class PlanFiles {
     return { path, name, title: titleOf(text ?? copy?.() ?? "", name) };
   }
 
-  /** Newest first, from both storage places, so that a change of `planStorage` hides none. */
   async list(): Promise<SavedPlan[]> {
+    return Promise.all((await this.paths()).map((path) => this.describe(path)));
+  }
+
+  /** Newest first, from both storage places, so that a change of `planStorage` hides none. */
+  async paths(): Promise<string[]> {
     const roots = Object.values(this.roots());
     const folders = new Set([...roots.map((root) => this.folderIn(root)), ...roots]);
     const listings = [...folders].map(async (folder) =>
@@ -50,7 +66,7 @@ export class PlanFiles {
       ),
     );
     const plans = (await Promise.all(listings)).flat().sort((a, b) => b.modifiedAt - a.modifiedAt);
-    return Promise.all(plans.map(({ path }) => this.describe(path)));
+    return plans.map(({ path }) => path);
   }
 
   /** Returns the new file's path. */
@@ -63,19 +79,38 @@ export class PlanFiles {
     return createUnique(this.files, folder, (attempt) => planFileName(title, stamp, attempt), text, { shared });
   }
 
+  /** To a Markdown file, or into a folder, with its backups. Returns the new path. It never overwrites. */
+  async move(path: string, text: string, to: string): Promise<string> {
+    const target = isMarkdownName(to) ? to : this.files.join(to, `${bareName(this.files.split(path).name)}.md`);
+    await this.assertAllowed(target);
+    if (!(await this.files.create(target, text, { shared: true }))) throw new Error(`${target} exists already`);
+    for (const backup of (await this.backupTexts(path)).reverse()) await this.addBackup(target, backup);
+    await this.remove(path);
+    return target;
+  }
+
+  /** Makes no backup. False, and the file is left alone, if it no longer holds `before`. */
+  async swap(path: string, before: string | undefined, text: string): Promise<boolean> {
+    await this.assertAllowed(path);
+    if (before === undefined) return this.files.create(path, text, { shared: this.isInProject(path) });
+    let isUntouched = false;
+    await this.files.update(path, (current) => {
+      isUntouched = current === before;
+      return isUntouched ? text : undefined;
+    });
+    return isUntouched;
+  }
+
   /** False, and the file is left alone, if it no longer holds `before`: another process may have written it. */
   async replace(path: string, before: string | undefined, text: string): Promise<boolean> {
     await this.assertAllowed(path);
     const backup = before === undefined ? undefined : await this.addBackup(path, before);
-    let isUntouched = false;
-    const swap = (current: string | undefined): string | undefined => {
-      isUntouched = current === before;
-      return isUntouched ? text : undefined;
-    };
     const dropBackup = async (): Promise<void> => {
       if (backup) await this.files.remove(backup);
     };
-    await this.files.update(path, swap).catch((error: unknown) => dropBackup().then(() => Promise.reject(error)));
+    const isUntouched = await this.swap(path, before, text).catch((error: unknown) =>
+      dropBackup().then(() => Promise.reject(error)),
+    );
     await (isUntouched ? this.prune(path) : dropBackup());
     return isUntouched;
   }
@@ -86,20 +121,36 @@ export class PlanFiles {
     await this.prune(path);
   }
 
-  /** Puts the newest backup back. What it replaces becomes the oldest, so that undoing again goes further back. */
+  /** Newest first. */
+  async backupTexts(path: string): Promise<string[]> {
+    const { folder } = this.backupPlace(path);
+    const texts = (await this.backups(path)).map(({ name }) => this.read(this.files.join(folder, name)));
+    return (await Promise.all(texts)).filter((text) => text !== undefined);
+  }
+
+  /** Puts the newest backup back. False if there is none. */
   async undo(path: string): Promise<boolean> {
-    const { folder, name } = this.files.split(path);
-    const current = await this.read(path);
-    const backups = await this.backups(path);
-    const [newest, oldest] = [backups[0], backups.at(-1)];
-    const restored = newest && (await this.read(this.files.join(folder, newest.name)));
-    if (!newest || !oldest || restored === undefined) return false;
-    const setAside = this.files.join(folder, oldestBackupName(name, oldest));
-    await this.assertAllowed(setAside);
-    if (current !== undefined) await this.files.write(setAside, current);
-    await this.files.write(path, restored);
-    await this.files.remove(this.files.join(folder, newest.name));
+    await this.assertAllowed(path);
+    const [newest] = await this.backups(path);
+    const backup = newest && this.files.join(this.backupPlace(path).folder, newest.name);
+    const text = backup && (await this.read(backup));
+    if (!backup || text === undefined) return false;
+    await this.restore(path, text);
+    await this.files.remove(backup);
     return true;
+  }
+
+  /** What `text` replaces becomes the oldest backup, so that undoing again goes further back. */
+  async restore(path: string, text: string): Promise<void> {
+    const { folder, name } = this.backupPlace(path);
+    const current = await this.read(path);
+    const oldest = (await this.backups(path)).at(-1);
+    if (current !== undefined && oldest) {
+      const setAside = this.files.join(folder, oldestBackupName(name, oldest));
+      await this.assertAllowed(setAside);
+      await this.files.write(setAside, current);
+    } else if (current !== undefined) await this.addBackup(path, current);
+    if (!(await this.swap(path, current, text))) throw new Error(`${path} was edited meanwhile`);
   }
 
   async remove(path: string): Promise<void> {
@@ -110,7 +161,7 @@ export class PlanFiles {
 
   /** Returns the backup's path. */
   private async addBackup(path: string, text: string): Promise<string> {
-    const { folder, name } = this.files.split(path);
+    const { folder, name } = this.backupPlace(path);
     const [backups, now] = [await this.backups(path), this.clock.now()];
     // Another process, a folder or a link may have taken the name.
     return createUnique(
@@ -122,16 +173,30 @@ export class PlanFiles {
   }
 
   private async prune(path: string, kept = maxBackups): Promise<void> {
-    const { folder } = this.files.split(path);
+    const { folder } = this.backupPlace(path);
     for (const { name } of (await this.backups(path)).slice(kept)) {
       await this.files.remove(this.files.join(folder, name));
     }
   }
 
   private async backups(path: string): Promise<Backup[]> {
-    const { folder, name } = this.files.split(path);
+    const { folder, name } = this.backupPlace(path);
     const names = (await this.filesIn(folder)).map((file) => file.name);
     return backupsOf(name, names);
+  }
+
+  /** Beside the plan, unless that would leave them among the project's own files. */
+  private backupPlace(path: string): ReturnType<FileSystem["split"]> {
+    const { files, project } = this;
+    const { folder, name } = files.split(path);
+    const above = foldersUpFrom(folder, files);
+    if (Object.values(this.roots()).some((root) => above.includes(root))) return { folder, name };
+    return { folder: files.join(project.agentDir, "pi-cadence", "plan-backups", fingerprint(path)), name };
+  }
+
+  private isInProject(path: string): boolean {
+    const above = foldersUpFrom(path, this.files);
+    return above.includes(this.files.join(this.project.cwd)) && !above.includes(this.roots().global);
   }
 
   private async filesIn(folder: string): ReturnType<FileSystem["list"]> {

@@ -14,7 +14,7 @@ export class PlanSettings {
   constructor(
     private readonly project: Project,
     private readonly files: FileSystem,
-    private readonly ui: Ui,
+    private readonly ui: Pick<Ui, "notify">,
   ) {
     this.file = new ConfigFile(
       files.join(project.agentDir, "extensions", "pi-planit", "config.json"),

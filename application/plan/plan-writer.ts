@@ -1,5 +1,6 @@
 import { type Knowledge, type News, whenGrown } from "../../domain/briefing/briefing.ts";
 import { draftFrom, type UnsavedDrafts, unsavedDraftsSchema } from "../../domain/plans/draft.ts";
+import { markdownPath } from "../../domain/plans/paths.ts";
 import { draftNotSaved, type WriteRequest, writePrompt } from "../../domain/plans/templates.ts";
 import { isRefusal, messageOf, type Refusal, refuse } from "../../domain/refusal.ts";
 import { lines } from "../../domain/text/joined.ts";
@@ -12,12 +13,14 @@ import { latestOf, Stream } from "../shared/stream.ts";
 import type { Turn } from "../shared/turn.ts";
 import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
 import type { PlanFiles } from "./plan-files.ts";
+import { planReader } from "./plan-reader.ts";
 import type { PlanSettings } from "./plan-settings.ts";
 
 const maxMerges = 3;
 const notInPlanMode = refuse(
   "There is no plan in the making. Start one with /planit, or open one with /planit:resume.",
 );
+const anotherPlanIsOpen = refuse("Nothing was saved, because another plan was opened meanwhile.");
 
 /** What the model wrote, and the file that it was to merge with as it then was. */
 interface Draft {
@@ -49,7 +52,9 @@ export class PlanWriter {
     if (this.planMode.state.phase === "idle") return tell(this.ui, notInPlanMode);
     if (this.turns.isBusy()) this.ui.notify("The plan will be written when the agent is free.", "info");
     const words = typed.trim();
-    const request = /\s/.test(words) ? { instructions: words } : { title: words || undefined };
+    const path = markdownPath(words);
+    const wish = /\s/.test(words) ? { instructions: words } : { title: words || undefined };
+    const request = path ? { path: this.files.resolve(path) } : wish;
     const pending = this.turns.claim("plan write", async (turn) =>
       tell(this.ui, await this.draftAndSave(turn, request)),
     );
@@ -79,13 +84,16 @@ export class PlanWriter {
   }
 
   private async draft(turn: Turn, request: WriteRequest): Promise<Draft | Refusal> {
+    let open: string | undefined;
     let path: string | undefined;
     let base: string | undefined;
+    let existing: string | undefined;
     const prepare = async (): Promise<string | Refusal> => {
       if (this.planMode.state.phase === "idle") return notInPlanMode;
-      path = this.planMode.state.path;
+      open = this.planMode.state.path;
+      path = request.path ?? open;
       base = path && (await this.files.read(path));
-      const existing = base ?? (path && this.planMode.savedCopy(path)?.text);
+      existing = base ?? (open && ((await this.files.read(open)) ?? this.planMode.savedCopy(open)?.text));
       return writePrompt(await this.settings.template("writing.md"), request, existing);
     };
     let userJoined = false;
@@ -93,22 +101,26 @@ export class PlanWriter {
       userJoined ||= by === "plan write";
     });
     const text = draftFrom(await turn.send(prepare, { terms: { readOnly: true } }).finally(stopListening), userJoined);
-    return isRefusal(text) ? text : { text, path, base };
+    if (!isRefusal(text) && this.planMode.state.path !== open) return anotherPlanIsOpen;
+    return isRefusal(text) ? text : { text: (await planReader()).withProgressOf(existing, text), path, base };
   }
 
   private async create(draft: string, title: string | undefined): Promise<string> {
-    const before = this.planMode.state;
     const path = await this.files.create(draft, title);
-    if (before.phase !== "idle") this.planMode.set({ ...this.planMode.state, path }, draft);
+    if (this.planMode.state.phase !== "idle") this.planMode.saved(path, draft);
     return `Plan saved: ${path}\nRead it with /planit:review, or start with /planit:build.`;
   }
 
   /** Undefined if the file is no longer what the draft was based on. */
   private async replace(path: string, base: string | undefined, draft: string): Promise<string | Refusal | undefined> {
     if ((await this.files.read(path)) !== base) return undefined;
-    const { unifiedDiff } = await import("../../domain/plans/diff.ts");
+    const { unifiedDiff } = await planReader();
     const diff = base === undefined ? undefined : unifiedDiff(base, draft);
-    if (diff === "") return `The plan is unchanged: ${path}`;
+    const { path: open } = this.planMode.state;
+    if (diff === "") {
+      this.planMode.saved(path, draft);
+      return `The plan is unchanged: ${path}`;
+    }
     const shown = (await this.settings.read()).previewDiff ? diff : undefined;
     if (shown && this.ui.dialogs) {
       const accepted = await this.ui.dialogs.confirm("Save these changes to the plan?", {
@@ -118,7 +130,7 @@ export class PlanWriter {
       if (!accepted) return refuse("Nothing was saved. The plan file is as it was.");
     }
     if (!(await this.files.replace(path, base, draft))) return undefined;
-    if (this.planMode.state.path === path) this.planMode.set(this.planMode.state, draft);
+    if (this.planMode.state.path === open) this.planMode.saved(path, draft);
     return lines(
       !this.ui.dialogs && shown,
       `Plan saved: ${path}`,
@@ -132,7 +144,7 @@ export class PlanWriter {
   }
 }
 
-function couldNotSave(error: unknown): Refusal {
+export function couldNotSave(error: unknown): Refusal {
   return refuse(
     `The plan could not be saved: ${messageOf(error)}. It is in the conversation; fix that and write again.`,
   );

@@ -1,35 +1,47 @@
 import { isFinished } from "../../domain/jobs/state.ts";
 import { planNamed, type SavedPlan } from "../../domain/plans/names.ts";
-import { isRefusal, type Refusal, refuse } from "../../domain/refusal.ts";
+import { isMarkdownName, typedPath } from "../../domain/plans/paths.ts";
+import type { Progress } from "../../domain/plans/plan-text.ts";
+import { isRefusal, messageOf, type Refusal, refuse } from "../../domain/refusal.ts";
+import { excerpt } from "../../domain/text/plain-text.ts";
 import type { Ui } from "../../ports/ui.ts";
 import type { JobStore } from "../jobs/job-store.ts";
 import type { PlanMode } from "../phase/plan-mode.ts";
 import { choose } from "../shared/choose.ts";
 import { fail, type Outcome, tell } from "../shared/outcome.ts";
-import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
 import type { Todos } from "../todos/todos.ts";
+import type { BuildRecords } from "./build-records.ts";
 import type { PlanFiles } from "./plan-files.ts";
+import { planReader } from "./plan-reader.ts";
 
-const noPlanYet = refuse("No plan written yet. Use /planit:write to create one first.");
+/** A new session looks no further back for a plan that someone else has begun to build. */
+const newestLookedAt = 10;
 
-/** What the user does with plan files: resume, review, undo and delete. */
+/** The project's plans: finding one, opening it, putting it away and deleting it. */
 export class SavedPlans {
   constructor(
     private readonly planMode: PlanMode,
     private readonly files: PlanFiles,
+    private readonly records: BuildRecords,
     private readonly todos: Todos,
     private readonly jobs: JobStore,
-    private readonly turns: TurnCoordinator,
     private readonly ui: Ui,
   ) {}
 
-  async resume(typed: string): Promise<Outcome> {
+  /** An outcome means that no plan was opened. */
+  async resume(typed: string): Promise<SavedPlan | Outcome> {
     const plan = await this.pick("resume", typed);
-    if (typeof plan === "string") return plan;
-    const { build } = this.jobs.jobs;
-    const buildId = build?.plan?.path === plan.path ? build.id : undefined;
-    this.planMode.set({ phase: "planning", path: plan.path, buildId });
-    return tell(this.ui, `Planning "${plan.title}". Start it with /planit:build.`);
+    if (typeof plan !== "string") this.open(plan.path);
+    return plan;
+  }
+
+  /** Makes a Markdown file, or a saved plan of that name, the one to build. */
+  async select(typed: string): Promise<Refusal | undefined> {
+    const plan = await this.find(typed).catch((error: unknown) => refuse(`${messageOf(error)}.`));
+    if (isRefusal(plan)) return plan;
+    const { phase, path } = this.planMode.state;
+    if (phase === "idle" || path !== plan.path) this.open(plan.path);
+    return undefined;
   }
 
   async delete(typed: string): Promise<Outcome> {
@@ -39,21 +51,46 @@ export class SavedPlans {
     return tell(this.ui, this.ui.dialogs ? ending : refuse(ending));
   }
 
-  /** Ends plan mode, drops the open steps, and offers to delete the file. */
-  async putAway(): Promise<string> {
+  /** Ends plan mode and drops the open steps. Returns what to tell the user. */
+  async putAway(offersToDelete: boolean): Promise<string> {
     const { path, buildId } = this.planMode.state;
     this.planMode.set({ phase: "idle", path });
-    this.dropBuild(buildId);
-    const hasFile = path !== undefined && (await this.files.read(path).catch(() => "")) !== undefined;
-    return `Plan mode is off.${hasFile ? ` ${await this.deleteIfConfirmed(path)}` : ""}`;
+    if (this.jobs.jobs.build?.id === buildId) this.dropBuild();
+    await this.records.change(path, { isOver: true });
+    if (path === undefined || (await this.files.read(path).catch(() => "")) === undefined) return "Plan mode is off.";
+    return `Plan mode is off. ${offersToDelete ? await this.deleteIfConfirmed(path) : `The plan stays at ${path}`}`;
   }
 
   /** A finished build stays on record, for its diff and its rewind. */
-  private dropBuild(id: string | undefined): void {
+  dropBuild(): void {
     const { build } = this.jobs.jobs;
-    if (!build || build.id !== id || isFinished(build)) return;
+    if (!build || isFinished(build)) return;
     for (const step of build.steps) this.todos.closeIfOpen(step.id, "cancelled", "plan");
     this.jobs.handle(build).record({ kind: "dropped" });
+  }
+
+  /** One line on the latest build that another session left with steps open. */
+  async mentionUnfinished(): Promise<void> {
+    const records = await this.records.all();
+    const begun = records.flatMap(({ path, isOver }) => (isOver ? [] : path));
+    const others = (await this.files.paths()).filter((path) => !records.some((record) => record.path === path));
+    for (const path of [...begun, ...others.slice(0, newestLookedAt)]) {
+      const progress = await this.progressOf(path);
+      if (!progress || progress.done === progress.total || (progress.done === 0 && !begun.includes(path))) continue;
+      const title = excerpt((await this.files.describe(path)).title, 30);
+      const line = `Unfinished build: ${title} (${progress.done}/${progress.total}). /planit:resume opens it.`;
+      if (this.planMode.state.path === undefined) this.ui.notify(line, "info");
+      return;
+    }
+  }
+
+  private open(path: string): void {
+    const { build } = this.jobs.jobs;
+    const { state } = this.planMode;
+    const isSame = state.path === path;
+    const ofJob = build?.plan?.path === path ? build.id : undefined;
+    const buildId = ofJob ?? (isSame ? state.buildId : undefined);
+    this.planMode.set({ phase: "planning", path, buildId, isBehind: isSame ? state.isBehind : undefined });
   }
 
   /** Returns a sentence on what became of the file. */
@@ -64,60 +101,60 @@ export class SavedPlans {
     if (!(await this.ui.dialogs.confirm(question, { format: "text", text: path }, { isRisky: true })))
       return `Kept ${path}`;
     await this.files.remove(path);
+    await this.records.remove(path);
     const { state } = this.planMode;
     if (state.path === path) {
       this.planMode.set({ phase: state.phase === "planning" ? "planning" : "idle" });
-      this.dropBuild(state.buildId);
+      if (this.jobs.jobs.build?.id === state.buildId) this.dropBuild();
     }
     return `Deleted ${path}`;
   }
 
-  async review(): Promise<Outcome> {
-    const { path } = this.planMode.state;
-    const before = path && (await this.files.read(path));
-    if (!path || before === undefined) return tell(this.ui, path ? this.whyMissing(path) : noPlanYet);
-    const { terminal } = this.ui;
-    if (!terminal) return tell(this.ui, `${path}\n\n${before}`);
-    // The claim keeps a build or a follow-up from going on behind the editor.
-    const problem = await this.turns.claim("user", () => terminal.editFile(path));
-    const after = await this.files.read(path);
-    if (after !== before) await this.files.backUp(path, before);
-    this.planMode.changed.emit();
-    const news =
-      after === before ? "The plan is unchanged." : "Plan updated. The agent gets it with your next message.";
-    return tell(this.ui, problem ?? news);
-  }
-
-  async undo(): Promise<Outcome> {
-    const { path } = this.planMode.state;
-    if (!path) return tell(this.ui, noPlanYet);
-    const copy = (await this.files.read(path)) === undefined ? this.planMode.savedCopy(path) : undefined;
-    if (copy) await this.files.replace(path, undefined, copy.text);
-    else if (!(await this.files.undo(path))) return fail(this.ui, "The plan has no backup to go back to.");
-    this.planMode.changed.emit();
-    return tell(this.ui, `Restored the ${copy ? "deleted plan" : "previous version of the plan"}: ${path}`);
-  }
-
-  whyMissing(path: string): Refusal {
-    if (!this.planMode.savedCopy(path)) return refuse(`${path} does not exist. ${noPlanYet.reason}`);
-    return refuse(`${path} is gone. /planit:undo brings back the version last saved from this session.`);
-  }
-
-  /** By number or name if one was typed, or else by asking. An outcome means that no plan was chosen. */
-  private async pick(command: "resume" | "delete", typed: string): Promise<SavedPlan | Outcome> {
+  /** Those in the plans' folders, and then the other files that were built or are open. */
+  private async list(): Promise<SavedPlan[]> {
     const plans = await this.files.list();
-    if (plans.length === 0) {
-      return fail(this.ui, "This project has no saved plans. Write one with /planit:write.");
+    for (const { path } of [this.planMode.state, ...(await this.records.all())]) {
+      if (!path || plans.some((plan) => plan.path === path)) continue;
+      if ((await this.files.read(path).catch(() => undefined)) !== undefined)
+        plans.push(await this.files.describe(path));
     }
+    return plans;
+  }
+
+  private async find(typed: string): Promise<SavedPlan | Refusal> {
+    const name = typedPath(typed);
+    const path = isMarkdownName(name) ? this.files.resolve(name) : undefined;
+    const text = path && (await this.files.read(path));
+    if (path && text !== undefined) return text.trim() ? this.files.describe(path) : refuse(`${path} is empty.`);
+    const plan = planNamed(await this.list(), typed);
+    return path && isRefusal(plan) ? refuse(`${path} does not exist. /planit:resume lists the saved plans.`) : plan;
+  }
+
+  private async progressOf(path: string): Promise<Progress | undefined> {
+    const text = await this.files.read(path).catch(() => undefined);
+    return text ? (await planReader()).progressOf(text) : undefined;
+  }
+
+  /** By number, name or path if one was typed, or else by asking. An outcome means that no plan was chosen. */
+  private async pick(command: "resume" | "delete", typed: string): Promise<SavedPlan | Outcome> {
     if (typed.trim() !== "") {
-      const plan = planNamed(plans, typed);
+      const plan = command === "resume" ? await this.find(typed) : planNamed(await this.list(), typed);
       return isRefusal(plan) ? tell(this.ui, plan) : plan;
     }
-    const label = ({ title, name }: SavedPlan): string => `${title} (${name})`;
+    const items = await Promise.all(
+      (await this.list()).map(async (plan) => ({ plan, label: await this.labelOf(plan) })),
+    );
+    if (items.length === 0) return fail(this.ui, "This project has no saved plans. Start one with /planit.");
     if (this.ui.dialogs) {
-      return (await choose(this.ui.dialogs, { title: `Choose a plan to ${command}`, items: plans, label })) ?? "done";
+      const title = `Choose a plan to ${command}`;
+      return (await choose(this.ui.dialogs, { title, items, label: ({ label }) => label }))?.plan ?? "done";
     }
-    const numbered = plans.map((plan, index) => `${index + 1}. ${label(plan)}`);
+    const numbered = items.map(({ label }, index) => `${index + 1}. ${label}`);
     return tell(this.ui, `${numbered.join("\n")}\nUse /planit:${command} <number or name>.`);
+  }
+
+  private async labelOf({ path, title, name }: SavedPlan): Promise<string> {
+    const progress = await this.progressOf(path);
+    return `${title}${progress ? ` · ${progress.done}/${progress.total}` : ""} (${name})`;
   }
 }

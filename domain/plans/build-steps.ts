@@ -10,9 +10,8 @@ export type DraftStep = Omit<Step, "id"> & { readonly id?: string };
 
 export interface BuildSteps {
   readonly steps: readonly DraftStep[];
-  /** The ids of open steps that the plan no longer has, and of those that it now shows as ticked. */
+  /** The ids of open steps that the plan no longer has. */
   readonly obsolete: readonly string[];
-  readonly ticked: readonly string[];
 }
 
 /** Pairs each step of the plan with the step of the build that it is, if any. */
@@ -34,7 +33,7 @@ export function buildStepsOf(
     isAdded,
     isDone: status === "completed" || undefined,
   });
-  if (!written) return { steps: earlier.map(kept), obsolete: [], ticked: [] };
+  if (!written) return { steps: earlier.map(kept), obsolete: [] };
   const pairs = pairSteps(written, earlier);
   const planned = written.map(({ text, isTicked, check }, index): DraftStep => {
     const old = pairs[index];
@@ -48,7 +47,6 @@ export function buildStepsOf(
   return {
     steps: [...finished.map(kept), ...planned, ...open.filter(({ isAdded }) => isAdded).map(kept)],
     obsolete: open.flatMap(({ id, isAdded }) => (isAdded ? [] : id)),
-    ticked: pairs.flatMap((old, index) => (old && isOpen(old) && written[index]?.isTicked ? old.id : [])),
   };
 }
 

@@ -18,7 +18,9 @@ export function draftFrom(result: TurnResult, userJoined: boolean): string | Ref
   if (result.kind !== "completed") return nothingSaved(`the run ${withoutFullStop(verdictOf(result).summary)}`);
   const answers = answersOf(result).map((answer) => splitFollowUps(answer).prose);
   // Once the user has joined in, an answer may be to them. Only its tags or its heading mark the plan.
-  const answer = userJoined ? answers.findLast((text) => presentedPlan(text) || /^#{1,3} /m.test(text)) : answers[0];
+  const answer =
+    answers.findLast((text) => presentedPlan(text) || (userJoined && /^#{1,3} /m.test(text))) ??
+    (userJoined ? undefined : answers[0]);
   if (answer === undefined && userJoined) return nothingSaved("the agent answered your message instead");
   if (!answer?.trim()) return nothingSaved("the reply was empty");
   if (isPlanCutOff(answer)) return nothingSaved("the plan was cut off");

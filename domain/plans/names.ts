@@ -27,7 +27,11 @@ export function planFileName(title: string | undefined, utcStamp: string, attemp
 /** The first `# ` heading, or else the file's name without its time. */
 export function titleOf(text: string, fileName: string): string {
   const outsideCode = text.slice(0, 20_000).replace(/^(```|~~~)(?!markdown|md).*\n[\s\S]*?^\1/gm, "");
-  return /^# +(.+)/m.exec(outsideCode)?.[1]?.trim() || fileName.replace(/(-\d{4}-\d\d-\d\dT[\d-]+)?\.md$/i, "");
+  return /^# +(.+)/m.exec(outsideCode)?.[1]?.trim() || bareName(fileName);
+}
+
+export function bareName(fileName: string): string {
+  return fileName.replace(/(-\d{4}-\d\d-\d\dT[\d-]+)?\.md$/i, "");
 }
 
 export interface Backup {

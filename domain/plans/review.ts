@@ -1,3 +1,5 @@
+import type { BuildRequest } from "./build-request.ts";
+
 export interface BuildOptions {
   readonly commit: boolean;
   readonly review: boolean;
@@ -48,4 +50,22 @@ export type ReviewAction = "build" | "build-fresh" | "drive" | "revise" | "edit"
 
 export interface ReviewChoice extends ReviewInput {
   readonly kind: ReviewAction;
+}
+
+export function optionsOf({ commit, review, freshSteps, waitsForLimits }: Partial<BuildOptions> = {}): BuildOptions {
+  return {
+    commit: commit === true,
+    review: review === true,
+    freshSteps: freshSteps === true,
+    waitsForLimits: waitsForLimits !== false,
+  };
+}
+
+/** Only what the user changed, so that the rest still follows the plan and the config. */
+export function changedIn(shown: ReviewInput, chosen: ReviewInput): BuildRequest {
+  const options = Object.entries(chosen.options).filter(
+    ([name, isOn]) => shown.options[name as keyof BuildOptions] !== isOn,
+  );
+  const check = chosen.check === shown.check ? {} : { check: chosen.check ?? (false as const) };
+  return { ...Object.fromEntries(options), ...check, note: chosen.note };
 }

@@ -5,6 +5,8 @@ export interface PlanState {
   readonly phase: "idle" | "planning" | "building";
   readonly path?: string;
   readonly buildId?: string;
+  /** The user has spoken since the plan was saved, so it may lack what they agreed on. */
+  readonly isBehind?: true;
 }
 
 /** The whole state, in the shape of pi-planit's entries, which have no `v`. The last one on the branch counts. */
@@ -16,13 +18,14 @@ const entrySchema = v.object({
   planContent: v.nullish(v.string()),
   restoredTools: v.nullish(v.array(v.string())),
   buildId: v.optional(v.string()),
+  isBehind: v.optional(v.literal(true)),
   /** Up to 0.2.0 the build itself was kept here. */
   build: v.optional(v.object({ key: v.string() })),
 });
 export type PlanEntry = v.InferOutput<typeof entrySchema>;
 
-export function entryOf({ phase, path = "", buildId }: PlanState, planContent?: string): PlanEntry {
-  return { v: 1, phase, planFilePath: path, planContent, buildId };
+export function entryOf({ phase, path = "", buildId, isBehind }: PlanState, planContent?: string): PlanEntry {
+  return { v: 1, phase, planFilePath: path, planContent, buildId, isBehind };
 }
 
 export function readEntry(stored: unknown): PlanEntry | undefined {
@@ -38,5 +41,5 @@ export function restore(stored: readonly unknown[]): { readonly state: PlanState
   const phase = isDamaged ? "planning" : (entry?.phase ?? "idle");
   // A build that pi-planit began has no id.
   const buildId = entry?.buildId ?? entry?.build?.key ?? (phase === "building" ? (path ?? "plan") : undefined);
-  return { state: { phase, path, buildId }, isDamaged };
+  return { state: { phase, path, buildId, isBehind: entry?.isBehind }, isDamaged };
 }

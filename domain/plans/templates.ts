@@ -2,13 +2,18 @@ import { paragraphs } from "../text/joined.ts";
 
 const plan = "The plan, from {planFilePath}:\n\n<plan>\n{planContent}\n</plan>";
 
+const planShape =
+  'Start with a "# " title. Give the goal, the decisions with their reasons, and then the steps in order as "### Step N: what to do", each with its files. Wherever a quick command can tell that a step works, end the step with a line that is only Check: `command`. It runs in the project folder and must exit with 0 once that step is done. Someone who has not seen this conversation must be able to follow the plan. Put what is undecided under "## Open questions".';
+
+/** Goes with the planning template, the user's own too, since saving depends on it. */
+export const howToPresent = `When the plan is finished, present it as Markdown between <plan> and </plan>, each on a line of its own. It is then saved for you, and the user reviews it. Present a revision the same way, whole. ${planShape}`;
+
 export const bundledTemplates = {
   "planning.md":
-    "Plan mode is on, in place of any earlier phase. Explore the project and work out an approach with the user, but change nothing: tools that write are blocked, and bash runs only commands that read. Do not try to get around that. Read the code before you propose, and ask when a choice is the user's to make. The user saves the plan with /planit:write and starts the work with /planit:build.",
+    "Plan mode is on, in place of any earlier phase. Explore the project and work out an approach with the user, but change nothing: tools that write are blocked, and bash runs only commands that read. Do not try to get around that. Read the code before you propose, and ask when a choice is the user's to make. Only the user can start the work.",
   "building.md": `Plan mode is off and every tool works. Carry out the plan below, which replaces any earlier version. Where the code shows that it is wrong, say so and adapt.\n\n${plan}`,
   "building-manual.md": `Plan mode is off and every tool works. The user drives this build: do what they ask, with the plan below as context. It replaces any earlier version. Do not start on further steps unasked.\n\n${plan}`,
-  "writing.md":
-    'Write the plan that we have worked out, as a Markdown document. Your reply is saved as the plan file, exactly as it is: send the document alone, with no preamble and no fence around it, and write no file yourself. Start with a "# " title. Give the goal, the decisions with their reasons, and then the steps in order as "### Step N: what to do", each with its files and how to tell that it works. Someone who has not seen this conversation must be able to follow it. Put what is undecided under "## Open questions".',
+  "writing.md": `Write the plan that we have worked out, as a Markdown document. Your reply is saved as the plan file, exactly as it is: send the document alone, with no preamble and no fence around it, and write no file yourself. ${planShape}`,
 };
 export type TemplateName = keyof typeof bundledTemplates;
 
@@ -44,6 +49,8 @@ export function savedPlanNews(planFilePath: string, planContent: string): string
 
 export interface WriteRequest {
   readonly title?: string;
+  /** Where to save it, if not where it is. */
+  readonly path?: string;
   readonly instructions?: string;
 }
 

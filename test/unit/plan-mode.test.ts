@@ -234,7 +234,7 @@ describe("writing", () => {
     const seen = [];
     for (let n = 0; n < 11; n++) seen.push(await app.planit("undo").then(app.planText));
     expect(seen.join("")).toBe([11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 12].map((n) => `# v${n}`).join(""));
-    expect(app.ui.dialogs.asked).toEqual([]);
+    expect(app.ui.dialogs.asked).toEqual(Array(11).fill(expect.stringMatching(/and no code\.\n@@.*\n-# v\d+\n\+# v/)));
   });
 
   test("an answer to a message that the user sent meanwhile is not saved as the plan", async () => {
@@ -367,6 +367,7 @@ describe("the briefing", () => {
       plan: { systemPromptDir: "~/prompts", manualBuildPause: "Wait for me.", avoidPlanDuplication: true },
     });
     await app.agent.userSends("more");
+    app.ui.dialogs.chooses = (options) => options.indexOf("Build it as it was saved");
     await app.planit("build", "manual");
     await app.agent.userSends("go");
     expect([app.agent.prompts[0], app.agent.briefings.at(-1)]).toEqual([
