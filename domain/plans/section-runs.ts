@@ -86,14 +86,15 @@ function stepsAmong(siblings: readonly Part[], members: ReadonlySet<Part>, first
   const boxesEnd = siblings.some((part) => members.has(part) && hasBoxes(part))
     ? (siblings.find((part) => part.line > lastLine && !hasBoxes(part))?.line ?? Infinity)
     : lastLine;
+  const isAmongThem = ({ line, title }: Part): boolean =>
+    line > first.line && (line < lastLine || isUnderWork || startsWithOrder(title));
   const isStep = (part: Part): boolean => {
     if (members.has(part)) return part.line <= lastLine;
     if (part.rank !== first.rank || part.ordinal?.word === word || isAside(part) || isTitle(part)) return false;
     if (hasBoxes(part))
       return isNamedWith(word, part) || (!part.topic && part.line > first.line && part.line < boxesEnd);
     if (isBesideWork(part) || isWork(part)) return false;
-    const isAmongThem = part.line > first.line && (part.line < lastLine || isUnderWork || startsWithOrder(part.title));
-    return isAmongThem || isNamedWith(word, part) || stepWord.test(part.ordinal?.word ?? "");
+    return isAmongThem(part) || isNamedWith(word, part) || stepWord.test(part.ordinal?.word ?? "");
   };
   return siblings.filter((part) => isStep(part) && !isPostponed(part.title));
 }
