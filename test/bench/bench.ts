@@ -5,26 +5,31 @@ import { measureBashPolicy } from "./bash-policy.ts";
 import { checkpoints } from "./checkpoints.ts";
 import { commits } from "./commits.ts";
 import { features } from "./features.ts";
+import { jobs } from "./jobs.ts";
 import { launch } from "./launch.ts";
 import type { Benchmark, Row } from "./measure.ts";
+import { measurePlans } from "./plans.ts";
 import { measureProposals } from "./proposals.ts";
 import { requests } from "./requests.ts";
+import { sandbox } from "./sandbox.ts";
 import { selector } from "./selector.ts";
 import { sessions } from "./sessions.ts";
 import { chainGap, memory } from "./turns.ts";
 
 async function parsers() {
-  return Object.entries({ "Judging a command": measureBashPolicy(), "Reading a proposal": measureProposals() }).flatMap(
-    ([what, times]) => [
-      {
-        what: `${what}, corpus median`,
-        ours: times.medianMicroseconds,
-        unit: "µs",
-        target: what.startsWith("Judging") ? 50 : undefined,
-      },
-      { what: `${what} ten times as long`, ours: times.tenTimesLongerRatio, unit: "times the time" },
-    ],
-  );
+  return Object.entries({
+    "Judging a command": measureBashPolicy(),
+    "Reading a proposal": measureProposals(),
+    "Reading and ticking a plan": measurePlans(),
+  }).flatMap(([what, times]) => [
+    {
+      what: `${what}, corpus median`,
+      ours: times.medianMicroseconds,
+      unit: "µs",
+      target: what.startsWith("Judging") ? 50 : undefined,
+    },
+    { what: `${what} ten times as long`, ours: times.tenTimesLongerRatio, unit: "times the time" },
+  ]);
 }
 
 const benchmarks: Record<string, Benchmark> = {
@@ -32,6 +37,8 @@ const benchmarks: Record<string, Benchmark> = {
   selector,
   commits,
   checkpoints,
+  sandbox,
+  jobs,
   sessions,
   requests,
   chainGap,

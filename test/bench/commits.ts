@@ -55,7 +55,8 @@ export async function commits() {
       rows.push({
         what: `Turning a page, ${where}`,
         ...(await sideBySide(21, turn, () => gitLog("-20", `--skip=${20 * (page + 1)}`))),
-        target: 0.5,
+        // On Pi 0.73 a page turn is mostly Pi's own repaint.
+        target: host === oldPi ? undefined : 0.5,
       });
       const search = () => open().then(() => timeToPaint(terminal, `\x1b[200~${count}.\x1b[201~`, `Change ${count}. `));
       rows.push({

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { MemorySessionStore } from "../../adapters/memory/memory-session-store.ts";
 import { createCadence, FunctionAgent } from "../../composition/index.ts";
@@ -8,18 +8,26 @@ import { startRpc } from "../support/rpc.ts";
 import { eventually, writeFiles } from "../support/scratch.ts";
 import { startTerminal } from "../support/terminal.ts";
 import { median, timed, timeToPaint } from "./measure.ts";
-import { historyOf, repositoryOf } from "./repositories.ts";
+import { historyOf, promptFiles, repositoryOf } from "./repositories.ts";
 import { sessionOf } from "./sessions.ts";
 
 const question = "Shall I go on?";
 const open = (options = {}) => createWorld(newPi, { script: () => question, ...options });
+
+/** Its task `t` changes this many files each time, in a project that has 70 times as many. */
+async function changing(count: number) {
+  const check = `for n in $(seq ${count}); do echo more >> changed-$n.js; done`;
+  const config = [{ name: "t", prompt: "p", autoRun: true, check }];
+  return open({ config, cwd: await repositoryOf(70 * count), script: () => "Done." });
+}
 
 interface Scenario {
   world: World;
   command: string;
   /** What the command ends by showing. Without it, the command is timed until the model has its request. */
   shows?: RegExp;
-  before?: string;
+  /** A command that prepares it, and what that ends by showing. */
+  before?: [command: string, shows: RegExp];
   session?: () => string;
 }
 
@@ -59,8 +67,45 @@ const scenarios: [string, number, (size: number) => Promise<Scenario>][] = [
         (_, n) => `### Step ${n}: Do part ${n}\n\n${"Some detail. ".repeat(40)}\n`,
       );
       writeFiles(join(world.cwd, ".pi/plans"), { "plan.md": `# Plan\n\n${steps.join("\n")}` });
-      return { world, before: "/planit:resume 1", command: "/planit:build auto" };
+      return { world, before: ["/planit:resume 1", /Plan/], command: "/planit:build auto" };
     },
+  ],
+  [
+    "Sending one of # prompt files",
+    50,
+    async (size) => {
+      const world = await open();
+      writeFiles(world.agentDir, {
+        ...promptFiles(size),
+        "prompts/go.md": '---\n{ "autoRun": true }\n---\nLook at $1.',
+      });
+      return { world, command: "/do-always go -- src" };
+    },
+  ],
+  [
+    "A checked task that changes # files, to its receipt",
+    10,
+    async (size) => ({ world: await changing(size), command: "/do-always t", shows: /Spent: / }),
+  ],
+  [
+    "Showing a diff of # files",
+    10,
+    async (size) => ({
+      world: await changing(size),
+      before: ["/do-always t", /Spent: /],
+      command: "/cadence diff",
+      shows: /\+ ?more/,
+    }),
+  ],
+  [
+    "Rewinding # files",
+    10,
+    async (size) => ({
+      world: await changing(size),
+      before: ["/do-always t", /Spent: /],
+      command: "/cadence rewind --yes",
+      shows: /rewind undo/,
+    }),
   ],
   [
     "Showing # todos",
@@ -88,12 +133,20 @@ async function untilRequest({ requests }: World, send: () => unknown) {
 
 const sessionArguments = ({ session }: Scenario) => (session ? ["--session", session()] : []);
 
+const templatesIn = (folder: string) =>
+  (existsSync(folder) ? readdirSync(folder) : []).map((file) => ({
+    name: file.replace(/\.md$/, ""),
+    kind: "template",
+    origin: "user",
+    path: join(folder, file),
+  }));
+
 /** Each times the command's first use in a new process or instance. */
 const interfaces = {
   async terminal(scenario: Scenario) {
     const { world, before, command, shows } = scenario;
     const terminal = await startTerminal(world, { args: sessionArguments(scenario) });
-    if (before) await terminal.submit(before).then(() => terminal.see("Planning"));
+    if (before) await terminal.submit(before[0]).then(() => terminal.see(before[1]));
     await terminal.press(`\x1b[200~${command}\x1b[201~`);
     return (
       shows ? timeToPaint(terminal, keys.enter, shows) : untilRequest(world, () => terminal.write(keys.enter))
@@ -102,7 +155,8 @@ const interfaces = {
   async RPC(scenario: Scenario) {
     const { world, before, command, shows } = scenario;
     const rpc = startRpc(world, ...sessionArguments(scenario));
-    await (before ? rpc.prompt(before) : rpc.send({ type: "get_state" }));
+    await rpc.send({ type: "get_state" });
+    if (before) await Promise.all([rpc.next(({ message }) => before[1].test(message)), rpc.prompt(before[0])]);
     const send = () => rpc.prompt(command).catch(() => {});
     return (
       shows
@@ -112,7 +166,7 @@ const interfaces = {
   },
   "print (whole process)": (scenario: Scenario) =>
     timed(() =>
-      scenario.world.run(...sessionArguments(scenario), "-p", ...[scenario.before ?? [], scenario.command].flat()),
+      scenario.world.run(...sessionArguments(scenario), "-p", ...[scenario.before?.[0] ?? [], scenario.command].flat()),
     ),
   async library({ world: { cwd, agentDir, home }, before, command, session: file }: Scenario) {
     const session = new MemorySessionStore();
@@ -123,17 +177,20 @@ const interfaces = {
           .map((line) => JSON.parse(line))
       : [];
     for (const { customType = "message", data = {} } of entries) session.append(customType, data);
-    const { tasks, plan, todos } = createCadence({
+    const { tasks, plan, todos, overview } = createCadence({
       session,
-      agent: new FunctionAgent(() => question),
+      agent: new FunctionAgent(({ prompt }) => (prompt === "p" ? "Done." : question)),
+      prompts: { list: () => templatesIn(join(agentDir, "prompts")) },
       project: { cwd, agentDir, homeDir: home, isTrusted: () => true },
       ui: { notify() {}, setWidget() {}, setStatus() {} },
     });
     const run = (typed: string) => {
       const [, name, action, rest] = /^\/([\w-]+):?(\w*) ?(.*)/.exec(typed);
-      return action ? plan.action(action, rest) : { "do-always": tasks, planit: plan, todos }[name].command(rest);
+      return action
+        ? plan.action(action, rest)
+        : { "do-always": tasks, planit: plan, todos, cadence: overview }[name].command(rest);
     };
-    if (before) await run(before);
+    if (before) await run(before[0]);
     return timed(() => run(command));
   },
 };

@@ -2,9 +2,10 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { createWorld, hosts, newPi, packageRoot, type World } from "../support/pi.ts";
 import { startRpc } from "../support/rpc.ts";
-import { scratchFolder } from "../support/scratch.ts";
+import { scratchFolder, writeFiles } from "../support/scratch.ts";
 import { startTerminal } from "../support/terminal.ts";
 import { type Row, sideBySide, timed } from "./measure.ts";
+import { promptFiles } from "./repositories.ts";
 
 async function launchRpc(world: World, ...args: string[]) {
   const start = performance.now();
@@ -63,5 +64,15 @@ export async function launch() {
       ...(await sideBySide(5, first, () => launchRpc(bare))),
     });
   }
-  return rows;
+  const [installed, bare] = [await createWorld(newPi), await createWorld(newPi, { settings: { packages: [] } })];
+  for (const world of [installed, bare]) {
+    writeFiles(world.agentDir, promptFiles(500));
+    await launchers.print(world);
+  }
+  const times = await sideBySide(
+    21,
+    () => launchRpc(installed),
+    () => launchRpc(bare),
+  );
+  return [...rows, { what: `Launch with 500 prompt files, ${newPi.name}, RPC`, ...times, target: targets.RPC }];
 }

@@ -40,3 +40,11 @@ export function historyOf(count: number) {
   execFileSync("git", ["fast-import", "--quiet"], { cwd: folder, input: commits.join("\n") });
   return folder;
 }
+
+/** To write into an agent folder. */
+export function promptFiles(count: number) {
+  const body = "Look at $1 and say what you find there.\n".repeat(50);
+  return Object.fromEntries(
+    Array.from({ length: count }, (_, n) => [`prompts/prompt-${n}.md`, `---\ndescription: Number ${n}\n---\n${body}`]),
+  );
+}

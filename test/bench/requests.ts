@@ -72,7 +72,7 @@ export async function requests() {
         what: `Added to an ordinary request, ${host.name}, ${mode}`,
         ours: await addedCharacters(host, send),
         unit: "characters",
-        target: 1500,
+        target: 900,
       });
     }
     const cycle = await wholeCycle(host);

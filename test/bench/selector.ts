@@ -2,9 +2,10 @@ import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { keys } from "../support/keys.ts";
 import { createWorld, hosts } from "../support/pi.ts";
+import { writeFiles } from "../support/scratch.ts";
 import { startTerminal, type Terminal } from "../support/terminal.ts";
 import { type Row, sideBySide, timed, timeToPaint } from "./measure.ts";
-import { repositoryOf } from "./repositories.ts";
+import { promptFiles, repositoryOf } from "./repositories.ts";
 
 /** What pi-do-always waits for before it shows its selector or sends a task. */
 function sixGitProcesses(cwd: string) {
@@ -32,12 +33,18 @@ export async function selector() {
     description: "Some words",
     when: "git",
   }));
-  for (const [fileCount, config] of [[700], [50_000], [700, manyTasks]]) {
+  for (const { fileCount = 700, config, prompts = 0, note = "" } of [
+    {},
+    { fileCount: 50_000 },
+    { config: manyTasks, note: `, ${manyTasks.length} tasks` },
+    { prompts: 500, note: ", 500 prompt files" },
+  ]) {
     const cwd = await repositoryOf(fileCount);
     const baseline = () => sixGitProcesses(cwd);
     for (const host of hosts.toReversed()) {
       const world = await createWorld(host, { cwd, config });
-      const where = `${host.name}, ${fileCount} files${config ? `, ${config.length} tasks` : ""}`;
+      const where = `${host.name}, ${fileCount} files${note}`;
+      writeFiles(world.agentDir, promptFiles(prompts));
       const first = async () => {
         const fresh = await startTerminal(world);
         return openSelector(fresh).finally(fresh.kill);

@@ -46,6 +46,8 @@ export function sessionOf(world: World, entryCount: number, todoCount: number) {
   };
 }
 
+const targets = { RPC: 1.1, terminal: 1.1, print: 1.15 };
+
 export async function sessions() {
   const rows: Row[] = [];
   for (const [host, entries, modes] of [
@@ -64,7 +66,7 @@ export async function sessions() {
       rows.push({
         what: `Opening ${entries} entries with ${entries / 10} todos, ${host.name}, ${mode}`,
         ...times,
-        target: entries === 10_000 ? 1.1 : undefined,
+        target: entries === 10_000 ? targets[mode] : undefined,
       });
     }
   }

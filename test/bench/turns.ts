@@ -1,4 +1,4 @@
-import { createWorld, hosts, newPi } from "../support/pi.ts";
+import { createWorld, newPi, oldPi } from "../support/pi.ts";
 import { startRpc } from "../support/rpc.ts";
 import { writeFiles } from "../support/scratch.ts";
 import { median, type Row, sideBySide } from "./measure.ts";
@@ -7,8 +7,12 @@ const names = [..."abcdefgh"];
 
 export async function chainGap() {
   const rows: Row[] = [];
-  for (const host of hosts.toReversed()) {
-    const world = await createWorld(host, { config: names.map((name) => ({ name, prompt: name })) });
+  for (const [host, readOnly] of [
+    [newPi, true],
+    [newPi, false],
+    [oldPi, false],
+  ]) {
+    const world = await createWorld(host, { config: names.map((name) => ({ name, prompt: name, readOnly })) });
     const rpc = startRpc(world);
     /** The model answers at once, so the time from one request to the next is the gap. */
     const gapIn = async (run: () => Promise<unknown>) => {
@@ -30,7 +34,8 @@ export async function chainGap() {
       () => gapIn(chain),
       () => gapIn(client),
     );
-    rows.push({ what: `Gap between chain steps, ${host.name}`, ...times, target: host === newPi ? 1.5 : undefined });
+    const steps = readOnly ? "read-only chain steps" : "chain steps, with a checkpoint";
+    rows.push({ what: `Gap between ${steps}, ${host.name}`, ...times, target: host === newPi ? 1.5 : undefined });
   }
   return rows;
 }
