@@ -8,6 +8,7 @@ import { fold } from "../../domain/text/plain-text.ts";
 import { addUsage, formatCost, noUsage } from "../../domain/turns/usage.ts";
 import type { SessionStore } from "../../ports/session-store.ts";
 import type { Ui } from "../../ports/ui.ts";
+import type { Bounds } from "../shared/bounds.ts";
 import { type Outcome, tell } from "../shared/outcome.ts";
 import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
 import type { AutoTurns } from "./auto-turns.ts";
@@ -41,6 +42,7 @@ export class Autoprompt {
   constructor(
     private readonly followUps: FollowUps,
     private readonly settings: FollowUpSettingsFile,
+    private readonly bounds: Bounds,
     private readonly history: FollowUpHistory,
     private readonly autoTurns: AutoTurns,
     private readonly turns: TurnCoordinator,
@@ -62,7 +64,8 @@ export class Autoprompt {
   }
 
   async status(): Promise<string> {
-    const { timeoutSeconds, mode, maxTurns, maxCost } = await this.settings.read();
+    const { timeoutSeconds, mode } = await this.settings.read();
+    const { maxTurns, maxCost } = await this.bounds.read();
     const { loops } = this.followUps;
     const isOn = await this.followUps.isActive();
     const limits = `maxTurns=${maxTurns}, maxCost=${typeof maxCost === "number" ? formatCost(maxCost) : "none"}`;

@@ -4,24 +4,32 @@ import { messageOf } from "../../domain/refusal.ts";
 import type { FileSystem } from "../../ports/file-system.ts";
 import type { Project } from "../../ports/project.ts";
 import type { Ui } from "../../ports/ui.ts";
+import type { Bounds } from "../shared/bounds.ts";
 import { type JsonFile, piSettings } from "../shared/json-file.ts";
+import { Warnings } from "../shared/warnings.ts";
 
 /** The `piAutoprompt` object in Pi's settings.json. */
 export class FollowUpSettingsFile {
-  /** Of the latest read. */
-  warnings: readonly string[] = [];
+  private readonly own: Warnings;
   private readonly file: JsonFile;
 
   constructor(
     project: Project,
     files: FileSystem,
-    private readonly ui: Ui,
+    private readonly bounds: Bounds,
+    ui: Ui,
   ) {
+    this.own = new Warnings(ui);
     this.file = piSettings(project.agentDir, files);
   }
 
   get path(): string {
     return this.file.path;
+  }
+
+  /** Of the latest read, with those about the bounds. */
+  get warnings(): string[] {
+    return [...this.own.latest, ...this.bounds.warnings.latest];
   }
 
   async read(): Promise<FollowUpSettings> {
@@ -33,8 +41,7 @@ export class FollowUpSettingsFile {
         return defaultSettings;
       },
     );
-    for (const warning of warnings) if (!this.warnings.includes(warning)) this.ui.notify(warning, "warning");
-    this.warnings = warnings;
+    this.own.replace(warnings);
     return settings;
   }
 

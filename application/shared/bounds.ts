@@ -8,12 +8,14 @@ import type { Models } from "../../ports/models.ts";
 import type { Project } from "../../ports/project.ts";
 import type { Ui } from "../../ports/ui.ts";
 import { type JsonFile, piSettings } from "./json-file.ts";
+import { Warnings } from "./warnings.ts";
 
 /** The bounds that jobs and follow-ups share: the user's, lowered by the project's. */
 export class Bounds {
+  readonly warnings: Warnings;
   private readonly own: JsonFile;
   private readonly ofProject: JsonFile;
-  private readonly warned = new Set<string>();
+  private readonly unpriced = new Set<string>();
 
   constructor(
     project: Project,
@@ -21,14 +23,18 @@ export class Bounds {
     private readonly models: Models,
     private readonly ui: Ui,
   ) {
+    this.warnings = new Warnings(ui);
     this.own = piSettings(project.agentDir, files);
     this.ofProject = piSettings(files.join(project.cwd, ".pi"), files);
   }
 
   async read(): Promise<Limits> {
     const maxWaitMinutes = defaultWaitMinutes(this.ui.dialogs !== undefined);
-    const own = { ...defaultLimits, maxWaitMinutes, ...(await this.limitsIn(this.own)) };
-    return lowered(own, await this.limitsIn(this.ofProject));
+    const warnings: string[] = [];
+    const own = { ...defaultLimits, maxWaitMinutes, ...(await limitsIn(this.own, warnings)) };
+    const limits = lowered(own, await limitsIn(this.ofProject, warnings));
+    this.warnings.replace(warnings);
+    return limits;
   }
 
   /** Says so if `maxCost` is set and one of these models, by default the current one, costs nothing on paper. */
@@ -36,23 +42,20 @@ export class Bounds {
     if (typeof (await this.read()).maxCost !== "number") return;
     const used = new Set(names.map((name) => name ?? this.models.current().model));
     for (const model of this.models.known().filter((known) => known.hasPrice === false && used.has(fullName(known)))) {
-      this.warnOnce(`${fullName(model)} has no price, so maxCost cannot hold. Set maxTokens or maxMinutes too.`);
+      const warning = `${fullName(model)} has no price, so maxCost cannot hold. Set maxTokens or maxMinutes too.`;
+      if (!this.unpriced.has(warning)) this.ui.notify(warning, "warning");
+      this.unpriced.add(warning);
     }
   }
+}
 
-  private async limitsIn(file: JsonFile): Promise<Partial<Limits>> {
-    try {
-      const { [settingsKey]: stored } = await file.read();
-      const warn = (warning: string): void => this.warnOnce(`${file.path}, "${settingsKey}": ${warning}`);
-      return isObject(stored) ? readFields(limitEntries, stored, warn) : {};
-    } catch (error) {
-      this.warnOnce(`${messageOf(error)}. Its bounds, such as maxCost, do not apply until that is fixed.`);
-      return {};
-    }
-  }
-
-  private warnOnce(warning: string): void {
-    if (!this.warned.has(warning)) this.ui.notify(warning, "warning");
-    this.warned.add(warning);
+async function limitsIn(file: JsonFile, warnings: string[]): Promise<Partial<Limits>> {
+  try {
+    const { [settingsKey]: stored } = await file.read();
+    const warn = (warning: string): void => void warnings.push(`${file.path}, "${settingsKey}": ${warning}`);
+    return isObject(stored) ? readFields(limitEntries, stored, warn) : {};
+  } catch (error) {
+    warnings.push(`${messageOf(error)}. Its bounds, such as maxCost, do not apply until that is fixed.`);
+    return {};
   }
 }

@@ -16,7 +16,7 @@ import { service } from "../service.ts";
 import { Port } from "../tokens.ts";
 
 export const followUpModule = new ContainerModule(({ bind }) => {
-  service(bind, FollowUpSettingsFile, [Port.project, Port.files, Port.ui]);
+  service(bind, FollowUpSettingsFile, [Port.project, Port.files, Bounds, Port.ui]);
   service(bind, FollowUpHistory, [FollowUpSettingsFile, Port.project, Port.files, Port.clock, Port.ui]);
   service(bind, AutoTurns, [
     Bounds,
@@ -45,6 +45,7 @@ export const followUpModule = new ContainerModule(({ bind }) => {
   service(bind, Autoprompt, [
     FollowUps,
     FollowUpSettingsFile,
+    Bounds,
     FollowUpHistory,
     AutoTurns,
     TurnCoordinator,

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { flag, isObject, oneOf, readFields, type Warn } from "../config/fields.ts";
-import { defaultLimits, type Limits, limitEntries } from "../limits/limits.ts";
+import { limitEntries } from "../limits/limits.ts";
 
 export const settingsKey = "piAutoprompt";
 
@@ -15,12 +15,13 @@ const entries = {
   enabled: flag,
   timeoutSeconds: timeoutSchema,
   mode: oneOf(["normal", "conservative"]),
-  ...limitEntries,
+  // The bounds share this object, and are read on their own.
+  ...Object.fromEntries(Object.keys(limitEntries).map((name) => [name, v.unknown()])),
   // Earlier releases kept it here. It is moved to a file of its own.
   history: v.unknown(),
 };
 
-export interface FollowUpSettings extends Limits {
+export interface FollowUpSettings {
   /** Whether follow-ups start switched on in the terminal. */
   readonly enabled: boolean;
   readonly timeoutSeconds: number;
@@ -31,7 +32,6 @@ export const defaultSettings: FollowUpSettings = {
   enabled: true,
   timeoutSeconds: 10,
   mode: "normal",
-  ...defaultLimits,
 };
 
 export function readSettings(stored: unknown, warn: Warn): FollowUpSettings {

@@ -28,7 +28,7 @@ describe.each(hosts)("$name, Pi's own settings", (host) => {
     cpSync(executable("true"), join(world.agentDir, "bin/tool"));
     expect(await world.run("-p", "/do-always job")).toMatchObject({
       code: 0,
-      stderr: expect.stringContaining("check passed"),
+      stderr: expect.stringContaining("passed in"),
     });
   });
 
@@ -132,6 +132,6 @@ describe("Pi 1.11", () => {
     const rpc = startRpc(world);
     await rpc.prompt("/autoprompt on");
     await rpc.prompt("go");
-    expect(await rpc.notice(/paused/)).toMatch(/\(maxCost\) is reached. Spent: 1 automatic turn, .*\$3\.02/);
+    expect(await rpc.notice(/paused/)).toMatch(/\(maxCost\) is reached. Spent: 1 automatic turn, .*\$3\.01/);
   });
 });

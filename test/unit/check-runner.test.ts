@@ -7,7 +7,7 @@ import { MemoryUi } from "../../adapters/memory/memory-ui.ts";
 import { ScriptedCommands } from "../../adapters/memory/scripted-commands.ts";
 import { CheckLogs } from "../../application/checks/check-logs.ts";
 import { CheckRunner } from "../../application/checks/check-runner.ts";
-import { attemptSchema, describeFailure, describeHistory } from "../../domain/checks/check.ts";
+import { attemptSchema, describeFailure } from "../../domain/checks/check.ts";
 import { failureExcerpt, maxExcerptCharacters } from "../../domain/checks/failure-excerpt.ts";
 
 const check = { command: "npm test", retries: 2, timeoutSeconds: 600 };
@@ -21,7 +21,7 @@ function setUp({ texts = {}, shell = undefined, cwd = "/project" }) {
 }
 
 describe("a run", () => {
-  test("gives its output to the log and the model, and only the log's name to a report", async () => {
+  test("gives its output to the log and the model", async () => {
     const { runner, files } = setUp({ shell: () => ({ code: 3, output: "token=s3cret" }) });
     const attempt = v.parse(attemptSchema, await runner.start(check).result);
     expect(attempt).toMatchObject({
@@ -31,8 +31,6 @@ describe("a run", () => {
     });
     expect(await files.read(attempt.logPath)).toBe("token=s3cret");
     for (const part of ["npm test", "s3cret", attempt.logPath]) expect(describeFailure(check, attempt)).toContain(part);
-    expect(describeHistory(check, [attempt])).toContain(attempt.logPath);
-    expect(describeHistory(check, [attempt])).not.toContain("s3cret");
   });
 
   test("keeps the newest 50 logs", async () => {

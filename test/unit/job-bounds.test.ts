@@ -1,5 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
-import { drain } from "../support/headless.ts";
+import { drain, headless } from "../support/headless.ts";
 import { acting, planning, planOf } from "../support/jobs.ts";
 
 const user = [
@@ -129,4 +129,15 @@ test("a model without a price is pointed out before the job starts, if there is 
     await app.tasks.runChain("a");
     expect(app.reports()[0][1].match(/p\/free has no price, so maxCost cannot hold/g) ?? []).toHaveLength(warnings);
   }
+});
+
+test("a mistyped bound is reported once, and the status shows the bounds that hold", async () => {
+  const app = headless({
+    mode: "terminal",
+    settings: { piAutoprompt: { maxCost: "five" } },
+    files: { "/project/.pi/settings.json": JSON.stringify({ piAutoprompt: { maxTurns: 2 } }) },
+  });
+  await app.overview.command("");
+  expect(app.said("warning").match(/maxCost/g)).toHaveLength(1);
+  expect(app.lastSaid()).toMatch(/maxTurns=2, maxCost=none[\s\S]*"maxCost"/);
 });
