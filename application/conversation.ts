@@ -7,6 +7,8 @@ import type { TaskConfig } from "./catalog/task-config.ts";
 import type { Dashboard } from "./dashboard.ts";
 import type { Admission, Gate } from "./gate/gate.ts";
 import type { Guests } from "./jobs/guests.ts";
+import type { FreshSteps } from "./overnight/fresh-steps.ts";
+import type { Remarks } from "./overnight/remarks.ts";
 import type { PlanContext } from "./plan/plan-context.ts";
 import type { Proposals } from "./proposals/proposals.ts";
 import type { Briefing, BriefingMessage } from "./shared/briefing.ts";
@@ -19,6 +21,8 @@ export class Conversation {
     private readonly planContext: PlanContext,
     private readonly taskConfig: TaskConfig,
     private readonly briefings: Briefing,
+    private readonly freshSteps: FreshSteps,
+    private readonly remarks: Remarks,
     private readonly gate: Gate,
     private readonly guests: Guests,
     private readonly proposals: Proposals,
@@ -44,6 +48,19 @@ export class Conversation {
   /** When a run starts, and after a compaction in the middle of one. */
   briefing(): Promise<BriefingMessage | undefined> {
     return this.briefings.next();
+  }
+
+  /**
+   * Before each request, for a host that offers fresh steps. Given a briefing, the host stores it as any other, and
+   * from then on sends the model nothing that came before it.
+   */
+  freshStart(): Promise<BriefingMessage | undefined> {
+    return this.freshSteps.start();
+  }
+
+  /** For each message of the user's, whether it begins a run or joins one. */
+  userSaid(text: string): void {
+    this.remarks.hear("user", text);
   }
 
   /** Before each tool call. A refusal blocks the call, and its reason goes to the model. */

@@ -18,6 +18,7 @@ import { Autoprompt } from "../application/follow-ups/autoprompt.ts";
 import { FollowUps } from "../application/follow-ups/follow-ups.ts";
 import { JobCommands } from "../application/jobs/job-commands.ts";
 import { StepBoundary } from "../application/jobs/step-boundary.ts";
+import { Reviews } from "../application/overnight/reviews.ts";
 import { Overview } from "../application/overview.ts";
 import { PlanMode } from "../application/phase/plan-mode.ts";
 import { Builds } from "../application/plan/builds.ts";
@@ -34,6 +35,7 @@ import { followUpModule } from "./modules/follow-ups.ts";
 import { gateModule } from "./modules/gate.ts";
 import { hostModule } from "./modules/host.ts";
 import { jobModule } from "./modules/jobs.ts";
+import { overnightModule } from "./modules/overnight.ts";
 import { planModule } from "./modules/plan.ts";
 import { sharedModule } from "./modules/shared.ts";
 import { taskModule } from "./modules/tasks.ts";
@@ -57,6 +59,7 @@ export function createCadence(adapters: Adapters): Features {
     planModule,
     checkModule,
     jobModule,
+    overnightModule,
     followUpModule,
     hostModule,
   );
@@ -65,6 +68,7 @@ export function createCadence(adapters: Adapters): Features {
   // These only listen, so nothing else asks for them.
   container.get(Reports);
   container.get(PlanWatch);
+  container.get(Reviews);
   if (ports.agent instanceof FunctionAgent) ports.agent.attach(conversation, ports.session);
   return {
     conversation,

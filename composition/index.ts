@@ -49,6 +49,7 @@ export type * from "../ports/models.ts";
 export type * from "../ports/ports.ts";
 export type * from "../ports/project.ts";
 export type * from "../ports/prompts.ts";
+export type * from "../ports/reviewer.ts";
 export type * from "../ports/sandbox.ts";
 export type * from "../ports/session-store.ts";
 export type * from "../ports/step-commits.ts";

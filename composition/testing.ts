@@ -10,6 +10,7 @@ import { MemoryStepCommits } from "../adapters/memory/memory-step-commits.ts";
 import { MemoryDialogs, MemoryTerminal, MemoryUi } from "../adapters/memory/memory-ui.ts";
 import { type Script, ScriptedAgent } from "../adapters/memory/scripted-agent.ts";
 import { ScriptedCommands, type Shell } from "../adapters/memory/scripted-commands.ts";
+import { type ReviewScript, ScriptedReviewer } from "../adapters/memory/scripted-reviewer.ts";
 import type { Features } from "../application/features.ts";
 import { createCadence } from "./cadence.ts";
 
@@ -19,6 +20,8 @@ export interface HeadlessOptions {
   /** Over a clean repository on `main`. */
   readonly git?: RepositoryState;
   readonly script?: Script;
+  /** What the reviewer answers. By default it finds nothing. */
+  readonly review?: ReviewScript;
   /** What each check does. */
   readonly shell?: Shell;
   /** As in Pi: "print" has no one to ask, "rpc" has dialogs, and "terminal" also has an editor and views. Default: "print". */
@@ -44,6 +47,7 @@ export interface Headless extends Features {
   readonly files: MemoryFileSystem;
   readonly git: MemoryGit;
   readonly prompts: MemoryPrompts;
+  readonly reviewer: ScriptedReviewer;
   readonly session: MemorySessionStore;
   readonly ui: MemoryUi;
 }
@@ -71,10 +75,12 @@ export function createHeadless(options: HeadlessOptions = {}): Headless {
     ),
   };
   const project = { cwd: "/project", agentDir: "/agent", homeDir: "/home", isTrusted: () => options.trusted ?? true };
-  return { ...createCadence({ ...ports, project, history: git, tree: git }), ...ports, git };
+  const reviewer = new ScriptedReviewer(options.review);
+  const features = createCadence({ ...ports, project, history: git, tree: git, reviewer: reviewer.review });
+  return { ...features, ...ports, git, reviewer };
 }
 
-export type { RepositoryState, Script, Shell };
+export type { RepositoryState, ReviewScript, Script, Shell };
 export {
   ManualClock,
   MemoryCheckpoints,
@@ -90,4 +96,5 @@ export {
   MemoryUi,
   ScriptedAgent,
   ScriptedCommands,
+  ScriptedReviewer,
 };

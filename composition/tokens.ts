@@ -11,6 +11,7 @@ export const Port: { readonly [Name in keyof Ports]-?: ServiceIdentifier<Ports[N
   models: Symbol("models"),
   project: Symbol("project"),
   prompts: Symbol("prompts"),
+  reviewer: Symbol("reviewer"),
   sandbox: Symbol("sandbox"),
   session: Symbol("session"),
   stepCommits: Symbol("stepCommits"),

@@ -7,6 +7,7 @@ import type { GitHistory, GitWorkingTree } from "./git.ts";
 import type { Models } from "./models.ts";
 import type { Project } from "./project.ts";
 import type { Prompts } from "./prompts.ts";
+import type { Reviewer } from "./reviewer.ts";
 import type { Sandbox } from "./sandbox.ts";
 import type { SessionStore } from "./session-store.ts";
 import type { StepCommits } from "./step-commits.ts";
@@ -23,6 +24,8 @@ export interface Ports {
   readonly models: Models;
   readonly project: Project;
   readonly prompts: Prompts;
+  /** Without one, a build that asks for a review ends as "needs-review". */
+  readonly reviewer?: Reviewer;
   /** Only from a host that asks `admitToolCall` before each call. */
   readonly sandbox?: Sandbox;
   readonly session: SessionStore;

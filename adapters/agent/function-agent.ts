@@ -20,6 +20,11 @@ export interface RunRequest {
    * A host that does not ask has its calls refused once a bound is reached.
    */
   proceed(calls?: readonly EndedCall[]): boolean;
+  /**
+   * To ask before each request, the first too, if builds are to have fresh steps. Given a text, drop every message so
+   * far, this run's prompt and briefing too, and go on with that text as the only user message.
+   */
+  freshStart(): Promise<string | undefined>;
 }
 
 const stopped = refuse("This run has been stopped. Call no more tools, and end your reply.");
@@ -60,12 +65,14 @@ export class FunctionAgent implements Agent {
   async userSends(prompt: string): Promise<RunOutcome> {
     if (this.isRunning) return { kind: "never-started", reason: "The agent is already running." };
     this.isRunning = true;
+    this.host?.conversation.userSaid(prompt);
     this.events.emit({ kind: "started", by: "user", prompt });
     return this.run(prompt);
   }
 
   /** The user has sent a message into the run that is under way. */
-  userJoins(): void {
+  userJoins(message = ""): void {
+    this.host?.conversation.userSaid(message);
     this.events.emit({ kind: "joined" });
   }
 
@@ -110,6 +117,11 @@ export class FunctionAgent implements Agent {
       proceed(calls) {
         asksToProceed = true;
         return proceed(calls);
+      },
+      async freshStart() {
+        const fresh = await conversation.freshStart();
+        if (fresh) session.append(fresh.stream, fresh.note);
+        return fresh?.text;
       },
       spend: (usage, model = "unknown") =>
         this.events.emit({ kind: "replied", model, usage: { ...noUsage, ...usage } }),

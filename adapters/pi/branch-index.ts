@@ -28,6 +28,8 @@ export class BranchIndex {
   removals = 0;
   /** The place of the first entry that the model still sees. */
   firstKept = 0;
+  /** The timestamp of the last reply that Pi still sends. It drops one that failed or was aborted. */
+  lastReplyAt: number | undefined;
   hasGap = false;
   hasForeignTodos = false;
   leaf: string | null = null;
@@ -41,7 +43,7 @@ export class BranchIndex {
   }
 
   add(entry: SessionEntry | ContextEdit): void {
-    if (entry.type === "message") this.hasForeignTodos ||= isForeignTodo(entry.message);
+    if (entry.type === "message") this.hear(entry.message);
     else if (entry.type === "custom") this.record(entry.customType, entry.data);
     else if (entry.type === "custom_message") this.record(entry.customType, entry.details, entry.id);
     else if (entry.type === "context_edit") this.forget(entry.targetId);
@@ -55,6 +57,12 @@ export class BranchIndex {
     this.hasGap = true;
     this.compact(0);
     this.record("planit", undefined);
+  }
+
+  private hear(message: SessionMessageEntry["message"]): void {
+    this.hasForeignTodos ||= isForeignTodo(message);
+    const isReply = message.role === "assistant" && !["error", "aborted"].includes(message.stopReason);
+    if (isReply) this.lastReplyAt = message.timestamp;
   }
 
   private record(stream: string, event: unknown, messageId?: string): void {

@@ -1,6 +1,7 @@
 import { briefingStream, formatBriefing } from "../../domain/briefing/briefing.ts";
 import { joinBriefings } from "../../domain/briefing/chat-turns.ts";
 import { isObject } from "../../domain/config/fields.ts";
+import { hookFreshContext, isCut, startAfresh } from "./fresh-context.ts";
 import type { PiSession } from "./pi-session.ts";
 import type { Message } from "./run-outcome.ts";
 
@@ -20,8 +21,15 @@ export function hookBriefings(session: PiSession): void {
     if (kind === "settled") briefedIn = undefined;
   });
 
+  hookFreshContext(session);
+
+  pi.on("input", ({ source, text }) => {
+    if (source !== "extension") session.features.conversation.userSaid(text);
+  });
+
   pi.on("before_agent_start", async () => {
     briefedIn = situationOf(session);
+    if (await startAfresh(session)) return undefined;
     const briefing = await session.features.conversation.briefing();
     return briefing && { message: { ...hiddenMessage(briefing.text), details: briefing.note } };
   });
@@ -34,7 +42,9 @@ export function hookBriefings(session: PiSession): void {
       const briefing = await session.features.conversation.briefing();
       if (briefing) store.append(briefingStream, { ...briefing.note, text: briefing.text, at: host.clock.now() });
     }
-    const late = store.read(briefingStream).slice(store.compaction(briefingStream).summarized).filter(isLate);
+    const all = store.read(briefingStream);
+    const firstSeen = Math.max(store.compaction(briefingStream).summarized, all.findLastIndex(isCut));
+    const late = all.slice(firstSeen).filter(isLate);
     return late.length > 0 ? withBriefings(messages, late) : undefined;
   });
 

@@ -14,6 +14,7 @@ import { JobEvents } from "./job-events.ts";
 import { PiAgent } from "./pi-agent.ts";
 import { PiModels } from "./pi-models.ts";
 import { PiPrompts } from "./pi-prompts.ts";
+import { reviewInPi } from "./pi-reviewer.ts";
 import { PiSandbox } from "./pi-sandbox.ts";
 import { PiSessionStore } from "./pi-session-store.ts";
 import { foreignBashCaveat, launchAsPi } from "./pi-shell.ts";
@@ -68,6 +69,7 @@ export class PiSession {
         commands,
         models: this.models,
         prompts: new PiPrompts(host),
+        reviewer: (request) => reviewInPi(host, request),
         sandbox: this.sandbox,
       });
     this.ui.terminal?.onInterrupt(() => this.agent.interrupt());

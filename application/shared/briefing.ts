@@ -1,4 +1,5 @@
 import {
+  type BriefingNote,
   briefingNoteSchema,
   formatBriefing,
   type Knowledge,
@@ -34,14 +35,26 @@ export class Briefing {
     this.sections.set(name, section);
   }
 
-  /** For the host to call when a run starts, and when the phase changes or the model loses context in the middle of one. */
-  async next(): Promise<BriefingMessage | undefined> {
-    const notes = this.session.read(stream).map((stored) => fromStored(briefingNoteSchema, stored)?.told ?? {});
+  /** The name of the fresh context that the model is in, if it is in one. */
+  get context(): string | undefined {
+    return this.notes().findLast((note) => note?.context)?.context;
+  }
+
+  /**
+   * For the host to call when a run starts, and when the phase changes or the model loses context in the middle of one.
+   * Given the name of a fresh context, it is the briefing for a model that sees nothing earlier.
+   */
+  async next(freshContext?: string): Promise<BriefingMessage | undefined> {
+    const notes = this.notes();
     const { count, summarized } = this.session.compaction(stream);
+    const contexts = [...notes.map((note) => note?.context), freshContext];
+    const freshStart = contexts.findLastIndex(Boolean);
+    const firstSeen = Math.max(summarized, freshStart);
+    const situation = { compactions: count + contexts.filter(Boolean).length, context: contexts[freshStart] };
     const news = new Map<string, News>();
     for (const [name, section] of this.sections) {
-      const index = notes.findLastIndex((told) => name in told);
-      const known: Knowledge = { version: notes[index]?.[name], isInContext: index >= summarized, compactions: count };
+      const index = notes.findLastIndex((note) => note && name in note.told);
+      const known: Knowledge = { ...situation, version: notes[index]?.told[name], isInContext: index >= firstSeen };
       try {
         const item = await section(known);
         if (item) news.set(name, item);
@@ -51,6 +64,10 @@ export class Briefing {
     }
     if (news.size === 0) return undefined;
     const told = Object.fromEntries([...news].map(([name, { version }]) => [name, version]));
-    return { text: formatBriefing([...news.values()]), stream, note: toStored({ told }) };
+    return { text: formatBriefing([...news.values()]), stream, note: toStored({ told, context: freshContext }) };
+  }
+
+  private notes(): (BriefingNote | undefined)[] {
+    return this.session.read(stream).map((stored) => fromStored(briefingNoteSchema, stored));
   }
 }

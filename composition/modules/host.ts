@@ -12,6 +12,8 @@ import { JobChecks } from "../../application/jobs/job-checks.ts";
 import { JobCommands } from "../../application/jobs/job-commands.ts";
 import { JobStore } from "../../application/jobs/job-store.ts";
 import { StepTodos } from "../../application/jobs/step-todos.ts";
+import { FreshSteps } from "../../application/overnight/fresh-steps.ts";
+import { Remarks } from "../../application/overnight/remarks.ts";
 import { Overview } from "../../application/overview.ts";
 import { PlanMode } from "../../application/phase/plan-mode.ts";
 import { PlanContext } from "../../application/plan/plan-context.ts";
@@ -46,5 +48,17 @@ export const hostModule = new ContainerModule(({ bind }) => {
     Port.history,
     Port.ui,
   ]);
-  service(bind, Conversation, [PlanContext, TaskConfig, Briefing, Gate, Guests, Proposals, Chains, Dashboard, Port.ui]);
+  service(bind, Conversation, [
+    PlanContext,
+    TaskConfig,
+    Briefing,
+    FreshSteps,
+    Remarks,
+    Gate,
+    Guests,
+    Proposals,
+    Chains,
+    Dashboard,
+    Port.ui,
+  ]);
 });

@@ -4,15 +4,19 @@ import { fingerprint } from "../text/fingerprint.ts";
 export const briefingStream = "cadence-briefing";
 const opening = '<briefing from="pi-cadence">';
 
-/** Goes with each briefing: the version of each section in it. */
-export const briefingNoteSchema = v.object({ told: v.record(v.string(), v.string()) });
+/** Goes with each briefing: the version of each section in it, and the name of the fresh context that it begins. */
+export const briefingNoteSchema = v.object({ told: v.record(v.string(), v.string()), context: v.optional(v.string()) });
+export type BriefingNote = v.InferOutput<typeof briefingNoteSchema>;
 
 /** What the model has been told of one section on this branch. */
 export interface Knowledge {
   readonly version: string | undefined;
-  /** False once a compaction has replaced that briefing with a summary. */
+  /** False once a compaction has replaced that briefing with a summary, or a fresh context has begun. */
   readonly isInContext: boolean;
+  /** How often the model has lost the conversation, in either way. */
   readonly compactions: number;
+  /** The name of the latest fresh context. */
+  readonly context?: string;
 }
 
 export interface News {
