@@ -1,10 +1,11 @@
+import { heldOtherWork, notCommitted } from "../../domain/checkpoints/wording.ts";
 import type { Check } from "../../domain/checks/check.ts";
 import { commitTitle } from "../../domain/jobs/commit-title.ts";
 import { tracksTodos } from "../../domain/jobs/definition.ts";
 import { type BoundaryAction, nextAtBoundary } from "../../domain/jobs/next.ts";
-import { isOpen, type StepState, stepOf } from "../../domain/jobs/state.ts";
-import { isRefusal } from "../../domain/refusal.ts";
-import type { StepCommits } from "../../ports/step-commits.ts";
+import { isOpen, type JobState, type StepState, stepOf, type Work } from "../../domain/jobs/state.ts";
+import { isRefusal, messageOf } from "../../domain/refusal.ts";
+import type { CommitOutcome, StepCommits } from "../../ports/step-commits.ts";
 import type { Ui } from "../../ports/ui.ts";
 import { Queue } from "../shared/queue.ts";
 import type { Todos } from "../todos/todos.ts";
@@ -78,11 +79,9 @@ export class StepBoundary {
   }
 
   private async commit(job: Job, id: string | undefined): Promise<void> {
-    const { origin: jobStart, work: lateWork, title: jobTitle } = job.state;
+    const { work: lateWork, title: jobTitle } = job.state;
     const { work, title } = stepOf(job.state, id) ?? { work: lateWork, title: `Fix what checking "${jobTitle}" found` };
-    const [from, to] = [work.spans[0]?.from, work.spans.at(-1)?.to];
-    const outcome =
-      from && to && jobStart ? await this.commits.commit({ from, to, jobStart, title: commitTitle(title) }) : undefined;
+    const outcome = await this.commitWork(job.state, work, title).catch((error) => notCommitted(messageOf(error)));
     const lacksCheckpoint = work.checkpointProblem && "The step was not committed, because it has no checkpoint.";
     const problem = isRefusal(outcome) ? outcome.reason : lacksCheckpoint;
     if (problem) this.ui.notify(problem, "warning");
@@ -92,5 +91,15 @@ export class StepBoundary {
       hash: outcome?.kind === "committed" ? outcome.hash : undefined,
       problem,
     });
+  }
+
+  /** What lies between the spans of a step was changed by someone else, as during a pause. */
+  private async commitWork(job: JobState, { spans }: Work, title: string): Promise<CommitOutcome | undefined> {
+    const [jobStart, from, to] = [job.origin, spans[0]?.from, spans.at(-1)?.to];
+    if (!jobStart || !from || !to) return undefined;
+    const gaps = spans.map((span, index) => ({ from: span.to, to: spans[index + 1]?.from ?? span.to }));
+    const theirs = (await this.files.changes(job, gaps)).map(({ path }) => path);
+    if (theirs.length > 0) return heldOtherWork(theirs);
+    return this.commits.commit({ from, to, jobStart, title: commitTitle(title) });
   }
 }
