@@ -80,8 +80,8 @@ export interface Terminal {
   showChanges?(title: string, files: readonly FileDiff[], markers?: Markers): Promise<void>;
   /** Shows the receipt of a job that needs review. Undefined if the user leaves it as it is. */
   reviewResult?(receipt: string, markers?: Markers): Promise<"diff" | "accept" | undefined>;
-  /** Esc is the choice to keep planning. Undefined only if the session ends, or the view fails. */
-  reviewPlan(review: PlanReview, markers?: Markers): Promise<ReviewChoice | undefined>;
+  /** Esc is the choice to keep planning. Undefined only if the session ends, or the view fails. Without it, `offer` is used. */
+  reviewPlan?(review: PlanReview, markers?: Markers): Promise<ReviewChoice | undefined>;
   /** Rings the bell and sends a desktop notification, for a user who is looking elsewhere. */
   alert?(text: string): void;
 }

@@ -109,7 +109,7 @@ export class PlanCommands {
       const plan = await this.saved.resume(typed);
       if (typeof plan === "string") return plan;
       tell(this.ui, `Planning "${plan.title}". Start it with /planit:build.`);
-      return this.ui.terminal ? this.reviews.open() : "done";
+      return this.ui.terminal?.reviewPlan ? this.reviews.open() : "done";
     }
     await this.presentations.settled();
     return this.versions[action](typed);

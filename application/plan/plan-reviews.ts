@@ -41,6 +41,8 @@ export class PlanReviews {
   startFresh: StartFresh | undefined;
   private lastKept: Kept | undefined;
   private isShown = false;
+  /** Another review was asked for while one was up. */
+  private isWantedAgain = false;
   private withdrawOffer: Cancel | undefined;
 
   constructor(
@@ -53,7 +55,7 @@ export class PlanReviews {
     private readonly planMode: PlanMode,
     private readonly config: TaskConfig,
     jobs: JobStore,
-    turns: TurnCoordinator,
+    private readonly turns: TurnCoordinator,
     private readonly ui: Ui,
   ) {
     for (const signal of [turns.runStarted, turns.calledOff, planMode.changed]) signal.on(() => this.withdraw());
@@ -66,15 +68,18 @@ export class PlanReviews {
   /** Resolves when what the user chose in the terminal has ended. Other hosts get an offer, which is not waited for. */
   async open(): Promise<Outcome> {
     const { terminal } = this.ui;
-    if (!terminal) return this.offer();
-    // The review that is up notices for itself that the plan has changed.
+    if (!terminal?.reviewPlan) return this.offer();
+    this.isWantedAgain = this.isShown;
     if (this.isShown) return "done";
     this.isShown = true;
     const choice = await this.choose(terminal).finally(() => {
       this.isShown = false;
     });
     if (!choice || isRefusal(choice)) return choice ? tell(this.ui, choice) : "done";
-    if (choice.kind === "keep-planning" || choice.kind === "edit") return "done";
+    if (choice.kind === "keep-planning" || choice.kind === "edit")
+      return this.planMode.isPlanning
+        ? tell(this.ui, "Still planning. Say what to change, or start with /planit:build.")
+        : "done";
     if (choice.kind === "revise") {
       this.lastKept = { ...this.kept, comments: [] };
       return this.planning.enter(revisionRequest(choice.comments));
@@ -113,19 +118,24 @@ export class PlanReviews {
     const { path, phase } = this.planMode.state;
     const draft = await this.draft();
     if (isRefusal(draft)) return draft;
-    const review = await this.reviewOf(draft, shownBefore);
-    const choice = await terminal.reviewPlan(review, this.config.latest.markers);
+    const { latestRun } = this.turns;
+    const isOutdated = (): boolean =>
+      this.planMode.state.phase !== phase || (phase === "planning" && this.turns.latestRun !== latestRun);
+    const review = { ...(await this.reviewOf(draft, shownBefore)), isOutdated };
+    this.isWantedAgain = false;
+    const choice = await terminal.reviewPlan?.(review, this.config.latest.markers);
     const { state } = this.planMode;
-    if (!choice || !state.path || (state.phase !== phase && !this.planMode.isPlanning)) return undefined;
+    if (!choice || state.phase !== phase) return undefined;
     this.approval.reviewed = draft;
     const request = { ...this.kept.request, ...changedIn(review, choice) };
     if (state.path === path) this.lastKept = { path, request, comments: choice.comments };
+    if (choice.kind === "keep-planning" && isOutdated()) return this.isWantedAgain ? this.choose(terminal) : undefined;
     if (choice.kind === "edit") {
       const edited = await this.versions.edit();
       if (isRefusal(edited)) tell(this.ui, edited);
       return this.choose(terminal, edited === true ? review.text : shownBefore);
     }
-    if (!(await this.differsFrom(review.text))) return choice;
+    if (choice.kind === "keep-planning" || !(await this.differsFrom(review.text))) return choice;
     this.ui.notify("The plan has changed meanwhile. This is the new version.", "warning");
     return this.choose(terminal, review.text);
   }

@@ -43,6 +43,8 @@ export interface PlanReview extends ReviewInput {
   /** A unified diff from the last version, if there was one. */
   readonly diff?: string;
   readonly canBuildFresh: boolean;
+  /** True once the user has gone on without an answer. The review may then close as if they had chosen to keep planning. */
+  isOutdated?(): boolean;
 }
 
 /** The first three approve the plan. "revise" asks for the comments to be sent, and has at least one. */

@@ -10,7 +10,7 @@ export const howToPresent = `When the plan is finished, present it as Markdown b
 
 export const bundledTemplates = {
   "planning.md":
-    "Plan mode is on, in place of any earlier phase. Explore the project and work out an approach with the user, but change nothing: tools that write are blocked, and bash runs only commands that read. Do not try to get around that. Read the code before you propose, and ask when a choice is the user's to make. Only the user can start the work.",
+    "Plan mode is on, in place of any earlier phase. Explore the project and work out an approach with the user, but change nothing: tools that write are blocked. Do not try to get around that. Read the code before you propose, and ask when a choice is the user's to make. Only the user can start the work.",
   "building.md": `Plan mode is off and every tool works. Carry out the plan below, which replaces any earlier version. Where the code shows that it is wrong, say so and adapt.\n\n${plan}`,
   "building-manual.md": `Plan mode is off and every tool works. The user drives this build: do what they ask, with the plan below as context. It replaces any earlier version. Do not start on further steps unasked.\n\n${plan}`,
   "writing.md": `Write the plan that we have worked out, as a Markdown document. Your reply is saved as the plan file, exactly as it is: send the document alone, with no preamble and no fence around it, and write no file yourself. ${planShape}`,

@@ -27,7 +27,7 @@ describe.each(hosts)("$name, plan mode", (host) => {
     ]);
     expect(world.requests[1].toolResults).toEqual([
       expect.stringMatching(/read-only.*write tool/),
-      expect.stringMatching(/read-only.*touch/),
+      expect.stringMatching(/read-only.*touch|Ran in the sandbox/),
       "# Sample\n",
     ]);
     writeFiles(world.agentDir, { "extensions/pi-planit/config.json": "{ broken" });
@@ -80,6 +80,9 @@ describe.each(hosts)("$name, plan mode", (host) => {
     const world = await createWorld(host, { files: { ".pi/plans/plan.md": planText } });
     world.env.EDITOR = "echo waiting; sleep 60; :";
     const terminal = await startTerminal(world, { args: ["/planit:resume 1"] });
+    await terminal.see("esc keep planning");
+    await terminal.press(keys.escape);
+    await terminal.see("Still planning");
     await terminal.submit("/planit:review");
     await terminal.see("waiting");
     await terminal.press(keys.ctrlC);
@@ -192,8 +195,8 @@ describe.each(hosts)("$name, plan mode", (host) => {
     await terminal.submit("/planit:delete");
     await terminal.see("► Second (plan-");
     await terminal.press(keys.enter);
-    await terminal.see("► Yes");
-    await terminal.press(keys.enter);
+    await terminal.see("► No");
+    await terminal.press(keys.left, keys.enter);
     await terminal.see("Deleted");
     expect(existsSync(path)).toBe(false);
   });

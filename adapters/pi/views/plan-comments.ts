@@ -6,6 +6,7 @@ import { Filter } from "./filter.ts";
 import { isKey } from "./keys.ts";
 import { type ListLayout, ListView } from "./list-view.ts";
 import { NoteInput } from "./note-input.ts";
+import { numbered } from "./plan-sections.ts";
 import { textPane } from "./text-pane.ts";
 import type { Screen } from "./view.ts";
 
@@ -110,7 +111,7 @@ function rowsOf({ text, steps }: PlanReview, comments: readonly PlanComment[]): 
       group: "Steps",
       line,
       quote: quotes[line - 1] ?? text,
-      label: `${index + 1}. ${text}`,
+      label: numbered(text, index),
     })),
     ...comments
       .filter(({ line, quote }) => quotes[line - 1] !== quote)

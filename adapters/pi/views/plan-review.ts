@@ -51,6 +51,10 @@ export class PlanReviewView implements View {
   }
 
   render(width: number, height: number): readonly string[] {
+    if (this.review.isOutdated?.()) {
+      queueMicrotask(() => this.choose("keep-planning"));
+      return [];
+    }
     if (this.inner) return this.inner.render(width, height);
     const { theme, markers } = this.screen;
     return framed(this.screen, width, height, (room) => {

@@ -12,7 +12,7 @@ export function planSections(review: PlanReview, input: ReviewInput, markers: Ma
     format: "text" | "diff" | "markdown" = "text",
   ): Section[] => (text ? [{ heading, document: { format, text } }] : []);
   const describeStep = ({ text, isTicked, check }: ReviewStep, index: number): string =>
-    lines(`${isTicked ? markers.completed : markers.pending} ${index + 1}. ${text}`, check && `    $ ${check}`);
+    lines(`${isTicked ? markers.completed : markers.pending} ${numbered(text, index)}`, check && `    $ ${check}`);
   const finalCheck = input.check ? `Final check: $ ${input.check}` : "No final check";
   const comments = input.comments.map(({ line, quote, text }) => `Line ${line}: ${quote}\n  ${markers.note} ${text}`);
   return [
@@ -36,4 +36,9 @@ export function planSummary({ steps, openQuestions, diff }: PlanReview, { check 
   ]
     .filter(Boolean)
     .join(", ");
+}
+
+/** A title such as "Step 2: Add it" has its number already. */
+export function numbered(title: string, index: number): string {
+  return /^\p{L}{0,12} ?\d+[.:)：]/u.test(title) ? title : `${index + 1}. ${title}`;
 }
