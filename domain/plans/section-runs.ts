@@ -15,6 +15,7 @@ export function runsIn(parts: readonly Part[]): Run[] {
     if (!part.ordinal || !isSection(part) || (part.ordinal.word !== "" && isAside(part))) continue;
     const key = `${part.rank} ${part.ordinal.word}`;
     const run = latest.get(key);
+    if (run && isReportOn(run, part)) continue;
     if (run && goesOn(run, part)) run.push(part);
     else {
       const next: Run = [part];
@@ -25,6 +26,13 @@ export function runsIn(parts: readonly Part[]): Run[] {
   // The title of "Phase 2 of the migration" numbers the plan, not a step of it.
   return runs.filter(
     ([first, second]) => second || !isTitle(first) || (first.rank > 1 && !first.children.some(isSection)),
+  );
+}
+
+/** "Phase 2 results" after "Phase 2". */
+function isReportOn(run: Run, { ordinal }: Part): boolean {
+  return (
+    ordinal?.number === run.at(-1)?.ordinal?.number && /\b(?:results?|findings)\b|结果|結果/i.test(ordinal?.rest ?? "")
   );
 }
 
@@ -83,16 +91,17 @@ function stepsAmong(siblings: readonly Part[], members: ReadonlySet<Part>, first
     !hasBoxes(part) && (isAside(part) || (!isUnderWork && closingTopics.includes(part.topic)));
   const lastLine = siblings.findLast((part) => members.has(part) && !isClosing(part))?.line ?? -1;
   // Boxes that stand past another chapter, or beside steps that have none, are some other checklist.
-  const boxesEnd = siblings.some((part) => members.has(part) && hasBoxes(part))
-    ? (siblings.find((part) => part.line > lastLine && !hasBoxes(part))?.line ?? Infinity)
-    : lastLine;
+  const areBoxed = siblings.some((part) => members.has(part) && hasBoxes(part));
+  const isBreak = (part: Part): boolean => !areBoxed || !hasBoxes(part) || isBesideWork(part);
+  const boxesStart = siblings.findLast((part) => part.line < first.line && isBreak(part))?.line ?? -1;
+  const boxesEnd = siblings.find((part) => part.line > lastLine && (!areBoxed || !hasBoxes(part)))?.line ?? Infinity;
   const isAmongThem = ({ line, title }: Part): boolean =>
     line > first.line && (line < lastLine || isUnderWork || startsWithOrder(title));
   const isStep = (part: Part): boolean => {
     if (members.has(part)) return part.line <= lastLine;
     if (part.rank !== first.rank || part.ordinal?.word === word || isAside(part) || isTitle(part)) return false;
     if (hasBoxes(part))
-      return isNamedWith(word, part) || (!part.topic && part.line > first.line && part.line < boxesEnd);
+      return isNamedWith(word, part) || (!part.topic && part.line > boxesStart && part.line < boxesEnd);
     if (isBesideWork(part) || isWork(part)) return false;
     return isAmongThem(part) || isNamedWith(word, part) || stepWord.test(part.ordinal?.word ?? "");
   };

@@ -128,7 +128,8 @@ function onlySeries(parts: readonly Part[]): readonly Part[] | undefined {
 function sectionsByFile(parts: readonly Part[]): readonly Part[] {
   const lists = parts.filter(({ kind, topic }) => kind === "heading" && topic === "files");
   const files = lists.map(({ children }) => children.filter((part) => part.kind === "heading" && !isAside(part)));
-  const areFiles = (headings: readonly Part[]): boolean => headings.some(({ title }) => /\w[./]\w/.test(title));
+  const areFiles = (headings: readonly Part[]): boolean =>
+    headings.some(({ title, ordinal }) => ordinal || /\w[./]\w/.test(title));
   return files.every(areFiles) ? files.flat() : [];
 }
 
@@ -140,7 +141,7 @@ function isDoubtful(steps: readonly Part[]): boolean {
     stepWord.test(step.ordinal?.word ?? "") ||
     isUnder(step, "steps", "changes", "files");
   if (steps.some(isMarked)) return false;
-  const prose = steps.filter((step) => isBesideWork(step) && step.topic !== "testing");
+  const prose = steps.filter((step) => !step.ordinal?.word && isBesideWork(step) && step.topic !== "testing");
   const areOrders = steps.filter(({ title }) => startsWithOrder(title)).length * 2 > steps.length;
   const last = steps.at(-1);
   const after = last?.parent?.children.filter(({ rank, line }) => rank === last.rank && line > last.line) ?? [];

@@ -65,7 +65,7 @@ const topics: readonly (readonly [Topic, RegExp])[] = [
     "changes",
     titled(
       "(?:(?:implementation|execution|action|migration|fix|refactoring) )?(?:plan|approach)|implementation|(?:(?!breaking)\\p{L}+ ){0,3}changes(?: required| needed)?|modifications|work|fix(?:es)?|solution|actions|rollout|deliverables",
-      "umsetzung\\p{L}*|änderungen|(?:implementaci[oó]n|implementação|implémentation|cambios|mudanças|alterações|changements|plano?|план|(?:пошаговая )?реализация|(?:пошаговый )?план|порядок работ|решение|soluci[oó]n|solução|lösung|изменения)(?: d[eu].*| реализации| работ)?|(?:具体|详细)?(?:实现|实施|實作|修改|修复|修復|改动|变更|実装|変更|修正)(?:方案|计划|内容|計画|詳細)?|(?:구현|변경|수정|작업)(?: (?:계획|사항|내용))?",
+      "umsetzung\\p{L}*|änderungen|(?:implementaci[oó]n|implementação|implémentation|cambios|mudanças|alterações|changements|plano?|план|(?:пошаговая )?реализация|(?:пошаговый )?план|порядок работ|решение|soluci[oó]n|solução|lösung|изменения)(?: d[eu].*| реализации| работ)?|(?:具体|详细)?(?:实现|实施|實作|修改|修复|修復|改动|变更|実装|変更|修正)(?:方案|计划|内容|內容|清单|清單|列表|一覧|計画|詳細)?|(?:구현|변경|수정|작업)(?: (?:계획|사항|내용))?",
     ),
   ],
   [
@@ -105,11 +105,14 @@ export const otherWord =
   /^(?:option|opción|opção|variante?|вариант|alternative|approach|solution|question|q|risk|decision|adr|scenario|example|case|test|tc|requirement|req|fr|nfr|ac|sc|property|appendix|figure|table|finding|pitfall|pattern|assumption|goal|flow|方案|选项|案|场景|风险|옵션)$/u;
 
 const referenceWords =
-  /\b(?:summary|overview|breaking|notes?|examples?|dependenc(?:y|ies)|parallel|strategy|references?|appendix|glossary|files?|decisions?|risks?|criteria|metrics|considerations|verif\w+|validation|testing|coverage|checkpoint|review|handoff|context|architecture|diagram|flow|structure|format|conventions?|rules|guarantees|estimated?|totals?|timeline|effort|status|results?|outcomes?|discoveries|idempotence|scope|future|optional|enhancements|log|history|why|not|current|existing|reuse[d]?|analysis|findings|problems?|requirements|assumptions|constraints|troubleshooting|rollback|acceptance|done|order|details|usage|map|matrix|traceability|questions?)\b|说明|流程|背景|问题|分析|评估|预算|原则|架构|假设|决策|概述|注意|验证|验收|测试|风险|依赖|总结|文件|決定|概要|依存|戦略|確認|риск|провер|файл|метрик|инструмент|приоритет|архитектур|анализ|порядок|dateien|archivos|arquivos|fichiers|завис/i;
+  /\b(?:summary|overview|breaking|notes?|examples?|dependenc(?:y|ies)|parallel|strategy|references?|appendix|glossary|files?|decisions?|risks?|criteria|metrics|considerations|verif\w+|validation|testing|coverage|checkpoint|checklist|review|handoff|context|architecture|diagram|flow|structure|format|conventions?|rules|guarantees|estimated?|totals?|timeline|effort|status|results?|outcomes?|discoveries|idempotence|scope|future|optional|enhancements|log|history|why|not|current|existing|reuse[d]?|analysis|findings|problems?|requirements|assumptions|constraints|troubleshooting|rollback|acceptance|done|order|details|usage|map|matrix|traceability|questions?)\b|说明|流程|背景|问题|分析|评估|预算|原则|架构|假设|决策|概述|注意|验证|验收|测试|风险|依赖|总结|文件|決定|概要|依存|戦略|確認|риск|провер|файл|метрик|инструмент|приоритет|архитектур|анализ|порядок|dateien|archivos|arquivos|fichiers|завис/i;
 
 /** A looser test than `topicOf`, for a section that is not among the steps. */
 export function mentionsReference(title: string): boolean {
-  return referenceWords.test(title) && !startsWithOrder(title);
+  return (
+    referenceWords.test(title.slice(0, 2 * maxTitleLength).replace(/`[^`]*`|[(（][^()（）]*[)）]/g, "")) &&
+    !startsWithOrder(title)
+  );
 }
 
 export function mentionsWork(title: string): boolean {

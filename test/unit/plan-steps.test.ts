@@ -149,6 +149,18 @@ describe("plans as people write them", () => {
       "# T\n## 修复方案\n### 修改文件\n#### 1. a.ts\n#### 2. b.ts\n### 事件流程",
       ["1. a.ts", "2. b.ts"],
     ],
+    ["a report on a phase", "# T\n## Phase 1: A\n## Phase 1 findings\n## Phase 2: B", ["Phase 1: A", "Phase 2: B"]],
+    [
+      "boxes just before the sprints",
+      "# T\n## Quick wins\n- [ ] a\n## Sprint 1: B\n- [ ] b",
+      ["Quick wins", "Sprint 1: B"],
+    ],
+    [
+      "a chapter's word in brackets",
+      "# T\n## 1. API (see the notes)\n## 2. `status.ts`",
+      ["1. API (see the notes)", "2. `status.ts`"],
+    ],
+    ["numbered parts of a file", "# T\n## 修改檔案\n### 1. Load\n### 2. Save", ["1. Load", "2. Save"]],
     ["boxes for after the work", "# T\n## Work\n- [ ] a\n## After merging\n- [ ] Tell the shop", ["a"]],
     [
       "groups that repeat a step",
