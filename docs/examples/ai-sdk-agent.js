@@ -3,12 +3,12 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import { generateText, jsonSchema, stepCountIs, tool } from "ai";
+import { generateText, jsonSchema, tool } from "ai";
 import { MockLanguageModelV3 } from "ai/test";
 import { createCadence, FunctionAgent, todoTool } from "pi-cadence";
 
 const tools = {
-  todo: { ...todoTool, run: (input) => cadence.todos.tool(input) },
+  todo: { ...todoTool, run: (input) => cadence.todos.call(input) },
   write: {
     description: "Write a file",
     parameters: { type: "object", properties: { path: { type: "string" }, text: { type: "string" } } },
@@ -17,19 +17,24 @@ const tools = {
 };
 
 const messages = [];
-const agent = new FunctionAgent(async ({ prompt, briefing, permit, spend }) => {
+const agent = new FunctionAgent(async ({ prompt, briefing, permit, spend, proceed }) => {
   for (const content of [prompt, briefing]) if (content) messages.push({ role: "user", content });
   const gated = Object.entries(tools).map(([name, { description, parameters, run }]) => {
     const execute = async (input) => {
-      const { text, reason } = (await permit(name, input)) ?? run(input);
+      const { text, reason } = (await permit(name, input)) ?? (await run(input));
       console.log(`  ${name}: ${text ?? reason}`);
       return text ?? reason;
     };
     return [name, tool({ description, inputSchema: jsonSchema(parameters), execute })];
   });
-  const result = await generateText({ model, messages, tools: Object.fromEntries(gated), stopWhen: stepCountIs(20) });
+  const result = await generateText({
+    model,
+    messages,
+    tools: Object.fromEntries(gated),
+    onStepFinish: ({ usage }) => spend({ input: usage.inputTokens, output: usage.outputTokens }),
+    stopWhen: () => !proceed(),
+  });
   messages.push(...result.response.messages);
-  spend({ input: result.totalUsage.inputTokens, output: result.totalUsage.outputTokens });
   return result.text;
 });
 
@@ -68,6 +73,7 @@ writeFileSync(".agent/do-always.json", JSON.stringify({ chains: { ship: ["Tests"
 
 await cadence.plan.command("Add a greeting");
 await cadence.plan.action("write", "");
-await cadence.plan.action("build", '--check "grep Hello greeting.txt"');
+const { status, steps } = await cadence.plan.build({ check: "grep Hello greeting.txt" });
+console.log(`${status}: ${steps.flatMap(({ files }) => files.map(({ path }) => path))}`);
 await cadence.plan.action("exit", "");
-await cadence.tasks.command("chain ship");
+await cadence.tasks.runChain("ship");

@@ -31,7 +31,7 @@ test("an agent on the ai package gets plan mode, todos, a check and a chain", ()
   const project = scratchFolder();
   cpSync(join(consumer, "node_modules/pi-cadence/docs/examples/ai-sdk-agent.js"), join(consumer, "agent.js"));
   expect(node(project, join(consumer, "agent.js"))).toMatch(
-    /write: Plan mode is read-only[\s\S]*Plan saved[\s\S]*Completed todo[\s\S]*The build is done[\s\S]*passed[\s\S]*Chain completed: 2\/2/,
+    /write: Plan mode is read-only[\s\S]*Plan saved[\s\S]*Completed todo[\s\S]*The build is done[\s\S]*passed[\s\S]*done: greeting.txt[\s\S]*Chain completed: 2\/2/,
   );
 });
 
