@@ -24,7 +24,12 @@ export function defineTodoTool(session: PiSession): ToolDefinition {
     if (signal?.aborted) throw new Error("The run was stopped, so this call changed nothing.");
     const result = await session.features.todos.call(input, signal);
     if (isRefusal(result)) throw new Error(result.reason);
-    return { content: [{ type: "text", text: result.text }], details: { ...todoResultMark, event: result.event } };
+    return {
+      content: [{ type: "text", text: result.text }],
+      details: { ...todoResultMark, event: result.event },
+      // Otherwise the run has to be aborted, which Pi shows as an error.
+      terminate: !isRefusal(call) && call.action === "block",
+    };
   };
   return {
     ...todoTool,

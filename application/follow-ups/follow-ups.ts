@@ -185,7 +185,9 @@ export class FollowUps {
   }
 
   private async instructions(known: Knowledge): Promise<News | undefined> {
-    if (this.obstacle()) return undefined;
+    const run = this.turns.currentRun;
+    // A Plan task asks for another block at the end of the reply.
+    if (this.obstacle() || run?.by === "chain" || run?.terms.readOnly) return undefined;
     return standing(
       known,
       (await this.isActive()) ? followUpInstructions((await this.settings.read()).mode) : undefined,

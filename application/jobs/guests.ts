@@ -1,12 +1,16 @@
+import { type Knowledge, type News, standing } from "../../domain/briefing/briefing.ts";
 import type { ToolCall } from "../../domain/gate/call.ts";
 import { tracksTodos } from "../../domain/jobs/definition.ts";
 import type { JobEvent, Stop } from "../../domain/jobs/events.ts";
 import { continuesStep, mayCallOff, maySwitchBranch, wakingOf } from "../../domain/jobs/guests.ts";
-import { currentStep, isFinished, type JobState } from "../../domain/jobs/state.ts";
+import { awaitedStep } from "../../domain/jobs/prompts.ts";
+import { currentStep, isFinished, type JobState, stepOf } from "../../domain/jobs/state.ts";
 import { spentOn } from "../../domain/limits/ledger.ts";
 import { asksToContinue } from "../../domain/proposals/state.ts";
+import { endsWithQuestion } from "../../domain/turns/question.ts";
 import type { Ui } from "../../ports/ui.ts";
 import type { PlanMode } from "../phase/plan-mode.ts";
+import type { Briefing } from "../shared/briefing.ts";
 import { inBackground } from "../shared/outcome.ts";
 import type { EndedRun, Run, Turn } from "../shared/turn.ts";
 import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
@@ -29,6 +33,7 @@ interface Visit {
 /** What the user's messages, and runs that a job did not send, mean for the jobs. */
 export class Guests {
   private visit: Visit | undefined;
+  private remindedOf: Stop | undefined;
 
   constructor(
     private readonly store: JobStore,
@@ -38,8 +43,10 @@ export class Guests {
     private readonly files: JobFiles,
     private readonly planMode: PlanMode,
     private readonly turns: TurnCoordinator,
+    briefing: Briefing,
     private readonly ui: Ui,
   ) {
+    briefing.add("awaited step", (known) => this.awaitedNews(known));
     turns.userSpoke.on(() => this.interrupt(this.running()));
     turns.runStarted.on((run) => this.begin(run));
     turns.runEnded.on((run) => this.end(run));
@@ -62,6 +69,14 @@ export class Guests {
       if (job.state.stop && !currentStep(job.state)) await this.jobs.wake(job, turn, "answer", false);
     };
     inBackground(this.ui, this.jobs.withTurn(job.state.kind, work));
+  }
+
+  private awaitedNews(known: Knowledge): News | undefined {
+    const job = this.visit?.job.state;
+    const isAnswer = this.visit?.run === this.turns.currentRun && this.visit?.run.by === "typed";
+    if (!job || !isAnswer || job.stop?.awaits !== "answer" || !tracksTodos(job)) return undefined;
+    const step = stepOf(job, job.stop.step) ?? currentStep(job);
+    return step && standing(known, awaitedStep(step), "");
   }
 
   private running(): Job[] {
@@ -159,19 +174,23 @@ export class Guests {
       await this.files.mark(job, "own");
       if (job.state.changedFilesInTurn || !currentStep(job.state)) this.adopt(visit);
     }
-    if (!visit.isPartOfJob && !visit.closedStep) return;
+    if (!visit.isPartOfJob && !visit.closedStep) return this.remind(job.state, run);
     job.record({ kind: "spent", milliseconds: run.result.milliseconds, isGuest: true });
     await this.jobTurns.end(job, run.result, stopBefore, true);
     const { lastTurn, stop } = job.state;
     if (lastTurn?.outcome === "stopped") return void (await this.jobs.conclude(job));
     const waking = stop && lastTurn?.outcome === "completed" && wakingOf(job.state, visit.closedStep);
-    if (waking && this.isActive(job.state))
-      await this.jobs.wake(
-        job,
-        turn,
-        run.by === "typed" ? "answer" : "extension",
-        waking.mayPrompt && !turn.isWithdrawn(),
-      );
+    if (!waking || !this.isActive(job.state)) return this.remind(job.state, run);
+    const by = run.by === "typed" ? "answer" : "extension";
+    await this.jobs.wake(job, turn, by, waking.mayPrompt && !turn.isWithdrawn());
+  }
+
+  /** The user has answered, and expects the work to go on, but the agent has closed no step. */
+  private remind(job: JobState, { by, result }: EndedRun): void {
+    const isAnswered = by === "typed" && result.kind === "completed" && !endsWithQuestion(result.reply);
+    if (!isAnswered || job.stop?.awaits !== "answer" || !tracksTodos(job) || job.stop === this.remindedOf) return;
+    this.remindedOf = job.stop;
+    this.ui.notify("The agent has not finished the step, so the work still waits. /cadence go goes on.", "info");
   }
 
   /** After Esc a job no longer goes on by itself. After /cadence stop, no message continues its step either. */

@@ -4,6 +4,7 @@ import { type Action, type Facts, next, paused } from "../../domain/jobs/next.ts
 import { currentStep, type JobState } from "../../domain/jobs/state.ts";
 import { messageOf } from "../../domain/refusal.ts";
 import { checkGuards, guardNeeds } from "../../domain/tasks/guards.ts";
+import { lines } from "../../domain/text/joined.ts";
 import type { Clock } from "../../ports/clock.ts";
 import type { Ui } from "../../ports/ui.ts";
 import type { PlanMode } from "../phase/plan-mode.ts";
@@ -72,10 +73,9 @@ export class JobRunner {
     }
     if (isFailure(baseline)) {
       const consequence = "So it cannot verify this build, and the agent will not be sent to repair it.";
-      this.ui.notify(
-        `The check fails already, before the first step: it ${baseline?.summary}. ${consequence}`,
-        "warning",
-      );
+      const log = baseline?.logPath && `Its output is in ${baseline.logPath}`;
+      const warning = `The check fails already, before the first step: it ${baseline?.summary}. ${consequence}`;
+      this.ui.notify(lines(warning, log), "warning");
     }
     await this.files.mark(job, "foreign");
     job.record({ kind: "prepared", baseline: baseline && { ...baseline, output: "" } });

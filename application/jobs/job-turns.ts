@@ -116,7 +116,8 @@ export class JobTurns {
       outcome: "completed",
       asked: endsWithQuestion(prose) || undefined,
       wasDenied: lastCalls.some(({ wasDenied, tool }) => wasDenied && tool !== todoTool.name) || undefined,
-      answer: purpose === "answer review" ? prose.slice(-maxAnswerCharacters) : undefined,
+      answer:
+        purpose === "answer review" || purpose === "restore tests" ? prose.slice(-maxAnswerCharacters) : undefined,
     };
   }
 

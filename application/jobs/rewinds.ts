@@ -26,8 +26,8 @@ import type { JobFiles } from "./job-files.ts";
 import type { JobStore } from "./job-store.ts";
 
 interface Restoration {
-  /** Completes "Rewind …?" */
-  readonly what: string;
+  /** Completes "Rewind …?". Without it, the last rewind is undone. */
+  readonly what?: string;
   readonly owner: Pick<JobDefinition, "plan">;
   readonly spans: readonly Span[];
   readonly reopened?: number;
@@ -89,7 +89,7 @@ export class Rewinds {
     if (!last) return refuse("There is no rewind to undo on this branch.");
     const job = last.job && this.store.jobs[last.job];
     const undone = job?.beforeRewind;
-    const told = await this.restore({ what: "the last rewind", owner: {}, spans: [last], isConfirmed }, last.paths);
+    const told = await this.restore({ owner: {}, spans: [last], isConfirmed }, last.paths);
     if (isRefusal(told) || !job || !undone) return told;
     this.store.handle(job).record({ kind: "rewind undone" });
     for (const { id, closure } of undone.steps.filter((step) => !isOpen(step))) {
@@ -163,12 +163,16 @@ export class Rewinds {
     if (plan.sources.size === 0 && reopened === 0) return refuse("There is nothing to rewind: no file was changed.");
     if (isConfirmed) return undefined;
     const text = describeRewind(plan, reopened);
-    if (!this.ui.dialogs) return refuse(`${text}\n\nNothing was changed. To rewind ${what}, add --yes to the command.`);
-    const agrees = await this.ui.dialogs.confirm(`Rewind ${what}?`, { format: "text", text }, { isRisky: true });
+    if (!this.ui.dialogs) return refuse(`${text}\n\nNothing was changed. To go ahead, add --yes to the command.`);
+    const agrees = await this.ui.dialogs.confirm(
+      what ? `Rewind ${what}?` : "Undo the last rewind?",
+      { format: "text", text },
+      { isRisky: true },
+    );
     return agrees ? undefined : refuse("Nothing was rewound: the files are as they were.");
   }
 
-  private async putBack(what: string, { sources }: RewindPlan): Promise<string> {
+  private async putBack(what: string | undefined, { sources }: RewindPlan): Promise<string> {
     const paths = [...sources.keys()];
     // Taken anew, since the user may have edited a file while the question was open.
     const { id: from } = await this.checkpoints.take();
@@ -181,12 +185,14 @@ export class Rewinds {
       }
     } finally {
       const { id: to } = await this.checkpoints.take();
-      const news = rewindNews(`rewound ${what}`, paths);
+      const news = rewindNews(what ? `rewound ${what}` : "rewound files, and then undone that", paths);
       const { count, followUp } = this.stored.state;
       if (from !== to || paths.length === 0)
         this.stored.record({ count: count + 1, news, followUp, last: { from, to, paths } });
     }
-    return `Rewound ${what}: ${counted(paths.length, "file")} put back. Commits stay. /cadence rewind undo takes this back.`;
+    const putBack = `${counted(paths.length, "file")} put back`;
+    if (!what) return `The rewind is undone: ${putBack}.`;
+    return `Rewound ${what}: ${putBack}. Commits stay. /cadence rewind undo takes this back.`;
   }
 }
 

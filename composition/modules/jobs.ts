@@ -58,7 +58,17 @@ export const jobModule = new ContainerModule(({ bind }) => {
     Briefing,
     Port.ui,
   ]);
-  service(bind, Guests, [JobStore, Jobs, JobTurns, StepBoundary, JobFiles, PlanMode, TurnCoordinator, Port.ui]);
+  service(bind, Guests, [
+    JobStore,
+    Jobs,
+    JobTurns,
+    StepBoundary,
+    JobFiles,
+    PlanMode,
+    TurnCoordinator,
+    Briefing,
+    Port.ui,
+  ]);
   service(bind, StepTodos, [JobStore, Todos, StepBoundary, JobTurns, Guests, JobChecks, TurnCoordinator, Port.ui]);
   service(bind, Rewinds, [
     JobStore,

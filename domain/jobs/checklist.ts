@@ -26,6 +26,7 @@ function lookOf(job: JobState, step: StepState): keyof typeof tones {
   const status = stepStatusOf(job, step);
   if (status === "completed" || status === "failed") return status;
   if (status === "skipped" || (status === "blocked" && job.stop?.cause === "guard")) return "skipped";
+  if (status === "blocked") return "running";
   if (status !== "open") return "aborted";
   if (step !== currentStep(job)) return "pending";
   return job.stop?.cause === "abort" ? "aborted" : "running";

@@ -152,7 +152,8 @@ function endTurn(job: JobState, turn: TurnEnding): JobState {
     lastTurn: turn,
     isInterrupted: job.isInterrupted && !madeProgress,
     awaitsTodos: job.awaitsTodos && !madeProgress && !job.hasMadeTodos,
-    review: job.review && { ...job.review, answer: turn.answer ?? job.review.answer },
+    review: job.review && job.purpose === "answer review" ? { ...job.review, answer: turn.answer } : job.review,
+    explanation: job.purpose === "restore tests" ? turn.answer : job.explanation,
   };
   const step = currentStep(ended);
   const isAnswered = step?.prompt !== undefined && step.status === "started" && answersStep(ended, turn);

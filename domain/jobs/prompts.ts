@@ -13,6 +13,11 @@ export const wayOut =
 const closing =
   'As you finish each step, call todo with action "complete" and its id, and go on with the next. If one turns out not to be needed, cancel it with the reason as text.';
 
+/** Goes with the user's answer to a build that waits for one. */
+export function awaitedStep({ id, title }: StepState): string {
+  return `The work is waiting at step ${id} (${excerpt(title, 100)}). If the user's message lets you go on, finish that step, call todo with action "complete" and its id, and go on with the next. If not, only reply.`;
+}
+
 /** `caption` is the one line that the user sees of a prompt that is ours. */
 export function promptFor(job: JobState, purpose: Purpose): { readonly text: string; readonly caption?: string } {
   const step = currentStep(job);

@@ -2,7 +2,7 @@ import type { FileChange } from "../checkpoints/changes.ts";
 import { describeSpent } from "../limits/ledger.ts";
 import { lines } from "../text/joined.ts";
 import type { Markers } from "../text/markers.ts";
-import { excerpt, oneLine, withoutFullStop } from "../text/plain-text.ts";
+import { excerpt, oneLine, sentence, withoutFullStop } from "../text/plain-text.ts";
 import { formatDuration } from "../text/time.ts";
 import { formatCost } from "../turns/usage.ts";
 import { markerOf, progressOf } from "./checklist.ts";
@@ -24,7 +24,9 @@ export function headlineOf(job: JobState, markers: Markers): string {
   const step = currentStep(job);
   if (job.kind === "chain") {
     const place = step ? `at step ${job.cursor + 1}/${job.steps.length}, ${step.title}` : "after its last step";
-    return isSuccess(status) ? `Chain completed: ${progressOf(job)} steps.` : `Chain stopped ${place}, ${state}.`;
+    return isSuccess(status)
+      ? `Chain completed: ${progressOf(job)} steps.`
+      : sentence(`Chain stopped ${place}, ${state}`);
   }
   const [only] = job.steps;
   const ending = only?.status === "skipped" ? "was skipped" : `completed in ${formatDuration(job.spent.milliseconds)}`;
@@ -41,7 +43,7 @@ function todoHeadline(job: JobState, status: JobStatus, reason: string): string 
     paused: `is paused${at}: ${reason}`,
     failed: `failed: ${reason}`,
   };
-  return `${job.kind === "build" ? "The build" : "The work on the chosen items"} ${states[status]}.`;
+  return sentence(`${job.kind === "build" ? "The build" : "The work on the chosen items"} ${states[status]}`);
 }
 
 /** What the job did. A check's output may hold secrets, so it is only for the screen. */
@@ -56,6 +58,7 @@ export function receiptOf(job: JobState, markers: Markers, audience: "screen" | 
     ...details,
     showsUnverified && `Unverified: ${reason}.`,
     ...doubts.map((doubt) => `! ${oneLine(doubt)}`),
+    doubts.length > 0 && job.explanation && `The agent says: ${excerpt(job.explanation, 400)}`,
     ...notes,
     `Spent: ${describeSpent(job.spent)}.`,
     nextStepOf(job),

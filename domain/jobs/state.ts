@@ -74,6 +74,8 @@ export interface JobState extends JobDefinition {
   readonly purpose?: Purpose;
   readonly closedInTurn?: "approved step" | "added step";
   readonly changedFilesInTurn?: boolean;
+  /** What the agent replied when it was told of weakened tests. */
+  readonly explanation?: string;
   readonly lastTurn?: TurnEnding;
   /** The user has spoken, and the agent has not closed a step or changed a file since. */
   readonly isInterrupted: boolean;

@@ -43,6 +43,11 @@ export function splitCommand(typed: string): [word: string, rest: string] {
 }
 
 /** For a reason that goes into the middle of a sentence. */
+/** Ends the text with a full stop, unless it has an end of its own. */
+export function sentence(text: string): string {
+  return /[.?!。？！]$/.test(text) ? text : `${text}.`;
+}
+
 export function withoutFullStop(text: string): string {
   return text.replace(/\.$/, "");
 }

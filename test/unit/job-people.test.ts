@@ -37,6 +37,17 @@ describe("a block", () => {
     expect(app.jobs.result()).toMatchObject({ status: "done", check: { attempts: 2 } });
   });
 
+  test("has the answer sent with the step, and says once that an answer did not finish it", async () => {
+    const block = (hands) => hands.todo({ action: "block", text: "How large?" });
+    const app = await planning(planOf("a", "b"), [block, (hands) => hands.write("size.txt"), "Noted."]);
+    await app.plan.build();
+    expect(app.lastSaid()).toContain("How large?\n");
+    await app.say("10 MB");
+    expect(app.agent.briefings.at(-1)).toContain(`waiting at step ${app.openTodos()[0].id}`);
+    await app.say("Thanks");
+    expect(app.said().match(/the work still waits/g)).toHaveLength(1);
+  });
+
   test("stops a chain, whose step is not taken for done", async () => {
     const app = acting([(hands) => hands.todo({ action: "block", text: "No database." }), "Done."], { user });
     expect(await app.tasks.runChain("test, release")).toMatchObject({ status: "blocked", reason: "No database." });
