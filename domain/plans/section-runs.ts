@@ -73,8 +73,9 @@ export function stepsOfRuns(runs: readonly Run[]): Part[] | undefined {
   const labelled = new Set(runs.map(([first]) => isUnder(first, "steps", "changes")));
   const isNumberedTwice =
     new Set(runs.map(([first]) => `${first.parent?.line} ${first.ordinal?.word}`)).size < runs.length;
-  const ranks = new Set(runs.map(([{ rank }]) => rank));
-  if (homes.size > 1 || ranks.size > 1 || labelled.size > 1 || isNumberedTwice) return undefined;
+  const forms = new Set(runs.map(([{ rank, ordinal }]) => `${rank} ${ordinal?.word}`));
+  const areUnlike = forms.size > 1 && runs.some(([{ parent }]) => parent !== runs[0]?.[0].parent);
+  if (homes.size > 1 || areUnlike || labelled.size > 1 || isNumberedTwice) return undefined;
   const members = new Set(runs.flat());
   const byParent = new Map<Part | undefined, Run>();
   for (const run of runs) for (const { parent } of run) byParent.set(parent, byParent.get(parent) ?? run);

@@ -1,6 +1,6 @@
 import { headingOver, isSection, type Part, partsUnder, pathTo } from "./outline.ts";
 import { isChapters, isNamed, outermostRuns, type Run, runsIn, stepsOfRuns } from "./section-runs.ts";
-import { isQuestion, mentionsWork, startsWithOrder, stepWord } from "./topics.ts";
+import { isQuestion, mentionsPlan, mentionsWork, startsWithOrder, stepWord } from "./topics.ts";
 import {
   hasBoxes,
   isAside,
@@ -157,12 +157,17 @@ function leavesWorkOut(steps: readonly Part[], parts: readonly Part[]): boolean 
   const unexplained = parts.filter(
     (part) => isElsewhere(part) && !isInReference(part) && !isBesideWork(part) && !isRestated(part),
   );
+  const areNamed = steps.some(({ ordinal }) => ordinal?.word);
   // A group that stands beside those with steps, such as "Frontend" beside "Backend", is work as they are.
   const groups = [...above].filter(
-    (part) => part.kind === "heading" && !isTitle(part) && !isWork(part) && !isBesideWork(part),
+    (part) =>
+      part.kind === "heading" &&
+      !isTitle(part) &&
+      !isWork(part) &&
+      !isBesideWork(part) &&
+      !(areNamed && mentionsPlan(part.title)),
   );
   const homes = new Set(groups.map(({ parent }) => parent));
-  const areNamed = steps.some(({ ordinal }) => ordinal?.word);
   const isGroup = (part: Part): boolean =>
     part.kind === "heading" && homes.has(part.parent) && (!areNamed || part.ordinal !== undefined);
   const isMoreWork = (part: Part): boolean =>
