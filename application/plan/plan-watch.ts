@@ -15,8 +15,10 @@ import type { PlanEdits } from "./plan-edits.ts";
 
 import type { PlanTicks } from "./plan-ticks.ts";
 
-/** Each write parses the whole plan, so steps that end in quick succession share one. */
-const writeEveryMs = 500;
+/** Each write parses the whole plan, so steps that end in quick succession share one, and a longer plan waits longer. */
+function writeEveryMs(steps: number): number {
+  return Math.max(500, 10 * steps);
+}
 
 /** Decides when the plan's file and its build are brought into line. It works in the queue that ends steps, so never during a check. */
 export class PlanWatch {
@@ -97,7 +99,7 @@ export class PlanWatch {
   }
 
   private hear(job: JobState, event: JobEvent): void {
-    if (event.kind === "step ended") this.writeSoon();
+    if (event.kind === "step ended") this.writeSoon(job);
     // To a later session, the project's tests would be the plan's own check. That is fair only if they passed at the start.
     if (event.kind === "prepared" && event.baseline?.status === "passed") this.later(() => this.ticks.writeCheck(job));
     if (event.kind === "rewound") this.follow(job.beforeRewind);
@@ -149,17 +151,17 @@ export class PlanWatch {
     if (isFirstLook) await this.note(build);
   }
 
-  private writeSoon(): void {
+  private writeSoon({ steps, stop }: JobState): void {
     if (this.cancelTimer) return;
     const write = (): void =>
       this.later(async () => {
         const { build } = this.store.jobs;
         if (build) await this.write(build);
       });
-    const wait = this.writtenAt + writeEveryMs - this.clock.now();
+    const wait = writeEveryMs(steps.length) - Math.max(0, this.clock.now() - this.writtenAt);
     // A stopped build has no end to come, at which the last ticks would be written.
-    if (wait <= 0 || this.store.jobs.build?.stop) write();
-    else this.cancelTimer = this.clock.after(Math.min(wait, writeEveryMs), write);
+    if (wait <= 0 || stop) write();
+    else this.cancelTimer = this.clock.after(wait, write);
   }
 
   private async write(build: JobState, unticked?: readonly string[]): Promise<void> {

@@ -1,10 +1,19 @@
 // All that needs a plan's text to be parsed. It is loaded on first use, off the host's launch path.
 import { unifiedDiff } from "./diff.ts";
 import { matchSteps } from "./step-matching.ts";
-import { planCheck, withoutProgress, withPlanCheck, withTicks, writtenSteps } from "./steps.ts";
+import type { WrittenStep } from "./step-titles.ts";
+import { planCheck, writtenSteps as readSteps, withoutProgress, withPlanCheck, withTicks } from "./steps.ts";
 
 export { openQuestions } from "./steps.ts";
-export { planCheck, unifiedDiff, withoutProgress, withPlanCheck, withTicks, writtenSteps };
+export { planCheck, unifiedDiff, withoutProgress, withPlanCheck, withTicks };
+
+let lastRead: { readonly plan: string; readonly steps: readonly WrittenStep[] | undefined } | undefined;
+
+/** The last reading is kept, because ticks, edits and approvals each ask about the same text in turn. */
+export function writtenSteps(plan: string): readonly WrittenStep[] | undefined {
+  if (lastRead?.plan !== plan) lastRead = { plan, steps: readSteps(plan) };
+  return lastRead.steps;
+}
 
 export interface Progress {
   readonly done: number;
