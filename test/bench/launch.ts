@@ -1,6 +1,7 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { createWorld, hosts, newPi, packageRoot, type World } from "../support/pi.ts";
+import { npmEnvironment, serveRepository } from "../support/npm.ts";
+import { createWorld, hosts, newPi, type PiHost, packageRoot, type World } from "../support/pi.ts";
 import { startRpc } from "../support/rpc.ts";
 import { scratchFolder, writeFiles } from "../support/scratch.ts";
 import { startTerminal } from "../support/terminal.ts";
@@ -39,8 +40,23 @@ function freshCopy() {
   return folder;
 }
 
+/** Times the second install, which finds its downloads in npm's cache. */
+async function installFromGit(host: PiHost, url: string): Promise<Row> {
+  const install = async () => {
+    const world = await createWorld(host, { settings: { packages: [] } });
+    Object.assign(world.env, npmEnvironment);
+    return timed(async () => {
+      const { code, stderr } = await world.run("install", url);
+      if (code !== 0) throw new Error(stderr);
+    });
+  };
+  await install();
+  return { what: `Install from a git URL, ${host.name}`, ours: await install(), unit: "ms", target: 30_000 };
+}
+
 export async function launch() {
   const rows: Row[] = [];
+  const { url } = await serveRepository();
   for (const host of hosts.toReversed()) {
     const bare = await createWorld(host, { settings: { packages: [] } });
     const installed = await createWorld(host);
@@ -63,6 +79,7 @@ export async function launch() {
       what: `First launch after install, ${host.name}, RPC`,
       ...(await sideBySide(5, first, () => launchRpc(bare))),
     });
+    rows.push(await installFromGit(host, url));
   }
   const [installed, bare] = [await createWorld(newPi), await createWorld(newPi, { settings: { packages: [] } })];
   for (const world of [installed, bare]) {

@@ -17,7 +17,7 @@ import {
 import { createWorld, hosts, oldPi, type PiHost, packageRoot, type World } from "../support/pi.ts";
 import { planStory } from "../support/plan-story.ts";
 import { startRpc } from "../support/rpc.ts";
-import { cleanUp, eventually, git, scratchFolder, writeFiles } from "../support/scratch.ts";
+import { cleanUp, eventually, scratchFolder, writeFiles } from "../support/scratch.ts";
 
 const timeoutMs = 600_000;
 const lazily = <Value>(make: () => Value) => {
@@ -81,10 +81,12 @@ function cloneSource() {
  */
 async function update(world: World, url: string, cwd: string, [program, ...args]: string[]) {
   if (world.host !== oldPi) return succeeds(world.run("install", url));
-  git(cwd, "fetch");
-  git(cwd, "reset", "--hard", "@{upstream}");
-  git(cwd, "clean", "-fdx");
-  await promisify(execFile)(program, [...args, "install"], { cwd, env: world.env });
+  // Not synchronously, as this process serves the repository.
+  const run = (file: string, ...words: string[]) => promisify(execFile)(file, words, { cwd, env: world.env });
+  await run("git", "fetch");
+  await run("git", "reset", "--hard", "@{upstream}");
+  await run("git", "clean", "-fdx");
+  await run(program, ...args, "install");
 }
 
 describe.each(hosts)("$name", (host) => {
@@ -113,11 +115,16 @@ describe.each(hosts)("$name", (host) => {
     "installs through %s with scripts %s, and compiles nothing",
     async (name, scripts) => {
       const { commands, env } = managers();
-      const world = await withoutPackage(host, [...commands[name], ...(scripts === "off" ? ["--ignore-scripts"] : [])]);
+      const flags = scripts === "off" ? ["--ignore-scripts"] : [];
+      // Pi 0.73 asks for the development dependencies too. They take minutes, and matter only where scripts run.
+      if (host === oldPi && scripts === "off") flags.push(name === "pnpm" ? "--prod" : "--omit=dev");
+      const world = await withoutPackage(host, [...commands[name], ...flags]);
       Object.assign(world.env, env);
       await succeeds(world.run("install", repository.url));
       const folder = await installedFolder(world);
-      expect(existsSync(join(folder, "dist"))).toBe(scripts === "on");
+      // With the `--prod` that Pi 1 gives it, pnpm skips our own script too.
+      const isBuilt = scripts === "on" && (name !== "pnpm" || host === oldPi);
+      expect(existsSync(join(folder, "dist"))).toBe(isBuilt);
       expect(existsSync(join(folder, "node_modules/nodegit/build"))).toBe(false);
       await useIt(world);
       rmSync(folder, { recursive: true });
