@@ -2,7 +2,7 @@ import { chmodSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, test } from "@jest/globals";
 import { keys } from "../support/keys.ts";
-import { createWorld, hosts, hostsInBetween } from "../support/pi.ts";
+import { createWorld, hosts, hostsInBetween, newPi } from "../support/pi.ts";
 import { startRpc } from "../support/rpc.ts";
 import { cleanUp, eventually, git, scratchFolder, sleep, writeFiles } from "../support/scratch.ts";
 import { allText, brokenPrefixes, inOrder, never, overflow, textOf } from "../support/scripted-model.ts";
@@ -195,9 +195,8 @@ describe.each(hosts)("$name, overnight", (host) => {
 
   test("a usage limit is waited out", async () => {
     const limit = { status: 429, error: "Usage limit reached. Your limit resets in 1s." };
-    const first = inOrder(limit, limit, limit);
     let failures = 0;
-    const script = (request) => (request.prompt.startsWith("Build") && failures++ < 3 ? first() : builder(request));
+    const script = (request) => (request.prompt.startsWith("Build") && failures++ < 3 ? limit : builder(request));
     const world = await createWorld(host, {
       script,
       settings: { retry: { baseDelayMs: 50, maxRetries: 2, provider: { maxRetries: 0 } } },
@@ -208,6 +207,17 @@ describe.each(hosts)("$name, overnight", (host) => {
     expect(world.requests[resumed].receivedAt - world.requests[resumed - 1].receivedAt).toBeGreaterThan(5000);
   });
 });
+
+test.each(["anthropic-messages", "openai-responses"] as const)(
+  "fresh steps and a review work through %s",
+  async (api) => {
+    const script = (request) => (allText(request).includes("You review") ? verdict("none") : builder(request));
+    const world = await createWorld(newPi, { script, api });
+    const { stderr } = await world.run("-p", ...planned, "/planit:build auto --fresh-steps --review");
+    expect(stderr).toContain("The build is done");
+    expect(allText(world.requests.findLast(isStep)).match(/Musing on \w+/g)).toEqual(["Musing on door"]);
+  },
+);
 
 test.each([...hosts, ...hostsInBetween])(
   "$name: the reviewer reads the project, and can neither write nor read outside it",
