@@ -34,7 +34,7 @@ export class Conversation {
   /** When a session or another branch has been loaded. It sends nothing. */
   async opened(): Promise<void> {
     this.dashboard.refresh();
-    const chain = this.ui.dialogs && this.chains.describe();
+    const chain = this.ui.dialogs && this.chains.isStopped && this.chains.describe();
     if (chain) this.ui.notify(`A chain is ${chain}.`, "info");
     await this.planContext.selectModel();
   }

@@ -41,6 +41,13 @@ export class JobFiles {
     return this.mark(job, stop?.cause === "cut off" && purpose !== undefined ? "own" : "foreign");
   }
 
+  /** A job that stops short of its inspection has changed files too. Never rejects. */
+  async tally(job: Job): Promise<void> {
+    const { work, inspection } = job.state;
+    if (inspection || work.spans.length === 0) return;
+    job.record({ kind: "tallied", files: await this.changes(job.state, work.spans).catch(() => []) });
+  }
+
   async noteBranch(job: Job): Promise<void> {
     const name = await this.history.branch().then(
       (branch) => branch ?? "no branch",

@@ -117,6 +117,7 @@ export class Jobs {
 
   /** Tells the user how a stopped job stands. */
   async conclude(job: Job, amend?: StartOptions["amend"]): Promise<JobResult> {
+    await this.files.tally(job);
     const addition = await this.runner.hooks[job.state.kind]?.conclude?.(job);
     const { state } = job;
     const result = { ...resultOf(state), ...amend?.() };

@@ -30,6 +30,10 @@ export class Chains {
     private readonly ui: Ui,
   ) {}
 
+  get isStopped(): boolean {
+    return this.store.jobs.chain?.stop !== undefined;
+  }
+
   describe(): string | undefined {
     const chain = this.store.jobs.chain;
     if (!chain || isFinished(chain)) return undefined;

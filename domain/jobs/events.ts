@@ -87,6 +87,8 @@ const payloads = {
     /** What was changed after the last step, as by a repair. */
     lateFiles: v.array(fileChangeSchema),
   },
+  /** What a job that stopped short has changed since its last step ended. */
+  tallied: { files: v.array(fileChangeSchema) },
   "step ended": { step: v.string(), files: v.array(fileChangeSchema) },
   committed: { step: text, hash: text, problem: text },
   reviewed: { findings: v.array(v.string()), problem: text },

@@ -64,8 +64,10 @@ const rules: { readonly [Kind in Change]: (job: JobState, event: JobEvent<Kind>)
   inspected: (job, { findings, hasChanges, lateFiles }) => ({
     ...job,
     inspection: { findings, hasChanges },
+    weakenings: [...new Set([...(job.weakenings ?? []), ...findings])],
     work: { ...job.work, files: lateFiles },
   }),
+  tallied: (job, { files }) => ({ ...job, work: { ...job.work, files } }),
   "step ended": endStep,
   committed,
   reviewed: (job, { findings, problem }) => ({ ...job, review: { findings, problem, isCurrent: true } }),

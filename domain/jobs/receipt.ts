@@ -67,17 +67,17 @@ export function receiptOf(job: JobState, markers: Markers, audience: "screen" | 
 
 function detailsOf(job: JobState, markers: Markers, audience: "screen" | "report"): string[] {
   const { steps, work, check, proof } = job;
-  const showsOutput = job.stop?.status === "failed" && audience === "screen";
-  const output = (showsOutput && (stepOf(job, job.failing) ?? job).proof.attempts.at(-1)?.output.trimEnd()) || "";
+  const failing =
+    job.stop?.status === "failed" && audience === "screen" ? (stepOf(job, job.failing) ?? job) : undefined;
+  const current = currentStep(job);
   return [
     ...steps.flatMap((step, index) => [
       ...(job.kind === "task" ? [] : [stepLine(job, step, index, markers)]),
-      ...indented([...workLines(step.work), ...checkLines(step.check?.command, step.proof)]),
+      ...indented(workLines(step === current ? work : step.work)),
+      ...indented(checkLines(step.check?.command, step.proof, step === failing)),
     ]),
-    ...(work.files.length > 0 ? [currentStep(job) ? "So far in this step:" : "After the last step:"] : []),
-    ...indented(workLines(work)),
-    ...checkLines(check?.command, proof),
-    ...(output === "" ? [] : output.split("\n").slice(0, outputLinesShown)).map((line) => `  | ${line}`),
+    ...(current ? [] : [...(work.files.length > 0 ? ["After the last step:"] : []), ...indented(workLines(work))]),
+    ...checkLines(check?.command, proof, job === failing),
   ];
 }
 
@@ -106,11 +106,13 @@ export function describeChange({ path, status, added, removed }: FileChange): st
   return `${oneLine(path)} +${added} -${removed}${{ added: " (new)", deleted: " (deleted)", modified: "" }[status]}`;
 }
 
-function checkLines(command: string | undefined, { attempts }: Proof): string[] {
+function checkLines(command: string | undefined, { attempts }: Proof, showsOutput: boolean): string[] {
   if (command === undefined || attempts.length === 0) return [];
   const last = attempts.at(-1);
   const log = last?.status === "failed" && last.logPath ? [`Its output is in ${last.logPath}`] : [];
-  return [`Check: ${command}`, ...indented([...attempts.slice(-5).map(({ summary }) => summary), ...log])];
+  const output = (showsOutput && last?.output.trimEnd()) || "";
+  const quoted = output === "" ? [] : output.split("\n", outputLinesShown).map((line) => `| ${line}`);
+  return [`Check: ${command}`, ...indented([...attempts.slice(-5).map(({ summary }) => summary), ...quoted, ...log])];
 }
 
 function indented(texts: readonly string[]): string[] {
@@ -129,6 +131,7 @@ export function nextStepOf(job: JobState): string | undefined {
   ];
   const ways = `${go ?? "/cadence go"} goes on${currentStep(job) && job.kind !== "task" ? ", and /cadence skip passes over the step" : ""}.`;
   if (job.stop?.awaits === "answer") return `Answer the agent, and the work goes on by itself. Or ${ways}`;
+  if (status === "failed" && diff) return `${ways} ${diff}, and /cadence rewind takes them back.`;
   const staysReadOnly = job.stop?.awaits === "retry" && currentStep(job)?.terms?.readOnly;
   return staysReadOnly
     ? `${ways} Your next message continues it, read-only, unless you end it with /cadence stop.`

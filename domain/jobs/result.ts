@@ -116,7 +116,9 @@ function checkResultOf({ check, proof }: { readonly check?: Check; readonly proo
   );
 }
 
-function notesOf({ steps, work, tooLarge, accepted, baseline }: JobState): string[] {
+function notesOf(job: JobState): string[] {
+  const { steps, work, tooLarge, accepted, baseline, weakenings = [], inspection } = job;
+  const mended = inspection ? weakenings.filter((finding) => !inspection.findings.includes(finding)) : [];
   const works = [...steps.map((step, index) => ({ name: `Step ${index + 1}`, ...step.work })), { name: "", ...work }];
   const unmarked = works.filter(({ checkpointProblem }) => checkpointProblem);
   const unmarkedSteps = unmarked.map(({ name }) => name).filter(Boolean);
@@ -127,6 +129,7 @@ function notesOf({ steps, work, tooLarge, accepted, baseline }: JobState): strin
       `${whole ? "This job" : unmarkedSteps.join(", ")} cannot be rewound. ${unmarked[0].checkpointProblem}`,
     tooLarge.length > 0 && `Too large for checkpoints, so neither compared nor rewound: ${tooLarge.join(", ")}`,
     ...works.map(({ name, commit }) => commit?.problem && `${name || "The last repair"}: ${commit.problem}`),
+    ...mended.map((finding) => `Caught and put right: ${finding}`),
     ...accepted.map((doubt) => `You accepted: ${doubt}`),
   ].flatMap((note) => note || []);
 }

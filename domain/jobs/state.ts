@@ -74,6 +74,8 @@ export interface JobState extends JobDefinition {
   readonly purpose?: Purpose;
   readonly closedInTurn?: "approved step" | "added step";
   readonly changedFilesInTurn?: boolean;
+  /** All that any inspection has found, mended or not. */
+  readonly weakenings?: readonly string[];
   /** What the agent replied when it was told of weakened tests. */
   readonly explanation?: string;
   readonly lastTurn?: TurnEnding;

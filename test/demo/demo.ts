@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createWorld, oldPi } from "../support/pi.ts";
 import { cleanUp, sleep, writeFiles } from "../support/scratch.ts";
-import { commands, demoScript, hint, introduction, project } from "./story.ts";
+import { demoScript, hint, idea, introduction, project } from "./story.ts";
 
 const isWatched = process.stdin.isTTY && process.stdout.isTTY;
 const script = (request) => {
@@ -19,6 +19,7 @@ console.log(introduction(world.cwd));
 
 const env = { ...world.env, TERM: process.env.TERM ?? world.env.TERM, COLORTERM: process.env.COLORTERM ?? "" };
 const stdio = [isWatched ? "inherit" : "ignore", "inherit", "inherit"];
-const pi = spawn(oldPi.node, [oldPi.cli, ...(isWatched ? [] : ["-p"]), ...commands], { cwd: world.cwd, env, stdio });
+const args = isWatched ? [idea] : ["-p", idea, "/planit:build"];
+const pi = spawn(oldPi.node, [oldPi.cli, ...args], { cwd: world.cwd, env, stdio });
 [process.exitCode] = await once(pi, "close");
 await cleanUp();

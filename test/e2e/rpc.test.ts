@@ -44,7 +44,7 @@ describe.each(hosts)("$name, RPC", (host) => {
     expect([rpc.widget("do-always"), world.prompts()]).toEqual([undefined, ["one", "two", "hello"]]);
   });
 
-  test("a message queued during a step is answered first, and the report keeps the step's own reply", async () => {
+  test("a message queued during a step is answered and pauses the chain, whose report keeps both replies", async () => {
     const gate = heldAnswer();
     const world = await createWorld(host, { config, script: inOrder(gate.answer, "Aside", "Second") });
     const rpc = startRpc(world);
@@ -52,9 +52,9 @@ describe.each(hosts)("$name, RPC", (host) => {
     await eventually(() => world.requests.length === 1);
     await rpc.prompt("by the way", { streamingBehavior: "followUp" });
     gate.give("First");
-    await rpc.notice(/Chain completed/);
-    expect(world.prompts()).toEqual(["one", "by the way", "two"]);
-    expect(world.reports()[0]).toMatch(/First\n\nAside\n\n## 2/);
+    await rpc.notice(/paused: you spoke/);
+    expect(world.prompts()).toEqual(["one", "by the way"]);
+    expect(world.reports()[0]).toContain("First\n\nAside\n");
   });
 
   test("a new session ends the chain, closes its report, and works afresh", async () => {

@@ -158,6 +158,7 @@ describe("needs review", () => {
     const { status, doubts } = await app.plan.build();
     expect([status, doubts[0].split(":")[0], app.agent.prompts.length]).toEqual(["needs-review", path, 2]);
     expect(app.agent.prompts[1]).toContain(doubts[0]);
+    expect(app.lastSaid()).toContain("The agent says: It was obsolete.");
   });
 
   test("but not once the tests are restored", async () => {
@@ -223,4 +224,16 @@ test("a failing check's output is in a private log, and in no report or result",
   expect([log, app.files.texts.get(log)]).toEqual([expect.stringMatching(/^\/agent\//), "token s3cret"]);
   expect(app.reports()[0][1]).toContain(log);
   expect(app.reports()[0][1] + JSON.stringify(result)).not.toContain("s3cret");
+});
+
+test("a failed chain's receipt has the files and the output under the step that failed", async () => {
+  const user = [
+    { name: "fix", prompt: "fix", autoRun: true, check: "make", retries: 0 },
+    { name: "ship", prompt: "ship" },
+  ];
+  const app = acting([(hands) => hands.write("a.txt")], { user, shell: () => fail });
+  expect(await app.tasks.runChain("fix, ship")).toMatchObject({ status: "failed", files: [{ path: "a.txt" }] });
+  expect(app.lastSaid()).toMatch(
+    /1\. fix\n {2}a\.txt \+1[\s\S]*\| 1 test failed[\s\S]*2\. ship[\s\S]*\/cadence rewind/,
+  );
 });
