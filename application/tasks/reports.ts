@@ -50,7 +50,7 @@ export class Reports {
     const { clock } = this.ports;
     if (event.kind === "started") this.draftOf(job);
     if (event.kind === "resumed") this.add(job, resumedSection(job, clock.localTime(clock.now())), false);
-    if (event.kind === "checked") this.add(job, checkSection(event.attempt), true);
+    if (event.kind === "checked") this.add(job, checkSection(event.attempt, event.step), true);
     if (event.kind === "step ended") this.add(job, "", true);
   }
 

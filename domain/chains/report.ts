@@ -39,8 +39,12 @@ export function replySection(job: JobState, summary: string, reply: string): str
 }
 
 /** It names the log and holds no output, since a report may get published. */
-export function checkSection({ summary, logPath }: Attempt): string {
-  return paragraphs("### Check", `The check ${summary}.`, logPath && `Log: ${logPath}`);
+export function checkSection({ summary, logPath }: Attempt, step: string | undefined): string {
+  return paragraphs(
+    step === undefined ? "## Check of the whole chain" : "### Check",
+    `The check ${summary}.`,
+    logPath && `Log: ${logPath}`,
+  );
 }
 
 export function summarySection(receipt: string): string {

@@ -36,7 +36,7 @@ const requireConsent: GateRule = async (call, script, { terms, surroundings }) =
   if (!found) return allow;
   const rule = terms.byTimer
     ? "A timer started this turn, so the user has not approved this"
-    : "This task never pushes, publishes or deploys";
+    : "This task may change only what is on this machine";
   const what = `${found.culprit ?? `this ${call.tool} call`} ${hazards[found.hazard]}`;
   return {
     kind: "refuse",

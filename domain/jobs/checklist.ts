@@ -29,7 +29,8 @@ function lookOf(job: JobState, step: StepState): keyof typeof tones {
   if (status === "blocked") return "running";
   if (status !== "open") return "aborted";
   if (step !== currentStep(job)) return "pending";
-  return job.stop?.cause === "abort" ? "aborted" : "running";
+  if (job.stop?.cause === "abort") return "aborted";
+  return !job.stop || job.stop.awaits === "answer" || job.isManual ? "running" : "pending";
 }
 
 export function markerOf(job: JobState, step: StepState, markers: Markers): string {
@@ -57,6 +58,7 @@ export function buildWidget(job: JobState, markers: Markers): Line[] {
     steps.length > 0 && progressOf(job),
     formatDuration(spent.milliseconds),
     formatCost(spent.cost),
+    job.stop?.status === "paused" && !job.isManual && "/cadence go",
     job.title,
   ];
   const heading: Line = { text: facts.filter(Boolean).join(" · "), tone: "accent" };

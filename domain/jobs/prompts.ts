@@ -42,7 +42,8 @@ function stepPrompt(job: JobState, step: StepState, purpose: Purpose): { text: s
   }
   const failure = job.round > 1 && job.cursor === 0 && job.proof.attempts.at(-1);
   const round = failure && job.check && `This is round ${job.round} of ${job.maxRounds}. After the last one:`;
-  return { text: paragraphs(step.prompt, round, round && job.check && failure && describeFailure(job.check, failure)) };
+  const outcome = round && job.check && failure && describeFailure(job.check, failure);
+  return { text: paragraphs(step.prompt, round, outcome, round && "Do the task again, so that this command passes.") };
 }
 
 function todoPrompt(job: JobState, purpose: Purpose): { text: string; caption: string } {
@@ -59,6 +60,7 @@ function todoPrompt(job: JobState, purpose: Purpose): { text: string; caption: s
   return {
     text: paragraphs(
       lines(heading, list),
+      isFirst && job.work.spent.requests > 0 && "Part of the first may be done, so look at what is there.",
       lastFailure(job),
       closing,
       isFirst && checksNote(job),

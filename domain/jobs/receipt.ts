@@ -2,7 +2,7 @@ import type { FileChange } from "../checkpoints/changes.ts";
 import { describeSpent } from "../limits/ledger.ts";
 import { lines } from "../text/joined.ts";
 import type { Markers } from "../text/markers.ts";
-import { excerpt, oneLine, sentence, withoutFullStop } from "../text/plain-text.ts";
+import { counted, excerpt, oneLine, sentence, withoutFullStop } from "../text/plain-text.ts";
 import { formatDuration } from "../text/time.ts";
 import { formatCost } from "../turns/usage.ts";
 import { markerOf, progressOf } from "./checklist.ts";
@@ -12,6 +12,7 @@ import { currentStep, type JobState, type Proof, type StepState, spansOf, stepOf
 import { isSuccess, type JobStatus } from "./status.ts";
 
 const filesShown = 8;
+const attemptsShown = 5;
 const outputLinesShown = 15;
 
 /** One sentence on where the job stands. */
@@ -20,7 +21,8 @@ export function headlineOf(job: JobState, markers: Markers): string {
   const reason = withoutFullStop(written);
   if (tracksTodos(job)) return todoHeadline(job, status, reason);
   const [, ofTurn] = /^the turn (.*)/s.exec(reason) ?? [];
-  const state = status === "needs-review" ? "needs your review" : (ofTurn ?? `${status}: ${reason}`);
+  const review = job.kind === "chain" ? "and needs your review" : "needs your review";
+  const state = status === "needs-review" ? review : (ofTurn ?? `${status}: ${reason}`);
   const step = currentStep(job);
   if (job.kind === "chain") {
     const place = step ? `at step ${job.cursor + 1}/${job.steps.length}, ${step.title}` : "after its last step";
@@ -110,9 +112,14 @@ function checkLines(command: string | undefined, { attempts }: Proof, showsOutpu
   if (command === undefined || attempts.length === 0) return [];
   const last = attempts.at(-1);
   const log = last?.status === "failed" && last.logPath ? [`Its output is in ${last.logPath}`] : [];
+  const earlier =
+    attempts.length > attemptsShown ? [`after ${counted(attempts.length - attemptsShown, "earlier run")}:`] : [];
   const output = (showsOutput && last?.output.trimEnd()) || "";
   const quoted = output === "" ? [] : output.split("\n", outputLinesShown).map((line) => `| ${line}`);
-  return [`Check: ${command}`, ...indented([...attempts.slice(-5).map(({ summary }) => summary), ...quoted, ...log])];
+  return [
+    `Check: ${command}`,
+    ...indented([...earlier, ...attempts.slice(-attemptsShown).map(({ summary }) => summary), ...quoted, ...log]),
+  ];
 }
 
 function indented(texts: readonly string[]): string[] {
@@ -124,14 +131,19 @@ export function nextStepOf(job: JobState): string | undefined {
   const diff = spansOf(job).length > 0 ? "/cadence diff shows the changes" : undefined;
   if (isSuccess(status)) return diff && `${diff}, and /cadence rewind takes them back.`;
   if (status === "needs-review") {
-    return `${diff ? `${diff}. ` : ""}/cadence accept accepts the result, and /cadence rewind reopens the steps.`;
+    const accepts = currentStep(job) ? "accepts the result and goes on" : "accepts the result";
+    return `${diff ? `${diff}. ` : ""}/cadence accept ${accepts}, and /cadence rewind reopens the steps.`;
   }
+  const ways = waysOn(job);
+  return status === "failed" && diff ? `${ways} ${diff}, and /cadence rewind takes them back.` : ways;
+}
+
+function waysOn(job: JobState): string {
   const go = { build: "/cadence go (or /planit:build)", chain: "/cadence go (or /do-always resume)" }[
     job.kind as string
   ];
   const ways = `${go ?? "/cadence go"} goes on${currentStep(job) && job.kind !== "task" ? ", and /cadence skip passes over the step" : ""}.`;
   if (job.stop?.awaits === "answer") return `Answer the agent, and the work goes on by itself. Or ${ways}`;
-  if (status === "failed" && diff) return `${ways} ${diff}, and /cadence rewind takes them back.`;
   const staysReadOnly = job.stop?.awaits === "retry" && currentStep(job)?.terms?.readOnly;
   return staysReadOnly
     ? `${ways} Your next message continues it, read-only, unless you end it with /cadence stop.`

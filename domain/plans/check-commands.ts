@@ -26,6 +26,22 @@ export function isPlainlyCommand(code: string): boolean {
   return couldBeCommand(code) && (isKnown || /[/.]/.test(program) || / (?:--?[a-z]|&& )/i.test(code));
 }
 
+const proseWord =
+  /\b(?:the|that|sure|to|is|are|should|and|or|with|in|on|all|no|pass\w*|fails?|works?|shows?|green|succeeds?)(?: |$)/i;
+const alsoAWord = /^(?:test|diff|cat|bundle|mix|just|go|make|swift|node|rails|git|docker|curl|grep|helm|python)$/;
+
+/** Whether text without backticks is a command, and not a sentence that starts like one, as "make sure it loads" does. */
+export function isBareCommand(text: string): boolean {
+  const program = programOf(text);
+  const words = text.replace(/"[^"]*"|'[^']*'|\S*[-/._=]\S*/g, "");
+  const looksTyped = / --?\w|\/|^\w+ (?:test|check|build|lint|vet)$/.test(text);
+  const isKnown = programs.test(program) || program.startsWith("./");
+  const isShort = words.trim().split(/\s+/).length <= 4;
+  return (
+    isKnown && isShort && !/[`(,]/.test(words) && !proseWord.test(words) && (looksTyped || !alsoAWord.test(program))
+  );
+}
+
 /** A server never ends, and a command with a blank to fill in cannot run. */
 export function runsByItself(command: string): boolean {
   return !/(?:run|npm|pnpm|yarn|bun|make|next|artisan) (?:dev|start|serve|preview)\b|runserver|--watch(?:All)?(?: |$)|compose up$|<[\w -]{1,30}>| \.\.\.|…/.test(

@@ -2,6 +2,7 @@ import {
   couldBeCommand,
   expectsFailure,
   expectsSuccess,
+  isBareCommand,
   isPlainlyCommand,
   namesSomething,
   runsByItself,
@@ -35,11 +36,17 @@ export function checkAt(lines: readonly PlanLine[], line: number): Check | undef
   const code = onlyCode(rest);
   const place = { line, end: line + 1 };
   if (!code || /verification/i.test(word)) {
-    const check = rest.length <= maxSentenceLength ? checkInSentence(rest) : undefined;
+    const check = rest.length <= maxSentenceLength ? (bareCheck(text, rest) ?? checkInSentence(rest)) : undefined;
     return check && { ...check, ...place };
   }
   const command = isEscaped ? unescaped(code) : code;
   return command && (isEscaped || !namesSomething(code)) ? { command, ...place } : undefined;
+}
+
+function bareCheck(line: string, rest: string): Pick<Check, "command"> | undefined {
+  // The full stop may be part of the command, as in "ruff check .".
+  const command = /[\s.]\.$/.test(line) ? `${rest}.` : rest;
+  return isBareCommand(command) && runsByItself(command) ? { command } : undefined;
 }
 
 function onlyCode(span: string): string | undefined {

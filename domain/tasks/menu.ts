@@ -63,7 +63,8 @@ export function findTask({ catalog, listed, unavailable }: Menu, query: string):
   if (aliased !== undefined) {
     return missing(`The alias "${query}" stands for "${aliased}", which is not a task.${didYouMean(aliased, names)}`);
   }
-  return missing(`There is no task "${query}".${didYouMean(query, [...names, ...catalog.aliases.keys()])}`);
+  const { reason } = missing(`There is no task "${query}".${didYouMean(query, [...names, ...catalog.aliases.keys()])}`);
+  return refuse(`${reason} A new prompt file needs /reload.`);
 }
 
 /** Names that differ only in case are different tasks, so the exact spelling comes first, and a built-in one last. */

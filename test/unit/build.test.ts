@@ -117,7 +117,7 @@ describe("an automatic build", () => {
     await drain();
     expect([later.agent.prompts, later.ui.widgets.get("planit")]).toEqual([
       [],
-      ["Build paused · 1/3 · 0.0s · $0.50 · Shop", "✓ Step 1: a", "▶ Step 2: b", "○ Step 3: c"],
+      ["Build paused · 1/3 · 0.0s · $0.50 · /cadence go · Shop", "✓ Step 1: a", "▶ Step 2: b", "○ Step 3: c"],
     ]);
     expect([
       await later.planit("build"),

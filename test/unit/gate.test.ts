@@ -112,7 +112,7 @@ describe("a task that never pushes", () => {
     const app = headless({ mode: "print", script, git: { changes: [modified("a")] } });
     await app.run(name);
     await app.agent.userSends("push");
-    expect(reasons).toEqual([expect.stringContaining("never pushes"), undefined]);
+    expect(reasons).toEqual([expect.stringContaining("only what is on this machine"), undefined]);
   });
 });
 

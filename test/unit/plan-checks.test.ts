@@ -63,3 +63,18 @@ test("a line that asks for more than a command is never replaced", () => {
 test("a command that looks like a file's name is written so that it is read back", () => {
   expect(planCheck(withPlanCheck("1. a\n", "tools/check.py"))).toBe("tools/check.py");
 });
+
+test.each([
+  ["npm test", true],
+  ["test -f src/util.py", true],
+  ["PYTHONPATH=src python3 -m pytest -q tests/test_all.py", true],
+  ["ruff check .", true],
+  ["go test ./...", true],
+  ["make sure that the page loads", false],
+  ["test coverage", false],
+  ["npm test passes", false],
+  ["go to /settings", false],
+  ["npm run dev", false],
+])("a line with no backticks, Check: %s", (text, isCommand) => {
+  expect(writtenSteps(`# Plan\n\n### Step 1: Do it\n\nCheck: ${text}\n`)[0].check).toBe(isCommand ? text : undefined);
+});
