@@ -56,7 +56,7 @@ export class Dashboard {
     const copy = (): string | undefined => this.planMode.savedCopy(path ?? "")?.text;
     const title = path && this.planMode.isPlanning ? (await this.files.describe(path, copy)).title : undefined;
     if (this.planMode.isPlanning) {
-      return [{ text: `Planning, read-only · ${title ?? "no plan saved yet (/planit:write)"}`, tone: "warning" }];
+      return [{ text: `Planning, read-only · ${title ?? "no plan saved yet"}`, tone: "warning" }];
     }
     const build = this.jobs.activeBuild;
     return build && buildWidget(build, this.config.latest.markers);

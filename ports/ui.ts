@@ -52,8 +52,8 @@ export interface ConfirmOptions {
 export interface Dialogs {
   choose(title: string, options: readonly string[], details?: string): Promise<number | undefined>;
   confirm(question: string, details?: Document, options?: ConfirmOptions): Promise<boolean>;
-  /** For each question, the label of an option or what the user typed. Without it, `choose` is used. */
-  ask?(questions: readonly Question[]): Promise<readonly string[] | undefined>;
+  /** For each question, the label of an option or what the user typed. Without it, `choose` is used. It may close once `isOutdated`. */
+  ask?(questions: readonly Question[], isOutdated?: () => boolean): Promise<readonly string[] | undefined>;
   offer(offer: Offer): Cancel;
 }
 

@@ -26,7 +26,8 @@ const underWay = {
 
 export async function commitStep(project: Project, runner: Runner, step: StepCommit): Promise<CommitOutcome> {
   const store = await openStore(project, runner);
-  const paths = (await store.changes(step.from, step.to)).map(({ path }) => path);
+  const changed = (await store.changes(step.from, step.to)).map(({ path }) => path);
+  const paths = changed.filter((path) => join(store.site.root, path) !== step.leavesOut);
   if (paths.length === 0) return { kind: "nothing" };
   const { repository } = store.site;
   if (!repository) return notCommitted(`${store.site.root} has no git repository of its own. Run "git init" there.`);

@@ -15,6 +15,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import type { CreateOptions, FileSystem } from "../../ports/file-system.ts";
 import { modeToWrite, privateModes, sharedModes } from "./modes.ts";
 
+const byteOrderMark = "\uFEFF";
 const maxMegabytes = 16;
 const missing = ["ENOENT", "ENOTDIR", "ELOOP"];
 
@@ -24,7 +25,7 @@ export class NodeFileSystem implements FileSystem {
 
   // Synchronous inside: a view that waited for the thread pool would miss the frame that its key brings about.
   async read(path: string): Promise<string | undefined> {
-    return readText(path);
+    return withoutMark(readWithMark(path));
   }
 
   async exists(path: string): Promise<boolean> {
@@ -60,7 +61,10 @@ export class NodeFileSystem implements FileSystem {
 
   async update(path: string, edit: (text: string | undefined) => string | undefined): Promise<void> {
     const { lockedUpdate } = await import("./locked-update.ts");
-    await lockedUpdate(path, readText, edit);
+    await lockedUpdate(path, readWithMark, (before) => {
+      const after = edit(withoutMark(before));
+      return after !== undefined && before?.startsWith(byteOrderMark) ? byteOrderMark + after : after;
+    });
   }
 
   remove(path: string): Promise<void> {
@@ -85,12 +89,16 @@ export class NodeFileSystem implements FileSystem {
   }
 }
 
-function readText(path: string): string | undefined {
+function withoutMark(text: string | undefined): string | undefined {
+  return text?.startsWith(byteOrderMark) ? text.slice(1) : text;
+}
+
+function readWithMark(path: string): string | undefined {
   const stats = unless(missing, () => statSync(path, { throwIfNoEntry: false }));
   if (!stats) return undefined;
   if (!stats.isFile()) throw new Error("it is not a file");
   if (stats.size > maxMegabytes * 2 ** 20) throw new Error(`it is larger than ${maxMegabytes} MB`);
-  const decoder = new TextDecoder("utf-8", { fatal: true });
+  const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
   const text = unless(["ERR_ENCODING_INVALID_ENCODED_DATA"], () => decoder.decode(readFileSync(path)));
   if (text === undefined) throw new Error("it is not UTF-8 text; save it as UTF-8");
   return text;

@@ -29,7 +29,9 @@ export class MemoryStepCommits implements StepCommits {
   }
 
   private async attempt(step: StepCommit): Promise<CommitOutcome> {
-    const paths = (await this.checkpoints.changes(step.from, step.to)).map(({ path }) => path);
+    const root = await this.checkpoints.root();
+    const changed = (await this.checkpoints.changes(step.from, step.to)).map(({ path }) => path);
+    const paths = changed.filter((path) => `${root}/${path}` !== step.leavesOut);
     if (paths.length === 0) return { kind: "nothing" };
     const last = this.commits.at(-1);
     if (last?.from === step.from && last.to === step.to) return { kind: "committed", hash: last.hash };

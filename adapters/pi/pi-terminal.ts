@@ -114,9 +114,12 @@ export class PiTerminal implements Terminal, Dialogs {
     return answer ?? false;
   }
 
-  async ask(questions: readonly Question[]): Promise<readonly string[] | undefined> {
+  async ask(questions: readonly Question[], isOutdated?: () => boolean): Promise<readonly string[] | undefined> {
     if (questions.length === 0) return [];
-    return this.views.open<readonly string[]>(markerSets.unicode, (screen) => new QuestionsView(screen, questions));
+    return this.views.open<readonly string[]>(
+      markerSets.unicode,
+      (screen) => new QuestionsView(screen, questions, isOutdated),
+    );
   }
 
   offer(offer: Offer): Cancel {

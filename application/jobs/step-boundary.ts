@@ -100,6 +100,6 @@ export class StepBoundary {
     const gaps = spans.map((span, index) => ({ from: span.to, to: spans[index + 1]?.from ?? span.to }));
     const theirs = (await this.files.changes(job, gaps)).map(({ path }) => path);
     if (theirs.length > 0) return heldOtherWork(theirs);
-    return this.commits.commit({ from, to, jobStart, title: commitTitle(title) });
+    return this.commits.commit({ from, to, jobStart, title: commitTitle(title), leavesOut: job.plan?.path });
   }
 }

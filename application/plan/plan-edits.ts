@@ -1,6 +1,8 @@
 import type { JobState } from "../../domain/jobs/state.ts";
 import { hasOtherSteps } from "../../domain/plans/build-steps.ts";
 import { lines } from "../../domain/text/joined.ts";
+import type { Workspace } from "../shared/workspace.ts";
+import type { BuildRecords } from "./build-records.ts";
 import type { PlanFiles } from "./plan-files.ts";
 import { planReader } from "./plan-reader.ts";
 
@@ -11,7 +13,22 @@ export class PlanEdits {
   /** The last text that was found to have the approved steps, so that it is not parsed before each turn. */
   private harmless: { readonly approved: string; readonly text: string } | undefined;
 
-  constructor(private readonly files: PlanFiles) {}
+  constructor(
+    private readonly files: PlanFiles,
+    private readonly records: BuildRecords,
+    private readonly workspace: Workspace,
+  ) {
+    workspace.isOnlyTicked = (path) => this.isOnlyTicked(path);
+  }
+
+  /** Whether the plan is in the project, with no uncommitted change but a build's progress. */
+  async isClean(path: string): Promise<boolean> {
+    if (!this.files.isInProject(path)) return false;
+    const { root, changes } = await this.workspace.read(["changes"]);
+    return (
+      root !== undefined && changes?.every((change) => this.files.resolve(`${root}/${change.path}`) !== path) === true
+    );
+  }
 
   /** Undefined if the build has no file, or it cannot be read. */
   async read({ plan }: JobState): Promise<string | undefined> {
@@ -44,5 +61,12 @@ export class PlanEdits {
       diff.length > maxLinesShown && `(and ${diff.length - maxLinesShown} more lines)`,
       "Going on needs your approval of that. /planit:undo brings the approved plan back.",
     );
+  }
+
+  private async isOnlyTicked(path: string): Promise<boolean> {
+    const record = await this.records.read(path);
+    if (!record?.wasClean) return false;
+    const text = await this.files.read(path).catch(() => undefined);
+    return text !== undefined && (await planReader()).changesBetween(record.approved, text) === "";
   }
 }

@@ -194,7 +194,7 @@ export class PlanFiles {
     return { folder: files.join(project.agentDir, "pi-cadence", "plan-backups", fingerprint(path)), name };
   }
 
-  private isInProject(path: string): boolean {
+  isInProject(path: string): boolean {
     const above = foldersUpFrom(path, this.files);
     return above.includes(this.files.join(this.project.cwd)) && !above.includes(this.roots().global);
   }

@@ -85,7 +85,7 @@ export class PlanVersions {
     const isOfPlan = build?.plan?.path === plan.path;
     if (isOfPlan && !build.stop) return fail(this.ui, "The build is using the plan. Press Esc, and export it then.");
     const path = await this.files.move(plan.path, plan.text, this.files.resolve(typedPath(typed)));
-    await this.records.change(plan.path, { path });
+    await this.records.change(plan.path, { path, wasClean: false });
     await this.records.remove(plan.path);
     this.planMode.set({ ...this.planMode.state, path });
     // A result that waits for review must stay as it is. Such a build reads the plan anew if it goes on.

@@ -60,8 +60,14 @@ export class PlanWatch {
     const { path, text } = definition.plan ?? {};
     if (path === undefined || text === undefined) return;
     await this.queue(async () => {
+      const wasClean = await this.edits.isClean(path);
       if (definition.checkSource !== "project") await this.ticks.writeCheck(definition);
-      await this.records.write({ path, approved: text, unproven: (await this.records.read(path))?.unproven ?? [] });
+      await this.records.write({
+        path,
+        approved: text,
+        wasClean,
+        unproven: (await this.records.read(path))?.unproven ?? [],
+      });
       this.seen = undefined;
       this.isGuarded = undefined;
     });

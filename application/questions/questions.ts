@@ -56,7 +56,7 @@ export class Questions {
       if (isLatest && !ui.dialogs) ui.notify(`The agent asks:\n${listQuestions(questions)}`, "info");
       return isLatest;
     });
-    const answers = isOpen && ui.dialogs && (await ask(ui.dialogs, questions));
+    const answers = isOpen && ui.dialogs && (await ask(ui.dialogs, questions, () => turns.latestRun !== run));
     if (!answers) return;
     const message = answersMessage(questions, answers);
     const result =

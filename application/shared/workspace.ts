@@ -1,6 +1,7 @@
 import { isReport } from "../../domain/chains/report.ts";
+import { isMarkdownName } from "../../domain/plans/paths.ts";
 import { messageOf } from "../../domain/refusal.ts";
-import type { Facts, Need } from "../../domain/workspace/facts.ts";
+import type { Change, Facts, Need } from "../../domain/workspace/facts.ts";
 import type { Clock } from "../../ports/clock.ts";
 import type { FileSystem } from "../../ports/file-system.ts";
 import type { GitHistory, GitWorkingTree } from "../../ports/git.ts";
@@ -10,6 +11,8 @@ import { waitForGit } from "./slow-git.ts";
 
 /** Reads facts about the project: fresh each time, and only those that are needed. What git cannot give is unknown. */
 export class Workspace {
+  /** Whether all that has changed in this Markdown file is a build's progress. */
+  isOnlyTicked: (path: string) => Promise<boolean> = async () => false;
   private lastRootProblem: string | undefined;
 
   constructor(
@@ -51,10 +54,18 @@ export class Workspace {
       lastSubject: commits?.[0]?.subject,
       remoteUrl,
       userName,
-      changes: changes?.filter(({ path }) => !isReport(path)),
+      changes: changes && (await this.withoutOurs(changes, root)),
       lineCounts,
       existingPaths,
     };
+  }
+
+  private async withoutOurs(changes: readonly Change[], root = this.project.cwd): Promise<Change[]> {
+    const ticked = new Set<string>();
+    for (const { path } of changes.filter(({ path }) => isMarkdownName(path))) {
+      if (await this.isOnlyTicked(this.files.join(root, path))) ticked.add(path);
+    }
+    return changes.filter(({ path }) => !isReport(path) && !ticked.has(path));
   }
 
   /** A path counts if it exists from the project folder or from the top of the working tree. */

@@ -31,6 +31,7 @@ import { Questions } from "../../application/questions/questions.ts";
 import { Briefing } from "../../application/shared/briefing.ts";
 import { ModelSwitch } from "../../application/shared/model-switch.ts";
 import { TurnCoordinator } from "../../application/shared/turn-coordinator.ts";
+import { Workspace } from "../../application/shared/workspace.ts";
 import { Todos } from "../../application/todos/todos.ts";
 import { service } from "../service.ts";
 import { Port } from "../tokens.ts";
@@ -51,7 +52,7 @@ export const planModule = new ContainerModule(({ bind }) => {
   ]);
   service(bind, PlanWriter, [PlanMode, PlanFiles, PlanSettings, TurnCoordinator, Briefing, Port.session, Port.ui]);
   service(bind, SavedPlans, [PlanMode, PlanFiles, BuildRecords, Todos, JobStore, Port.ui]);
-  service(bind, PlanEdits, [PlanFiles]);
+  service(bind, PlanEdits, [PlanFiles, BuildRecords, Workspace]);
   service(bind, PlanTicks, [PlanFiles, Todos, StepTodos, Port.ui]);
   service(bind, PlanWatch, [
     PlanTicks,

@@ -7,6 +7,8 @@ import { stepIdentity, type WrittenStep } from "./step-titles.ts";
 export const buildRecordSchema = v.object({
   path: v.string(),
   approved: v.string(),
+  /** Git showed no change to the file when it was approved. */
+  wasClean: v.optional(v.boolean()),
   /** The build has ended, or the user has put it away. */
   isOver: v.optional(v.boolean()),
   /** While the agent is at work, the open steps that have a check. After a crash, a tick on one may be the agent's. */

@@ -207,7 +207,10 @@ describe.each(hosts)("$name, building", (host) => {
     await rpc.answer(({ options }) => ({ value: options[2] }));
     await rpc.notice(/The build is done[\s\S]*passed/);
     const first = allText(world.requests.find(({ prompt }) => prompt.startsWith("Build the plan")));
-    expect([first.includes(planText), first.includes("secret")]).toEqual([true, false]);
+    expect([
+      first.includes(planText.replace("###", () => `Check: \`${check}\`\n\n###`)),
+      first.includes("secret"),
+    ]).toEqual([true, false]);
     await rpc.turn("hello");
     expect(modelsUsed(world)).toEqual(["strong", "cheap", "scripted-model"]);
     await world.run("--session", planning, "-p", "more");

@@ -56,14 +56,16 @@ describe.each(hosts)("$name, from an idea to a build", (host) => {
     expect(allText(world.requests.at(-1))).not.toContain("Postgres");
   });
 
-  test("in the terminal a review gives way to a typed message, and the revision's takes its place", async () => {
+  test("in the terminal questions and a review give way to a typed message, and do not come back", async () => {
     const revision = heldAnswer();
-    const world = await createWorld(host, { script: inOrder(presenting(), revision.answer) });
+    const world = await createWorld(host, { script: inOrder(questions, presenting(), revision.answer) });
     const terminal = await startTerminal(world, { columns: 80, rows: 24 });
     await terminal.submit("/planit five files");
+    await terminal.see("Type an answer");
+    await terminal.press(..."you pick", keys.enter);
     await terminal.see("esc keep planning");
     await terminal.press(..."use notes", keys.enter);
-    await eventually(() => world.prompts()[1] === "use notes");
+    await eventually(() => world.prompts()[2] === "use notes");
     await sleep(1000);
     expect(terminal.screen()).not.toContain("esc keep planning");
     revision.give(presenting(cyclePlan.replace("Five files", "Five notes")));
@@ -103,6 +105,17 @@ describe.each(hosts)("$name, from an idea to a build", (host) => {
     const { code, stderr } = await world.run("-p", "/planit files", "five of them", "/planit:build");
     expect(stderr).toMatch(/SQLite \(recommended\)[\s\S]*updated first[\s\S]*test -f five\.txt[\s\S]*is done/);
     expect(code).toBe(0);
+  });
+
+  test("ticks keep a byte order mark, and stay out of the steps' commits", async () => {
+    const world = await createWorld(host, { script: cycleStory });
+    const path = join(world.cwd, "plan.md");
+    writeFileSync(path, `\uFEFF${cyclePlan}`);
+    git(world.cwd, "config", "user.name", "Tester");
+    git(world.cwd, "config", "user.email", "tester@example.com");
+    await world.run("-p", "/planit:build plan.md --commit");
+    expect(git(world.cwd, "status", "--short")).toBe("?? plan.md");
+    expect(readFileSync(path, "utf8")).toBe(`\uFEFF${cyclePlan.replace(/^### .*/gm, "$& ✅")}`);
   });
 
   test("a plan that comes with a tool call is saved", async () => {

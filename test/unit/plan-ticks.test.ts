@@ -1,6 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
 import { MemorySessionStore } from "../../composition/testing.ts";
-import { drain } from "../support/headless.ts";
+import { drain, modified } from "../support/headless.ts";
 import { acting, fail, pass } from "../support/jobs.ts";
 import { eventually } from "../support/scratch.ts";
 
@@ -24,6 +24,16 @@ describe("progress", () => {
     expect([...app.files.texts.keys()].filter((name) => name.includes(".bak"))).toEqual([]);
     expect(app.agent.briefings.slice(1)).toEqual([undefined, undefined]);
     expect((await app.jobs.changes()).files.map((file) => file.path)).toEqual(["a.txt", "b.txt", "c.txt"]);
+  });
+
+  test("does not satisfy requireDirty, as an edit of the plan does", async () => {
+    const app = start([oneStep], { user: [{ name: "t", prompt: "p", requireDirty: true }] });
+    await app.planit("build", "plan.md");
+    app.git.changes = async () => [modified("plan.md")];
+    expect([await app.run("t"), app.lastSaid()]).toEqual(["failed", expect.stringContaining("is blocked")]);
+    app.files.texts.set(path, `${plan}A note.`);
+    await app.run("t");
+    expect(app.agent.prompts.at(-1)).toBe("p");
   });
 
   test("is written by the clock while steps end in quick succession", async () => {

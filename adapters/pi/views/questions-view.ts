@@ -22,9 +22,16 @@ export class QuestionsView extends ListView<Option, readonly string[]> {
   constructor(
     screen: Screen<readonly string[]>,
     private readonly questions: readonly Question[],
+    private readonly isOutdated?: () => boolean,
   ) {
     super(screen, new CursorList({ hasPinnedRow: true }));
     this.goTo(0);
+  }
+
+  override render(width: number, height: number): readonly string[] {
+    if (!this.isOutdated?.()) return super.render(width, height);
+    queueMicrotask(() => this.screen.close());
+    return [];
   }
 
   override onKey(key: string): void {
