@@ -4,7 +4,9 @@ import { cleanUp } from "../support/scratch.ts";
 import { measureBashPolicy } from "./bash-policy.ts";
 import { checkpoints } from "./checkpoints.ts";
 import { commits } from "./commits.ts";
+import { cycle } from "./cycle.ts";
 import { features } from "./features.ts";
+import { freshSteps } from "./fresh-steps.ts";
 import { jobs } from "./jobs.ts";
 import { launch } from "./launch.ts";
 import type { Benchmark, Row } from "./measure.ts";
@@ -39,6 +41,8 @@ const benchmarks: Record<string, Benchmark> = {
   checkpoints,
   sandbox,
   jobs,
+  cycle,
+  freshSteps,
   sessions,
   requests,
   chainGap,
