@@ -6,8 +6,8 @@ export interface StepCommit {
   readonly to: string;
   readonly jobStart: string;
   readonly title: string;
-  /** The absolute path of a file whose changes are no part of the step, as the ticks in a plan are not. */
-  readonly leavesOut?: string;
+  /** The files that are the step's own work. By default, all that differ between `from` and `to`. */
+  readonly paths?: readonly string[];
 }
 
 export type CommitOutcome =

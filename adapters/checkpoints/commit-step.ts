@@ -1,6 +1,6 @@
 import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
-import { commitSubject, isUncommitted, obstacleToCommit } from "../../domain/checkpoints/step-commit.ts";
+import { commitSubject, isUncommitted, obstacleToCommit, pathsToCommit } from "../../domain/checkpoints/step-commit.ts";
 import { commitFailed, indexNotUpdated, notCommitted } from "../../domain/checkpoints/wording.ts";
 import { messageOf } from "../../domain/refusal.ts";
 import { plainText } from "../../domain/text/plain-text.ts";
@@ -26,8 +26,7 @@ const underWay = {
 
 export async function commitStep(project: Project, runner: Runner, step: StepCommit): Promise<CommitOutcome> {
   const store = await openStore(project, runner);
-  const changed = (await store.changes(step.from, step.to)).map(({ path }) => path);
-  const paths = changed.filter((path) => join(store.site.root, path) !== step.leavesOut);
+  const paths = pathsToCommit(await store.changes(step.from, step.to), step.paths);
   if (paths.length === 0) return { kind: "nothing" };
   const { repository } = store.site;
   if (!repository) return notCommitted(`${store.site.root} has no git repository of its own. Run "git init" there.`);

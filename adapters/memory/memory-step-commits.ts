@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { commitSubject } from "../../domain/checkpoints/step-commit.ts";
+import { commitSubject, pathsToCommit } from "../../domain/checkpoints/step-commit.ts";
 import { commitFailed, heldOtherWork, heldUserWork, notCommitted } from "../../domain/checkpoints/wording.ts";
 import { messageOf } from "../../domain/refusal.ts";
 import type { Checkpoints } from "../../ports/checkpoints.ts";
@@ -29,9 +29,7 @@ export class MemoryStepCommits implements StepCommits {
   }
 
   private async attempt(step: StepCommit): Promise<CommitOutcome> {
-    const root = await this.checkpoints.root();
-    const changed = (await this.checkpoints.changes(step.from, step.to)).map(({ path }) => path);
-    const paths = changed.filter((path) => `${root}/${path}` !== step.leavesOut);
+    const paths = pathsToCommit(await this.checkpoints.changes(step.from, step.to), step.paths);
     if (paths.length === 0) return { kind: "nothing" };
     const last = this.commits.at(-1);
     if (last?.from === step.from && last.to === step.to) return { kind: "committed", hash: last.hash };

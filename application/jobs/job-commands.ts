@@ -38,8 +38,8 @@ export class JobCommands {
     private readonly ui: Ui,
   ) {
     store.recorded.on(({ job, event }) => {
-      if (event.kind !== "stopped" || job.stop?.cause === "abort" || job.ledger.spent.milliseconds < alertAfterMs)
-        return;
+      const unattendedMs = job.ledger.spent.milliseconds + job.waitedMilliseconds;
+      if (event.kind !== "stopped" || job.stop?.cause === "abort" || unattendedMs < alertAfterMs) return;
       ui.terminal?.alert?.(headlineOf(job, config.latest.markers));
     });
     jobs.updates.on((update) => {

@@ -1,7 +1,9 @@
+import { paused } from "../../domain/jobs/next.ts";
 import type { Cancel, Clock } from "../../ports/clock.ts";
 import type { Ui } from "../../ports/ui.ts";
 import type { Turn } from "../shared/turn.ts";
 import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
+import type { JobFiles } from "./job-files.ts";
 import type { Job } from "./job-store.ts";
 
 /** Timers stand still while a laptop sleeps, so the wall clock is looked at this often. */
@@ -10,6 +12,7 @@ const glanceMs = 10_000;
 /** Waits for a provider's usage limit to reset. */
 export class LimitWait {
   constructor(
+    private readonly files: JobFiles,
     private readonly turns: TurnCoordinator,
     private readonly clock: Clock,
     private readonly ui: Ui,
@@ -41,5 +44,10 @@ export class LimitWait {
     for (const cancel of [...cancels, cancelGlance]) cancel?.();
     ui.setWidget("cadence-wait", undefined);
     job.record({ kind: "waited" });
+    // What changed in those hours is the user's, and must not be committed or rewound with the step.
+    await this.files.mark(job, "foreign");
+    if (turn.isWithdrawn()) {
+      job.record({ kind: "stopped", stop: { ...paused("its wait for the usage limit was ended"), cause: "abort" } });
+    }
   }
 }

@@ -98,8 +98,10 @@ export class StepBoundary {
     const [jobStart, from, to] = [job.origin, spans[0]?.from, spans.at(-1)?.to];
     if (!jobStart || !from || !to) return undefined;
     const gaps = spans.map((span, index) => ({ from: span.to, to: spans[index + 1]?.from ?? span.to }));
-    const theirs = (await this.files.changes(job, gaps)).map(({ path }) => path);
-    if (theirs.length > 0) return heldOtherWork(theirs);
-    return this.commits.commit({ from, to, jobStart, title: commitTitle(title), leavesOut: job.plan?.path });
+    const theirs = new Set((await this.files.changes(job, gaps)).map(({ path }) => path));
+    const paths = (await this.files.changes(job, spans)).map(({ path }) => path);
+    const mixed = paths.filter((path) => theirs.has(path));
+    if (mixed.length > 0) return heldOtherWork(mixed);
+    return this.commits.commit({ from, to, jobStart, paths, title: commitTitle(title) });
   }
 }

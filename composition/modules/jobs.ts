@@ -31,7 +31,7 @@ export const jobModule = new ContainerModule(({ bind }) => {
   service(bind, Inspector, [JobFiles, Port.checkpoints]);
   service(bind, StepBoundary, [JobChecks, JobFiles, Inspector, Todos, Port.stepCommits, Port.ui]);
   service(bind, JobTurns, [StepBoundary, JobFiles, ModelSwitch, TurnCoordinator, Port.clock]);
-  service(bind, LimitWait, [TurnCoordinator, Port.clock, Port.ui]);
+  service(bind, LimitWait, [JobFiles, TurnCoordinator, Port.clock, Port.ui]);
   service(bind, JobRunner, [
     StepBoundary,
     JobTurns,

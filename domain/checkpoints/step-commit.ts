@@ -1,5 +1,6 @@
 import type { Refusal } from "../refusal.ts";
 import { excerpt } from "../text/plain-text.ts";
+import type { FileChange } from "./changes.ts";
 import { heldOtherWork, heldUserWork } from "./wording.ts";
 
 /** Tells contents and modes apart. Undefined where there is no file. */
@@ -20,6 +21,11 @@ export interface StepFile {
   readonly staged: Version;
   readonly committed: Version;
   readonly isEditedSinceStep: boolean;
+}
+
+export function pathsToCommit(changes: readonly FileChange[], own: readonly string[] | undefined): string[] {
+  const wanted = own && new Set(own);
+  return changes.map(({ path }) => path).filter((path) => wanted?.has(path) ?? true);
 }
 
 export function isUncommitted({ onDisk, committed }: StepFile): boolean {

@@ -135,7 +135,6 @@ function send(job: JobState, { purpose }: JobEvent<"sent">): JobState {
     isUnderWay: true,
     lastTurn: undefined,
     wasToldOfFindings: job.wasToldOfFindings || purpose === "restore tests",
-    wasToldOfReview: job.wasToldOfReview || purpose === "answer review",
   };
   const step = currentStep(job);
   if (step?.prompt === undefined) return sent;
@@ -152,6 +151,8 @@ function endTurn(job: JobState, turn: TurnEnding): JobState {
     purpose: undefined,
     ...noProgress,
     lastTurn: turn,
+    // A round that was cut off, as by a usage limit, is not used up.
+    wasToldOfReview: job.wasToldOfReview || (job.purpose === "answer review" && turn.outcome === "completed"),
     isInterrupted: job.isInterrupted && !madeProgress,
     awaitsTodos: job.awaitsTodos && !madeProgress && !job.hasMadeTodos,
     review: job.review && job.purpose === "answer review" ? { ...job.review, answer: turn.answer } : job.review,

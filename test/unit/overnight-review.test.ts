@@ -84,6 +84,12 @@ describe("--review", () => {
     });
   });
 
+  it("does not count a round that was cut off", async () => {
+    const app = await started(inTurn(gap, gap, clean), [allSteps, { kind: "aborted", reply: "" }, "Fixed."]);
+    await app.cadence("go");
+    expect(app.result().status).toBe("done");
+  });
+
   it("tries an unreadable reply once more", async () => {
     expect((await started(inTurn("Fine.", clean))).result().status).toBe("done");
     const app = await started(inTurn("Fine."));

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "@jest/globals";
 import { drain } from "../support/headless.ts";
-import { fail, pass, planning, planOf } from "../support/jobs.ts";
+import { acting, fail, pass, planning, planOf } from "../support/jobs.ts";
 
 const plan = planOf("Add `cart`", "Add till");
 const minute = 60_000;
@@ -32,6 +32,7 @@ describe("a usage limit", () => {
 
   it("pauses at Esc, and nothing is sent later", async () => {
     const app = await started([limit(60), allSteps]);
+    await app.pass(30 * minute);
     app.agent.interrupt();
     await app.ended;
     await app.pass(120 * minute);
@@ -111,6 +112,12 @@ describe("the notice", () => {
     expect((await started([slowly(act)])).ui.terminal.alerts).toEqual([text]);
   });
 
+  it("is given when the time went by in waiting for a usage limit", async () => {
+    const app = await started([limit(200)]);
+    await app.pass(202 * minute);
+    expect(app.ui.terminal.alerts).toEqual([expect.stringContaining("usage limit")]);
+  });
+
   it("is not given for a quick job, or one that the user aborted", async () => {
     expect((await started([allSteps])).ui.terminal.alerts).toEqual([]);
     expect((await started([slowly(() => ({ kind: "aborted", reply: "" }))])).ui.terminal.alerts).toEqual([]);
@@ -157,8 +164,32 @@ describe("--commit", () => {
     const app = await started([begin, both], {}, "--commit");
     await app.files.write("/project/mine.txt", "Mine");
     await app.cadence("go");
+    expect(commitsOf(app)[0]).toEqual(["Add cart", "begun.js", "cart.js"]);
+  });
+
+  it("leaves out what the user changed during a wait for a usage limit", async () => {
+    const app = await started([limit(60), both], {}, "--commit");
+    await app.files.write("/project/mine.txt", "Mine");
+    await app.pass(61 * minute);
+    expect(commitsOf(app)[0]).toEqual(["Add cart", "cart.js"]);
+  });
+
+  it("does not commit a file that both the step and the user changed", async () => {
+    const begin = (hands) => hands.write("begun.js").then(() => ({ kind: "aborted", reply: "" }));
+    const app = await started([begin, both], {}, "--commit");
+    await app.files.write("/project/begun.js", "Mine");
+    await app.cadence("go");
     expect(commitsOf(app)).toEqual([["Add till", "till.js"]]);
-    expect(app.result().notes).toEqual([expect.stringMatching(/Step 1: .*mine.txt/)]);
+    expect(app.result().notes).toEqual([expect.stringMatching(/Step 1: .*begun.js/)]);
+  });
+
+  it("leaves out the ticks of a plan that is in the project", async () => {
+    const app = acting([both], { files: { "/project/plan.md": plan } });
+    await app.planit("build", 'plan.md auto --commit --check "npm test"');
+    expect(commitsOf(app)).toEqual([
+      ["Add cart", "cart.js"],
+      ["Add till", "till.js"],
+    ]);
   });
 
   it.each([
