@@ -17,6 +17,8 @@ export interface ReviewRequest {
   readonly model?: string;
   /** The paths in the prompt are relative to this folder. The model needs to read nothing outside it. */
   readonly folder: string;
+  /** Whether git ignores this absolute path. Such a file may hold secrets, so the model must not read it. */
+  isIgnored(path: string): Promise<boolean>;
   /** To offer to the model, beside the host's own tools that read. It gives the changes that the prompt leaves out. */
   readonly diffTool: ReviewTool;
   /** Aborts when the user stops the review, or a bound does. */

@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import type { TUI } from "@mariozechner/pi-tui";
+import { noEditor } from "../../domain/plans/review.ts";
 import { type Refusal, refuse } from "../../domain/refusal.ts";
 import { isWindows } from "../process/process-tree.ts";
 import type { Host } from "./host.ts";
@@ -7,7 +8,7 @@ import type { Host } from "./host.ts";
 /** Hands the terminal to the user's editor until it exits. */
 export async function editExternally(path: string, host: Host, tui: TUI | undefined): Promise<Refusal | undefined> {
   const editor = process.env.VISUAL || process.env.EDITOR || host.externalEditor();
-  if (!editor) return refuse("External editor not set. Set $VISUAL or $EDITOR to edit.");
+  if (!editor) return noEditor;
   // Ctrl+C reaches Pi too while an editor such as `code --wait` leaves the terminal in its normal mode.
   const ignore = (): void => undefined;
   process.on("SIGINT", ignore).on("SIGQUIT", ignore);

@@ -89,14 +89,20 @@ function defineTool({ run, ...tool }: ReviewTool): ToolDefinition {
 
 /** No extension's gate sees these calls, and what they read may go to another provider than the builder's. */
 async function confine(
-  { folder, diffTool }: ReviewRequest,
+  { folder, diffTool, isIgnored }: ReviewRequest,
   tool: string,
   input: unknown,
 ): Promise<{ block: true; reason: string } | undefined> {
   const path = isObject(input) && typeof input.path === "string" ? input.path : ".";
   const [root, target] = await Promise.all([realpath(folder), realpath(resolve(folder, path)).catch(() => "")]);
   const isInside = `${target}${sep}`.startsWith(join(root, sep));
-  return isInside || tool === diffTool.name ? undefined : { block: true, reason: `The project has no ${path}.` };
+  if (tool === diffTool.name) return undefined;
+  if (!isInside) return { block: true, reason: `The project has no ${path}.` };
+  // A glob makes ripgrep search ignored files too.
+  if (tool === "grep" && isObject(input) && input.glob)
+    return { block: true, reason: "Give a path in place of the glob." };
+  const isPrivate = target !== root && (await isIgnored(target).catch(() => true));
+  return isPrivate ? { block: true, reason: `Git ignores ${path}, so it is no part of the review.` } : undefined;
 }
 
 /** Listens to the agent itself, which waits for its listeners, as the session on Pi 0.73 does not. */

@@ -42,7 +42,7 @@ export class Reviews {
     private readonly models: ModelSwitch,
     private readonly bounds: Bounds,
     private readonly turns: TurnCoordinator,
-    private readonly ports: Pick<Ports, "reviewer" | "checkpoints" | "clock" | "ui">,
+    private readonly ports: Pick<Ports, "reviewer" | "checkpoints" | "tree" | "clock" | "ui">,
   ) {
     const others = runner.hooks.build;
     runner.hooks.build = {
@@ -120,6 +120,7 @@ export class Reviews {
         prompt: paragraphs(reviewPrompt(job, diff, this.remarks.of(job.id)), warning),
         model,
         folder: await this.ports.checkpoints.root(),
+        isIgnored: (path) => this.ports.tree.ignores(path),
         diffTool: { ...diffTool, run: (input) => diff.read(input) },
       });
       return readFindings(reply, diff.unread);

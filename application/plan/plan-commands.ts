@@ -1,6 +1,7 @@
 import type { JobResult } from "../../domain/jobs/result.ts";
 import { isPlanAction, type PlanAction } from "../../domain/plans/actions.ts";
 import { type BuildRequest, parseBuildRequest } from "../../domain/plans/build-request.ts";
+import { noEditor } from "../../domain/plans/review.ts";
 import { isRefusal, messageOf, refuse } from "../../domain/refusal.ts";
 import type { Ui } from "../../ports/ui.ts";
 import { outcomeOf } from "../jobs/job-outcome.ts";
@@ -121,7 +122,7 @@ export class PlanCommands {
     if (!this.ui.terminal) return tell(this.ui, `${plan.path}\n\n${plan.text}`);
     const edited = await this.versions.edit();
     if (isRefusal(edited)) {
-      if (!edited.reason.startsWith("External editor not set")) return tell(this.ui, edited);
+      if (edited.reason !== noEditor.reason) return tell(this.ui, edited);
       if (this.planMode.state.phase === "idle") await this.saved.select(plan.path);
       return this.reviews.open();
     }

@@ -39,11 +39,8 @@ export function parseBuildRequest(typed: string): BuildRequest | Refusal {
     ) ?? [];
   const check = double?.replaceAll('\\"', '"') ?? single ?? given;
   if (check?.trim() === "") return refuse(`--check needs a command. ${usage}`);
-  if (check !== undefined && check === given && /^["'“]/.test(check)) {
-    return refuse(
-      `The quotes after --check do not enclose the whole command. Write a quote inside it as \\". ${usage}`,
-    );
-  }
+  const unclear = check !== undefined && check === given && objectionToUnquoted(check);
+  if (unclear) return refuse(`${unclear} ${usage}`);
   let request: BuildRequest = { check };
   for (const word of `${before} ${after}`.match(/@?"[^"]*"|@?'[^']*'|\S+/g) ?? []) {
     const path = markdownPath(word);
@@ -55,4 +52,11 @@ export function parseBuildRequest(typed: string): BuildRequest | Refusal {
     request = { ...request, ...meaning };
   }
   return request;
+}
+
+function objectionToUnquoted(check: string): string | undefined {
+  if (/^["'“]/.test(check))
+    return 'The quotes after --check do not enclose the whole command. Write a quote inside it as \\".';
+  const flag = check.split(/\s+/).find((word) => word.startsWith("--") && words.has(word));
+  return flag && `Put the check in quotes, to show whether ${flag} is a part of it.`;
 }

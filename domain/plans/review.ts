@@ -1,4 +1,7 @@
+import { refuse } from "../refusal.ts";
 import type { BuildRequest } from "./build-request.ts";
+
+export const noEditor = refuse("External editor not set. Set $VISUAL or $EDITOR to edit.");
 
 export interface BuildOptions {
   readonly commit: boolean;

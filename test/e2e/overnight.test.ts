@@ -220,7 +220,7 @@ test.each(["anthropic-messages", "openai-responses"] as const)(
 );
 
 test.each([...hosts, ...hostsInBetween])(
-  "$name: the reviewer reads the project, and can neither write nor read outside it",
+  "$name: the reviewer reads the project, and can neither write nor read what is ignored or outside it",
   async (host) => {
     const look = {
       tools: [
@@ -228,16 +228,21 @@ test.each([...hosts, ...hostsInBetween])(
         ["diff", { path: "cart.txt" }],
         ["read", { path: "../agent/models.json" }],
         ["write", { path: "notes.txt", content: "x" }],
+        ["read", { path: ".env" }],
+        ["grep", { pattern: "TOKEN", glob: ".env" }],
       ],
     };
     const reviewer = inOrder({ status: 503, error: "Service unavailable" }, look, verdict("none"));
     const world = await createWorld(host, { script: (request) => (isReview(request) ? reviewer() : builder(request)) });
+    writeFiles(world.cwd, { ".env": "TOKEN=s3cret\n", ".git/info/exclude": ".env\n" });
     const args = ["--cadence-result", "../result.json", ...planned, "/planit:build auto --review"];
     expect(await world.run("-p", ...args)).toMatchObject({ code: 0 });
     const { body, toolResults } = world.requests.at(-1);
     expect(body.tools.map((tool) => tool.function.name).sort()).toEqual(["diff", "find", "grep", "ls", "read"]);
     expect(toolResults).toEqual(
-      [/# Sample/, /\+cart/, /project has no/, /not found/].map((each) => expect.stringMatching(each)),
+      [/# Sample/, /\+cart/, /project has no/, /not found/, /Git ignores/, /in place of the glob/].map((each) =>
+        expect.stringMatching(each),
+      ),
     );
     const { spent } = JSON.parse(readFileSync(join(world.home, "result.json"), "utf8"));
     expect(spent.requests).toBe(world.requests.length - 2);

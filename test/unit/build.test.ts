@@ -447,3 +447,8 @@ describe("models", () => {
     expect([app.used, app.planMode.state.phase]).toEqual([[], "planning"]);
   });
 });
+
+test("a flag after an unquoted check is refused, and not taken for a part of it", () => {
+  expect(parseBuildRequest("--check npm test --commit").reason).toContain("Put the check in quotes");
+  expect(parseBuildRequest("--check npm test --silent")).toEqual({ check: "npm test --silent" });
+});

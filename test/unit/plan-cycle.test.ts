@@ -1,5 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
 import { parseBuildRequest } from "../../domain/plans/build-request.ts";
+import { noEditor } from "../../domain/plans/review.ts";
 import { drain } from "../support/headless.ts";
 import { acting, planning, planOf, planPath } from "../support/jobs.ts";
 import { eventually } from "../support/scratch.ts";
@@ -122,7 +123,7 @@ describe("the review", () => {
 
   test("opens for /planit:review where no editor is set, and can hand the build to the user", async () => {
     const app = await planning(plan, [working], { mode: "terminal" });
-    app.ui.terminal.editFile = async () => ({ kind: "refused", reason: "External editor not set." });
+    app.ui.terminal.editFile = async () => noEditor;
     reviewing(app, "drive");
     await app.planit("review");
     expect([app.planMode.state.phase, app.agent.prompts, app.openTodos().length]).toEqual(["building", [], 2]);
