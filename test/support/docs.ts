@@ -4,6 +4,7 @@ import { packageRoot } from "./pi.ts";
 
 export const pages = [
   "README.md",
+  "CHANGELOG.md",
   ...readdirSync(join(packageRoot, "docs")).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
 ];
 

@@ -13,7 +13,18 @@ test.each(examples("jsonc"))("the $file in $page is read without a warning", asy
   expect([app.said("warning"), app.lastSaid()]).toEqual(["", expect.stringContaining(`${file}: read`)]);
 });
 
-test.each(pages)("the links in %s lead to files", (page) => {
-  const targets = [...readPage(page).matchAll(/\]\((?!http|#)([^)#]+)/g)].map(([, target]) => target);
-  expect(targets.filter((target) => !existsSync(join(packageRoot, dirname(page), target)))).toEqual([]);
+const anchorsOf = (page: string) =>
+  [...readPage(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+
+test.each(pages)("the links in %s lead to files and their sections", (page) => {
+  const broken = [...readPage(page).matchAll(/\]\((?!http)([^)#]*)#?([^)]*)\)/g)].filter(([, file, anchor]) => {
+    const target = file === "" ? page : join(dirname(page), file);
+    return !existsSync(join(packageRoot, target)) || (anchor !== "" && !anchorsOf(target).includes(anchor));
+  });
+  expect(broken.map(([link]) => link)).toEqual([]);
 });
