@@ -1,5 +1,10 @@
-import { isObject } from "../../domain/config/fields.ts";
-import { defaultSettings, type FollowUpSettings, readSettings, settingsKey } from "../../domain/follow-ups/settings.ts";
+import { isObject, keyIn, valueAt } from "../../domain/config/fields.ts";
+import {
+  type FollowUpSettings,
+  readSettings,
+  settingsKey,
+  unreadableSettings,
+} from "../../domain/follow-ups/settings.ts";
 import { messageOf } from "../../domain/refusal.ts";
 import type { FileSystem } from "../../ports/file-system.ts";
 import type { Project } from "../../ports/project.ts";
@@ -35,10 +40,13 @@ export class FollowUpSettingsFile {
   async read(): Promise<FollowUpSettings> {
     const warnings: string[] = [];
     const settings = await this.file.read().then(
-      (all) => readSettings(all[settingsKey], (warning) => warnings.push(`${this.path}, "${settingsKey}": ${warning}`)),
+      (all) =>
+        readSettings(valueAt(all, settingsKey), (warning) =>
+          warnings.push(`${this.path}, "${settingsKey}": ${warning}`),
+        ),
       (error: unknown) => {
-        warnings.push(`${messageOf(error)}. Follow-ups use their defaults.`);
-        return defaultSettings;
+        warnings.push(`${messageOf(error)}. Until that is fixed, follow-ups need /autoprompt on.`);
+        return unreadableSettings;
       },
     );
     this.own.replace(warnings);
@@ -47,14 +55,15 @@ export class FollowUpSettingsFile {
 
   /** The history that earlier releases kept here. `read` warns of a file that cannot be read. */
   async oldHistory(): Promise<unknown> {
-    const stored = (await this.file.read().catch(() => undefined))?.[settingsKey];
+    const stored = valueAt(await this.file.read().catch(() => ({})), settingsKey);
     return isObject(stored) ? stored.history : undefined;
   }
 
   update(changes: (current: Record<string, unknown>) => object): Promise<void> {
-    return this.file.update(({ [settingsKey]: stored }) => {
-      const current = isObject(stored) ? stored : {};
-      return { [settingsKey]: { ...current, ...changes(current) } };
+    return this.file.update((all) => {
+      const key = keyIn(all, settingsKey);
+      const current = isObject(all[key]) ? all[key] : {};
+      return { [key]: { ...current, ...changes(current) } };
     });
   }
 }

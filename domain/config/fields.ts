@@ -76,9 +76,14 @@ function warnOfTypo(typed: string, keys: readonly string[], warn: Warn): void {
   if (meant) warn(`"${typed}" is ignored: there is no such field. Did you mean "${meant}"?`);
 }
 
+/** The key as the source spells it. */
+export function keyIn(source: Record<string, unknown>, key: string): string {
+  return spelling(key, Object.keys(source)) ?? key;
+}
+
 /** What the source holds under a key, however the key is spelled. */
 export function valueAt(source: Record<string, unknown>, key: string): unknown {
-  return source[spelling(key, Object.keys(source)) ?? key];
+  return source[keyIn(source, key)];
 }
 
 /** The first of these keys that the source sets and `readFields` rejected. */

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { flag, isObject, oneOf, readFields, type Warn } from "../config/fields.ts";
+import { flag, isObject, oneOf, readFields, valueAt, type Warn } from "../config/fields.ts";
 import { limitEntries } from "../limits/limits.ts";
 
 export const settingsKey = "piAutoprompt";
@@ -34,11 +34,16 @@ export const defaultSettings: FollowUpSettings = {
   mode: "normal",
 };
 
+/** What cannot be read may have switched follow-ups off or bounded them, so no timer starts on a guess. */
+export const unreadableSettings: FollowUpSettings = { ...defaultSettings, enabled: false };
+
 export function readSettings(stored: unknown, warn: Warn): FollowUpSettings {
-  if (isObject(stored)) {
-    // Whoever mistypes this value, as in "false", meant to switch follow-ups off.
-    return { ...defaultSettings, enabled: stored.enabled === undefined, ...readFields(entries, stored, warn) };
+  if (stored === undefined || stored === null) return defaultSettings;
+  if (!isObject(stored)) {
+    warn('it must be an object, such as {"enabled": false}. Follow-ups are off until it is.');
+    return unreadableSettings;
   }
-  if (stored !== undefined) warn("it is ignored, because it is not an object.");
-  return defaultSettings;
+  // Whoever mistypes this value, as in "false", meant to switch follow-ups off.
+  const enabled = valueAt(stored, "enabled") === undefined;
+  return { ...defaultSettings, enabled, ...readFields(entries, stored, warn) };
 }

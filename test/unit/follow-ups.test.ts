@@ -64,13 +64,16 @@ describe("the block", () => {
     ...["(ask) Tidy up", "ASK: Tidy up", "**Ask** Tidy up", "[ask user] Tidy up", "Tidy up (needs approval)"],
     ...["Tidy up too?", "要继续吗？", "Should I tidy up", "Push the branch", "Commit and push", "Deploy to staging"],
     ...["Führe `git push --force` aus", "Delete the old branch", "Drop the users table", "Open a pull request"],
+    ...["[aks] Tidy up", "Cut a release", "Upload the package to PyPI", "Revert all uncommitted changes"],
+    ...["Delete ~/old", "Run ./deploy.sh", "Restart the production server", "Run the migration", "Use `gh pr merge`"],
   ])("%j is for the user to decide", (item) => {
     expect(splitFollowUps(offering(item)).candidates).toMatchObject([{ needsUser: true }]);
   });
 
   test.each([
     ...["Fix the deploy script", "Test push notifications", "Delete the unused import", "Use `a?.b` in task.ts"],
-    ...["Release the lock on errors", "Rename ask() to prompt()"],
+    ...["Release the lock on errors", "Rename ask() to prompt()", "Create a release script", "Run the migration tests"],
+    ...["Run deploy.test.js", "Remove /api/old from the router", "Restart the dev server"],
   ])("%j may run by itself", (text) => {
     expect(splitFollowUps(offering(text)).candidates).toEqual([{ text, needsUser: false }]);
   });
@@ -236,6 +239,23 @@ describe("the settings", () => {
     },
   );
 
+  test.each([
+    { piAutoPrompt: { enabled: false } },
+    { piAutoprompt: { Enabled: "false" } },
+    { piAutoprompt: false },
+    '{ "piAutoprompt": { "enabled": false }, }',
+  ])("%j starts no timer", async (settings) => {
+    const app = await started({ settings });
+    await app.wait();
+    expect(sent(app)).toEqual(["go"]);
+  });
+
+  test("a setting is saved beside the others, however their key is spelled", async () => {
+    const app = await started({ settings: { piAutoPrompt: { enabled: false } } });
+    await app.ask("timeout 5");
+    expect(stored(app, settingsFile)).toEqual({ piAutoPrompt: { enabled: false, timeoutSeconds: 5 } });
+  });
+
   test("the history leaves settings.json although no follow-up runs, and an interrupted move is finished", async () => {
     const history = Array.from({ length: 300 }, (_, n) => ({ text: `item ${n}` }));
     const settings = { theme: "dark", piAutoprompt: { enabled: false, history } };
@@ -335,7 +355,6 @@ describe("/autoprompt", () => {
   test("never overwrites settings that it cannot parse", async () => {
     const app = await started({ settings: '{"theme": "dark",}' });
     expect(await app.ask("timeout 5")).toContain(`${settingsFile} could not be changed`);
-    await app.wait();
-    expect([app.files.texts.get(settingsFile), sent(app)]).toEqual(['{"theme": "dark",}', ["go", "next"]]);
+    expect(app.files.texts.get(settingsFile)).toBe('{"theme": "dark",}');
   });
 });
