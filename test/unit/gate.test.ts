@@ -45,6 +45,7 @@ describe("in a timer's turn", () => {
 
   test.each([
     ["git checkout src", "git checkout main"],
+    ["svn commit -m done", "svn diff"],
     ["rm /tmp/theirs", "rm /tmp/not-there-yet"],
     ["rm -rf *", "cd dist && rm -rf *"],
     ["cd ..; rm -rf dist", "(cd ..); rm -rf dist"],

@@ -159,6 +159,7 @@ export const runnerRules: Table<Rule> = {
   "cargo gem twine flit maturin nuget dart flutter pod swift cabal stack jsr vsce ovsx changeset goreleaser mkdocs hugo docusaurus jj hg sl":
     toolchain(/^(upload|push|yank|release|deploy|gh-deploy) |^\S+ (push|publish)$|^publish (?!-[cor])/),
   "hub gt skopeo crane oras": toolchain(/^(push|submit|pull-request|release|merge|copy|cp|sync|delete) /),
+  "svn cvs": toolchain(/^(commit|ci|import) /),
   dotnet: ({ args }) => [
     ...when(args.includes("push"), "publishes"),
     ...when(/^ef database (update|drop)/.test(args.join(" ")), "changesService"),
