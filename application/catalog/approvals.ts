@@ -72,7 +72,7 @@ export class Approvals {
 
   private async confirm({ name, content }: Takeover, dialogs: Dialogs): Promise<boolean> {
     const question = `Let this project redefine "${name}"? If not, your own applies.`;
-    const isAllowed = await dialogs.confirm(question, { format: "text", text: content });
+    const isAllowed = await dialogs.confirm(question, { format: "text", text: content }, { isRisky: true });
     if (!isAllowed) this.declined.add(content);
     return isAllowed;
   }

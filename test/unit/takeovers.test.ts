@@ -45,6 +45,7 @@ describe.each(takeovers)("a project that takes %s", (_what, project, typed, name
     for (const _ of [1, 2]) expect(await app.run(typed)).toBe("done");
     expect(app.agent.prompts).not.toContain("theirs");
     expect(app.ui.dialogs.asked).toEqual([expect.stringContaining('"prompt": "theirs"')]);
+    expect(app.ui.dialogs.risky).toHaveLength(1);
   });
 });
 
