@@ -1,4 +1,5 @@
 import { isRefusal, type Refusal } from "../../domain/refusal.ts";
+import { argumentPattern } from "../../domain/tasks/arguments.ts";
 import { reachable } from "../../domain/tasks/completion.ts";
 import { whyNotAdded } from "../../domain/tasks/new-name.ts";
 import type { PromptLibrary } from "./prompt-library.ts";
@@ -30,7 +31,14 @@ export class Library {
   /** /do-always add. Returns what to tell the user. */
   async add(name: string, prompt: string | undefined): Promise<string | Refusal> {
     const { catalog } = await this.load();
-    const path = whyNotAdded(name, catalog) ?? (await this.prompts.add(name, prompt));
-    return isRefusal(path) ? path : `Saved ${path}. Run it with /do-always ${reachable(name)}.`;
+    const message = prompt === undefined ? this.prompts.lastMessage() : undefined;
+    const path = whyNotAdded(name, catalog) ?? (await this.prompts.add(name, prompt ?? message));
+    if (isRefusal(path)) return path;
+    const saved = `Saved ${path}. Run it with /do-always ${reachable(name)}.`;
+    // A message was not written as a template, so its `$1` is more likely awk's, or a price.
+    const [placeholder] = argumentPattern.exec(message ?? "") ?? [];
+    return placeholder
+      ? `${saved} Its "${placeholder}" will be replaced by arguments. Edit the file if that is not meant.`
+      : saved;
   }
 }

@@ -55,8 +55,12 @@ export class PromptLibrary {
     return this.last?.count === this.listed().length ? this.last.files : this.read();
   }
 
-  /** Saves the prompt, or else the user's last message, as a template of the user's. Returns its path. */
-  async add(name: string, prompt = this.prompts.lastMessage?.()): Promise<string | Refusal> {
+  lastMessage(): string | undefined {
+    return this.prompts.lastMessage?.();
+  }
+
+  /** Saves the prompt as a template of the user's. Returns its path. */
+  async add(name: string, prompt: string | undefined): Promise<string | Refusal> {
     if (!prompt?.trim()) return refuse(`There is nothing to save. Use /do-always add ${name} -- <prompt>.`);
     const source = this.userTemplate(name);
     const isNew = await this.files

@@ -54,6 +54,8 @@ export function findTask({ catalog, listed, unavailable }: Menu, query: string):
   const names = catalog.tasks.filter((task) => !unavailable.has(task)).map((task) => task.name);
   const missing = (problem: string): Refusal => refuse(`${problem} See /do-always list.`);
   if (isNumber) return missing(`There is no task number ${wanted}.`);
+  const chain = catalog.chains.get(wanted);
+  if (chain) return refuse(`"${chain.name}" is a chain, not a task. Run it with /do-always chain ${chain.name}.`);
   const [builtIn] = named(builtInTasks, aliased ?? query);
   if (builtIn) {
     return refuse(`"${builtIn.name}" is a built-in task, and do-always.json hides those. Set "builtIns": true there.`);

@@ -15,7 +15,7 @@ export interface PromptFile {
 }
 
 /** A slip in one of these would let the task do more than its author meant. */
-const restrictions = ["readOnly", "neverPushes", "requireDirty", "guards"];
+const restrictions = ["readOnly", "neverPushes", "requireDirty", "guards", "check"];
 /** Other tools use these keys too, with values of their own. */
 const sharedKeys = ["mode", "category", "aliases", "when", "thinking"];
 /** Such as Claude Code's `sonnet`, Copilot's `GPT-5 (copilot)`, or a list of fallbacks. */

@@ -96,10 +96,13 @@ describe("a prompt template", () => {
     expect(app.lastSaid()).toContain(reason);
   });
 
-  test("is warned about for a slip in a restriction", async () => {
-    const app = withPrompts({ a: "---\nreadOnyl: true\n---\nGo" });
+  test.each([
+    ["readOnyl: true", "readOnly"],
+    ["checks: npm test", "check"],
+  ])("is warned about for the slip %j in a restriction", async (line, meant) => {
+    const app = withPrompts({ a: `---\n${line}\n---\nGo` });
     await app.run("list");
-    expect(app.said("warning")).toContain('Did you mean "readOnly"?');
+    expect(app.said("warning")).toContain(`Did you mean "${meant}"?`);
   });
 
   test("is run from the selector as the file is now", async () => {
@@ -283,6 +286,13 @@ describe("/do-always add", () => {
     expect(app.agent.prompts).toEqual([sent]);
   });
 
+  test("says so if the last message holds what a prompt file takes for a placeholder", async () => {
+    const app = withPrompts({});
+    app.prompts.lastMessage = () => "Explain awk '{print $2}'";
+    await app.run("add a");
+    expect(app.lastSaid()).toContain('Its "$2" will be replaced by arguments');
+  });
+
   test.each([
     ["add", "Use /do-always add <name>"],
     ["add a", "There is nothing to save"],
@@ -302,4 +312,10 @@ describe("/do-always add", () => {
     await app.run("add tests");
     expect(app.agent.prompts).toEqual(["Write them."]);
   });
+});
+
+test("a saved chain that is asked for as a task says how to run it", async () => {
+  const app = headless({ user: { chains: { ship: ["tests", "commit"] } } });
+  expect(await app.run("ship")).toBe("failed");
+  expect(app.lastSaid()).toBe('"ship" is a chain, not a task. Run it with /do-always chain ship.');
 });
