@@ -28,6 +28,8 @@ interface Visit {
   isPartOfJob: boolean;
   closedStep: boolean;
   giveModelBack?: Promise<() => Promise<void>>;
+  /** Set once the job has taken the run over. */
+  onEnd?: (run: EndedRun) => void;
 }
 
 /** What the user's messages, and runs that a job did not send, mean for the jobs. */
@@ -148,7 +150,14 @@ export class Guests {
     if (visit?.job.state.id !== job.id) return;
     if (event.kind === "claimed" && event.by === "model") this.adopt(visit);
     if (event.kind === "stopped") this.adopt(visit);
-    if (event.kind === "step ended") visit.closedStep = true;
+    if (event.kind !== "step ended") return;
+    visit.closedStep = true;
+    const isAwaited = job.stop === visit.stopBefore && job.stop?.awaits === "answer" && tracksTodos(job);
+    if (!isAwaited || !visit.isPartOfJob || visit.onEnd || visit.run.result || !currentStep(job)) return;
+    const ended = new Promise<EndedRun>((resolve) => {
+      visit.onEnd = resolve;
+    });
+    inBackground(this.ui, this.jobs.takeOver(visit.job, visit.run, ended));
   }
 
   private end(run: EndedRun): void {
@@ -158,7 +167,9 @@ export class Guests {
       for (const job of this.running()) if (!this.jobTurns.isOwn(job, run)) void this.files.mark(job, "foreign");
       return;
     }
-    const { job, stopBefore } = visit;
+    const { job, stopBefore, onEnd } = visit;
+    onEnd?.(run);
+    if (onEnd) return;
     const work = stopBefore
       ? this.jobs.withTurn(job.state.kind, (turn) => this.afterVisit(visit, run, turn))
       : this.jobTurns.end(job, run.result, undefined, true);

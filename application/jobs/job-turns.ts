@@ -82,6 +82,12 @@ export class JobTurns {
     run.watcher = watcher;
   }
 
+  /** From now on the run is the job's own, and is held to the bounds. */
+  takeOver(job: Job, run: Run, limits: Limits): void {
+    job.record({ kind: "spent", milliseconds: this.clock.now() - run.startedAt, isGuest: true });
+    run.watcher = this.optionsFor(job, limits, () => undefined).watcher;
+  }
+
   async borrowModel(holder: string, wish: JobState["model"]): Promise<() => Promise<void>> {
     const resolved = wish && this.models.resolve(wish);
     if (isRefusal(resolved)) throw new Error(resolved.reason);

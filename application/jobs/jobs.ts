@@ -17,7 +17,7 @@ import type { CheckRunner } from "../checks/check-runner.ts";
 import type { Bounds } from "../shared/bounds.ts";
 import type { Briefing } from "../shared/briefing.ts";
 import { inBackground, reportFailure } from "../shared/outcome.ts";
-import type { Turn } from "../shared/turn.ts";
+import type { EndedRun, Run, Turn } from "../shared/turn.ts";
 import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
 import type { JobFiles } from "./job-files.ts";
 import type { JobRunner } from "./job-runner.ts";
@@ -99,6 +99,20 @@ export class Jobs {
   wake(job: Job, turn: Turn, by: "answer" | "extension", mayPrompt: boolean): Promise<JobResult> {
     job.record({ kind: "resumed", by, mayPrompt });
     return this.run(job, turn);
+  }
+
+  /** A run that the job did not send has closed the step that it waited at, and goes on with the next. */
+  takeOver(job: Job, run: Run, ended: Promise<EndedRun>): Promise<JobResult> {
+    const resumed = this.boundary.queue.add(async () => {
+      const limits = await this.bounds.read();
+      this.jobTurns.takeOver(job, run, limits);
+      job.record({ kind: "resumed", by: run.by === "typed" ? "answer" : "extension", mayPrompt: true });
+    });
+    return this.withTurn(job.state.kind, async (turn) => {
+      await resumed;
+      await this.jobTurns.end(job, (await ended).result, undefined);
+      return this.run(job, turn);
+    });
   }
 
   /** For a job that does not start. A guard or plan mode blocks it, and anything else is a failure. */

@@ -10,6 +10,7 @@ import {
 import { approvalNote, revisionRequest } from "../../domain/plans/review-wording.ts";
 import { isRefusal, type Refusal } from "../../domain/refusal.ts";
 import { lines } from "../../domain/text/joined.ts";
+import { counted } from "../../domain/text/plain-text.ts";
 import type { Cancel } from "../../ports/clock.ts";
 import type { Terminal, Ui } from "../../ports/ui.ts";
 import type { TaskConfig } from "../catalog/task-config.ts";
@@ -76,10 +77,7 @@ export class PlanReviews {
       this.isShown = false;
     });
     if (!choice || isRefusal(choice)) return choice ? tell(this.ui, choice) : "done";
-    if (choice.kind === "keep-planning" || choice.kind === "edit")
-      return this.planMode.isPlanning
-        ? tell(this.ui, "Still planning. Say what to change, or start with /planit:build.")
-        : "done";
+    if (choice.kind === "keep-planning" || choice.kind === "edit") return this.keepPlanning();
     if (choice.kind === "revise") {
       this.lastKept = { ...this.kept, comments: [] };
       return this.planning.enter(revisionRequest(choice.comments));
@@ -92,6 +90,13 @@ export class PlanReviews {
     const { request: set, comments } = this.kept;
     const given = Object.entries(request).filter(([, value]) => value !== undefined);
     return { ...set, note: approvalNote({ note: set.note, comments }), ...Object.fromEntries(given) };
+  }
+
+  private keepPlanning(): Outcome {
+    const { length } = this.kept.comments;
+    const unsent = length > 0 && `What you have not sent (${counted(length, "comment")}) will go with the build.`;
+    const still = "Still planning. Say what to change, or start with /planit:build.";
+    return this.planMode.isPlanning ? tell(this.ui, lines(still, unsent)) : "done";
   }
 
   private get kept(): Kept {

@@ -78,13 +78,14 @@ function* listedSteps({ steps, cursor }: JobState): Generator<{ id: string; text
   }
 }
 
-function checksNote({ steps, check, baseline }: JobState): string {
+function checksNote({ steps, check, baseline, options }: JobState): string {
   const hasStepChecks = steps.some((step) => step.check && isOpen(step));
   const wasRed = "It failed before you began. Leave those failures alone, unless the plan is about them.";
   return lines(
     hasStepChecks && "A step's check runs when you complete it, and the step stays open until that passes.",
     check && `When no step is open, this check runs: ${check.command}`,
     isFailure(baseline) && wasRed,
+    options?.commit && "Each step is committed for you, so do not stage or commit anything.",
   );
 }
 

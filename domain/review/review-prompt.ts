@@ -36,7 +36,7 @@ export function reviewPrompt(job: JobState, diff: ReviewDiff, remarks: readonly 
   const titles = (wanted: (step: JobState["steps"][number]) => boolean): string[] =>
     steps.filter(wanted).map(({ title }) => excerpt(title, 200));
   return paragraphs(
-    `The plan:\n\n<plan>\n${approvedText(job).trim()}\n</plan>`,
+    `The plan, whose ticks you may ignore:\n\n<plan>\n${approvedText(job).trim()}\n</plan>`,
     quoteRemarks(remarks),
     listed(
       "The user dropped these steps, so they are not missing:",

@@ -48,6 +48,20 @@ describe("a block", () => {
     expect(app.said().match(/the work still waits/g)).toHaveLength(1);
   });
 
+  test("is over once the answer's run closes the step, and the rest of that run is held to the bounds", async () => {
+    const block = (hands) => hands.todo({ action: "block", text: "How large?" });
+    const answered = async (hands) => {
+      await hands.step();
+      expect(hands.app.jobs.result().reason).toBe("it is still running");
+      for (let n = 0; n < 50; n++) await hands.write(`${n}.txt`);
+    };
+    const app = await planning(planOf("a", "b"), [block, answered], { settings: { piAutoprompt: { maxRequests: 5 } } });
+    await app.plan.build();
+    await app.say("10 MB");
+    expect(app.jobs.result()).toMatchObject({ status: "paused", reason: expect.stringContaining("maxRequests") });
+    expect(app.files.texts.has("/project/10.txt")).toBe(false);
+  });
+
   test("stops a chain, whose step is not taken for done", async () => {
     const app = acting([(hands) => hands.todo({ action: "block", text: "No database." }), "Done."], { user });
     expect(await app.tasks.runChain("test, release")).toMatchObject({ status: "blocked", reason: "No database." });

@@ -161,6 +161,12 @@ describe("questions", () => {
     expect(view.result()).toEqual(["Postgres", "Вход"]);
   });
 
+  test("take text as the answer once one has been given, so that none is lost", () => {
+    const view = mount((screen) => new QuestionsView(screen, questions));
+    view.press(keys.enter, ..."7.1", keys.enter);
+    expect(view.result()).toEqual(["SQLite", "7.1"]);
+  });
+
   test("are asked through `choose` where dialogs have no `ask`", async () => {
     const dialogs = { choose: async (_title, labels) => labels.indexOf("SQLite: no server") };
     expect(await ask(dialogs, questions.slice(0, 1))).toEqual(["SQLite"]);

@@ -3,6 +3,7 @@ import { optionText } from "../../../domain/questions/option-text.ts";
 import type { Question } from "../../../domain/questions/questions.ts";
 import { oneLine } from "../../../domain/text/plain-text.ts";
 import { CursorList } from "./cursor-list.ts";
+import { typedText } from "./keys.ts";
 import { type ListLayout, ListView } from "./list-view.ts";
 import { NoteInput } from "./note-input.ts";
 import { type TextPane, textPane, wrapped } from "./text-pane.ts";
@@ -35,6 +36,7 @@ export class QuestionsView extends ListView<Option, readonly string[]> {
   }
 
   override onKey(key: string): void {
+    if (!this.input && typedText(key) !== undefined && this.meaningOf() === "text") this.input = new NoteInput("");
     if (this.input) this.type(key, this.input);
     else if (!this.detail?.pane.onPageKey(key)) super.onKey(key);
   }
@@ -43,8 +45,9 @@ export class QuestionsView extends ListView<Option, readonly string[]> {
     if (!this.input) super.onClick(column, row);
   }
 
+  /** Text that went to the editor after an answer was given would be sent without that answer. */
   meaningOf(): Meaning {
-    return this.input ? "text" : "nothing";
+    return this.input || !this.list.current || this.answers.length > 0 ? "text" : "nothing";
   }
 
   protected layout(width: number): ListLayout<Option> {
