@@ -43,13 +43,13 @@ describe.each(hosts)("$name", (host) => {
 
     await terminal.press(..."three");
     await terminal.see("Typing goes on with your draft");
+    await sleep(1100);
     await terminal.press(keys.enter);
     await terminal.see(/Reply to: three[\s\S]*► Build/);
 
     await terminal.press(..."four");
     await terminal.see("Typing goes on with your draft");
-    await sleep(1100);
-    await terminal.press(keys.enter);
+    await terminal.press(keys.tab, keys.enter);
     await terminal.see(/choose gave 0[\s\S]*four/);
     expect(world.prompts()).toEqual(["one message", "but two", "three"]);
   });

@@ -45,7 +45,9 @@ test.each([
 
 test.each([
   ["Enter as it opens", [900, enter], "", enter],
-  ["Enter once it was seen", [1000, enter], enter, ""],
+  ["Enter, however late", [60_000, enter], "", enter],
+  ["Tab, and then Enter", [tab, enter], enter, ""],
+  ["an arrow once it was seen, and then Enter", [1000, down, enter], `${down}${enter}`, ""],
   ["one of its letters, however late", [60_000, "a"], "", "a"],
   ["Backspace", [60_000, backspace], "", backspace],
   ["Tab, and then its letter", [tab, "a"], "a", ""],

@@ -32,7 +32,9 @@ export class GuardedView implements View {
     if (!this.guard.protectsDraft) return this.view.render(width, height);
     const { theme, markers } = this.screen;
     const notice =
-      width < 60 ? " tab to answer here" : ` Typing goes on with your draft ${markers.separator} tab to answer here`;
+      width < 74
+        ? " tab to answer here"
+        : ` Typing goes on with your draft, and Enter sends it ${markers.separator} tab to answer here`;
     return [...this.view.render(width, height - 1), theme.fg("warning", cut(notice, width, markers))];
   }
 

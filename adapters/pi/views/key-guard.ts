@@ -60,11 +60,10 @@ export class KeyGuard {
     this.held = undefined;
   }
 
-  /** Whoever has a draft may go on with it at any time, so only keys that do not write can answer. */
+  /** Whoever has a draft may go on with it or send it at any time, so neither text nor Enter can answer. */
   private routeOverDraft(key: string): Route {
     if (isKey(key, "escape")) return { to: "view" };
-    const isForView =
-      matchesKey(key, "tab") || (this.msUntilNoticed() <= 0 && (isKey(key, "enter") || isNavigation(key)));
+    const isForView = matchesKey(key, "tab") || (this.msUntilNoticed() <= 0 && isNavigation(key));
     if (!isForView || typedText(key) !== undefined) return this.toEditor();
     this.isEngaged = true;
     return { to: matchesKey(key, "tab") ? "nowhere" : "view" };
