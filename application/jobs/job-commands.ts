@@ -155,7 +155,9 @@ export class JobCommands {
     if (job && !this.jobs.isBusy(job.kind)) return job;
     const isRunning = job !== undefined || this.store.all.some(({ stop }) => !stop);
     return refuse(
-      isRunning ? "The job is running. Esc or /cadence stop pauses it." : `There is no paused job to ${purpose}.`,
+      isRunning
+        ? "The job is running. Esc or /cadence stop pauses it."
+        : `There is no paused job to ${purpose} in this session. /planit:resume opens an earlier build.`,
     );
   }
 

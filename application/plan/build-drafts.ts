@@ -53,7 +53,9 @@ export class BuildDrafts {
     if (isRefusal(plan)) return plan;
     const { writtenSteps, planCheck } = await planReader();
     const steps = plan && writtenSteps(plan.text);
-    const written = steps && withoutUnprovenTicks(steps, (await this.records.read(plan.path))?.unproven ?? []);
+    const record = await this.records.read(plan?.path);
+    const written = steps && withoutUnprovenTicks(steps, record?.unproven ?? []);
+    const kept = record?.isOver ? undefined : record?.options;
     const { earlier } = this;
     const [checkSource, check] = await this.chooseCheck(given, plan && planCheck(plan.text), config);
     const id = earlier?.id ?? this.store.newId();
@@ -71,7 +73,7 @@ export class BuildDrafts {
         note,
         leavesStepsToModel: !written,
         plan,
-        options: { commit, review, freshSteps, waitsForLimits, ...earlier?.options, ...chosen },
+        options: { commit, review, freshSteps, waitsForLimits, ...kept, ...earlier?.options, ...chosen },
       },
       ...buildStepsOf(written, earlier?.steps ?? [], config),
       todos: earlier?.steps.flatMap((step) => this.todos.list.byId.get(step.id) ?? []) ?? [],

@@ -66,6 +66,7 @@ export class PlanWatch {
         path,
         approved: text,
         wasClean,
+        options: definition.options,
         unproven: (await this.records.read(path))?.unproven ?? [],
       });
       this.seen = undefined;

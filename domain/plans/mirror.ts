@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { definitionSchema, type JobDefinition } from "../jobs/definition.ts";
+import { definitionSchema, type JobDefinition, optionsSchema } from "../jobs/definition.ts";
 import { isOpen, type JobState, type StepState } from "../jobs/state.ts";
 import { stepIdentity, type WrittenStep } from "./step-titles.ts";
 
@@ -9,6 +9,7 @@ export const buildRecordSchema = v.object({
   approved: v.string(),
   /** Git showed no change to the file when it was approved. */
   wasClean: v.optional(v.boolean()),
+  options: v.optional(optionsSchema),
   /** The build has ended, or the user has put it away. */
   isOver: v.optional(v.boolean()),
   /** While the agent is at work, the open steps that have a check. After a crash, a tick on one may be the agent's. */

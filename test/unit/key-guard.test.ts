@@ -4,7 +4,7 @@ import { KeyGuard } from "../../adapters/pi/views/key-guard.ts";
 import { keys } from "../support/keys.ts";
 
 const { enter, down, tab, escape: esc, backspace } = keys;
-const withLetters = { meaningOf: (text) => ({ a: "final", d: "hotkey" })[text] ?? "nothing" };
+const withLetters = { meaningOf: (text) => ({ a: "final", d: "hotkey", 1: "hotkey", 2: "hotkey" })[text] ?? "nothing" };
 const withFilter = { meaningOf: (_text, run) => ("build".includes(run) ? "text" : "no-match") };
 
 /** Who got what. A number is a pause in milliseconds. */
@@ -32,6 +32,8 @@ test.each([
   ["a sentence that starts with one of its keys", [2000, "a", 200, ..."lso", enter], "", `also${enter}`],
   ["a slow sentence as it opens", ["a", 800, "l"], "", "al"],
   ["a sentence after scrolling", [down, ..."and", enter], down, `and${enter}`],
+  ["options switched in a row", [2000, "1", 100, "2", enter], `12${enter}`, ""],
+  ["a number typed as it opens", ["1", 100, "2", enter], "", `12${enter}`],
   ["a letter and Enter", ["a", enter], "", `a${enter}`],
   ["a letter taken back", ["a", backspace], "", `a${backspace}`],
   ["a letter and Esc", ["a", esc], esc, ""],

@@ -286,3 +286,10 @@ test("the shortcut turns plan mode off, and on again with the same plan", async 
   await app.plan.toggle().then(drain);
   expect(app.planMode.state).toMatchObject({ phase: "planning", path: planPath });
 });
+
+test("an unfinished build keeps its options in a new session", async () => {
+  const first = await planning(planOf("a", "b"), [(hands) => hands.step(), "Shall I go on?"]);
+  await first.plan.build({ commit: true });
+  const later = acting([working], { files: Object.fromEntries(first.files.texts) });
+  expect(await later.plan.build({ path: planPath })).toMatchObject({ steps: [{}, { commit: expect.any(String) }] });
+});

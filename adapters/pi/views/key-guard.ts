@@ -77,6 +77,8 @@ export class KeyGuard {
     this.typed += text;
     this.typedAt = this.clock.now();
     if (meaning === "final") return this.hold(key, Math.max(holdMs.final, this.msUntilNoticed()));
+    // Whoever has seen the view may switch several of its options in a row.
+    this.isEngaged ||= meaning === "hotkey" && /^\d$/.test(text) && this.msUntilNoticed() <= 0;
     return meaning === "hotkey" && !this.isEngaged ? this.hold(key, holdMs.hotkey) : { to: "view" };
   }
 
