@@ -126,5 +126,8 @@ describe("a read-only run judges lsp by its action", () => {
     [{ action: "codeAction" }, "refuse"],
     [{ action: "format" }, "refuse"],
     [{ action: "diagnostics", fix: true }, "refuse"],
+    [{ command: "rename" }, "refuse"],
+    [{ request: "format" }, "refuse"],
+    [{ type: "references" }, "allow"],
   ])("%j: %s", async (input, kind) => expect(await kindOf({ tool: "lsp", input }, { readOnly: true })).toBe(kind));
 });
