@@ -28,7 +28,7 @@ export interface FollowUpSettings {
   readonly mode: "normal" | "conservative";
 }
 
-export const defaultSettings: FollowUpSettings = {
+const defaultSettings: FollowUpSettings = {
   enabled: true,
   timeoutSeconds: 10,
   mode: "normal",
