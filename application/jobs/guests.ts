@@ -63,6 +63,12 @@ export class Guests {
     if (job?.state.branch !== undefined && maySwitchBranch(call)) job.record({ kind: "on branch" });
   }
 
+  /** The user is closing a step by hand. What they changed while the job was stopped stays their own. */
+  catchUpIfIdle(job: Job): void {
+    const isVisited = this.visit?.job.state.id === job.state.id && this.visit.run === this.turns.currentRun;
+    if (job.state.stop && !isVisited) void this.files.catchUp(job);
+  }
+
   /** The user has closed a step by hand, while the agent is idle. */
   concludeIfDue(job: Job): void {
     if (this.turns.isBusy() || this.jobs.isBusy(job.state.kind) || !this.isActive(job.state)) return;

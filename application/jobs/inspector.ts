@@ -1,7 +1,7 @@
 import { approvedText, checksOf } from "../../domain/jobs/definition.ts";
 import type { JobEvent } from "../../domain/jobs/events.ts";
 import { repairsOf } from "../../domain/jobs/repairs.ts";
-import { type JobState, type Span, spansOf } from "../../domain/jobs/state.ts";
+import { hasEdits, type JobState, type Span } from "../../domain/jobs/state.ts";
 import type { ChangedFile } from "../../domain/weakening/weakening.ts";
 import type { Checkpoints } from "../../ports/checkpoints.ts";
 import type { JobFiles } from "./job-files.ts";
@@ -25,7 +25,7 @@ export class Inspector {
     const lateFiles = await this.files.changes(job, job.work.spans);
     const needsWhole = checks.length > 0 || job.kind === "build";
     const changed = needsWhole ? await this.files.changes(job, [whole]) : [];
-    const hasChanges = spansOf(job).length > 0 && (changed.length > 0 || !needsWhole);
+    const hasChanges = hasEdits(job) && (changed.length > 0 || !needsWhole);
     if (checks.length === 0 || changed.length === 0) return { kind: "inspected", findings: [], hasChanges, lateFiles };
 
     const { findWeakenings } = await import("../../domain/weakening/weakening.ts");

@@ -104,7 +104,7 @@ export class JobCommands {
 
   /** The changes of the last job or timed follow-up, or of the job's step at this place. */
   async changes(place?: number): Promise<{ readonly title: string; readonly files: FileDiff[] } | Refusal> {
-    const { subject } = this.rewinds;
+    const subject = await this.rewinds.subject();
     if (!subject) return refuse("No job has run on this branch, so there are no changes to show.");
     if ("from" in subject && place === undefined) return this.diffOf("The last automatic follow-up", {}, [subject]);
     const job = "from" in subject ? this.store.all[0] : subject;

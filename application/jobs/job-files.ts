@@ -2,7 +2,7 @@ import { isReport } from "../../domain/chains/report.ts";
 import type { FileChange } from "../../domain/checkpoints/changes.ts";
 import { type JobDefinition, mayWrite } from "../../domain/jobs/definition.ts";
 import { sumChanges } from "../../domain/jobs/rewind.ts";
-import type { Span } from "../../domain/jobs/state.ts";
+import { hasUnrecordedWork, type Span } from "../../domain/jobs/state.ts";
 import { messageOf } from "../../domain/refusal.ts";
 import type { Checkpoints } from "../../ports/checkpoints.ts";
 import type { FileSystem } from "../../ports/file-system.ts";
@@ -10,6 +10,9 @@ import type { GitHistory } from "../../ports/git.ts";
 import type { Ui } from "../../ports/ui.ts";
 import { Queue } from "../shared/queue.ts";
 import type { Job } from "./job-store.ts";
+
+/** Who made a change. What a check writes is rewound with the job, but does not count as work. */
+type Maker = "own" | "check" | "foreign";
 
 /** Keeps track of what a job does to the project: its checkpoints, and the git branch that it works on. */
 export class JobFiles {
@@ -28,17 +31,18 @@ export class JobFiles {
   }
 
   /** Takes a checkpoint, and says whose the changes since the last one are. Never rejects. */
-  mark(job: Job, whose: "own" | "foreign", afterwards?: () => void): Promise<void> {
+  mark(job: Job, whose: Maker, afterwards?: () => void): Promise<void> {
     return this.queue.add(async () => {
-      if (mayWrite(job.state)) await this.take(job, whose === "foreign").catch((error) => this.giveUp(job, error));
+      if (mayWrite(job.state)) await this.take(job, whose).catch((error) => this.giveUp(job, error));
       afterwards?.();
     });
   }
 
   /** What changed while the job was stopped is not its work, but what changed just before a crash most likely is. */
   catchUp(job: Job): Promise<void> {
-    const { stop, purpose } = job.state;
-    return this.mark(job, stop?.cause === "cut off" && purpose !== undefined ? "own" : "foreign");
+    if (!hasUnrecordedWork(job.state)) return this.mark(job, "foreign");
+    job.record({ kind: "caught up" });
+    return this.mark(job, "own");
   }
 
   /** A job that stops short of its inspection has changed files too. Never rejects. */
@@ -68,7 +72,8 @@ export class JobFiles {
     );
   }
 
-  private async take(job: Job, isForeign: boolean): Promise<void> {
+  private async take(job: Job, whose: Maker): Promise<void> {
+    const isForeign = whose === "foreign";
     const { id, tooLarge: all } = await this.checkpoints.take();
     const { state } = job;
     const tooLarge = all.filter((path) => !state.tooLarge.includes(path)).slice(0, 20 - state.tooLarge.length);
@@ -80,6 +85,7 @@ export class JobFiles {
       kind: "marked",
       checkpoint: id,
       isForeign: isForeign || isOurs || undefined,
+      isByCheck: whose === "check" || undefined,
       tooLarge: tooLarge.length > 0 ? tooLarge : undefined,
     });
   }

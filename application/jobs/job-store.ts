@@ -59,7 +59,7 @@ export class JobStore {
   /** The branch's jobs, the one that was last started or stopped first. */
   get all(): JobState[] {
     const { jobs } = this;
-    return [...new Set([jobs.latest ?? "build", ...jobKinds])].flatMap((kind) => jobs[kind] ?? []);
+    return (jobs.recent ?? []).flatMap((kind) => jobs[kind] ?? []);
   }
 
   /** The build of the plan that is being built, finished or not. */
@@ -111,7 +111,7 @@ export class JobStore {
   private open(): { jobs: Jobs; unsaved: StoredJobEvent[] } {
     if (!this.opened) {
       const stored = this.stream.state;
-      const unsaved = stored.latest ? jobKinds.flatMap((kind) => cutOff(stored, kind)) : this.upgrade();
+      const unsaved = stored.recent ? jobKinds.flatMap((kind) => cutOff(stored, kind)) : this.upgrade();
       this.opened = { jobs: unsaved.reduce(evolveJobs, stored), unsaved };
     }
     return this.opened;

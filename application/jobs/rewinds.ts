@@ -1,5 +1,5 @@
 import { whenGrown } from "../../domain/briefing/briefing.ts";
-import { type JobDefinition, tracksTodos } from "../../domain/jobs/definition.ts";
+import { type JobDefinition, type JobKind, tracksTodos } from "../../domain/jobs/definition.ts";
 import type { Jobs } from "../../domain/jobs/evolve.ts";
 import {
   describeRewind,
@@ -10,9 +10,9 @@ import {
   rewindNews,
   rewindsSchema,
 } from "../../domain/jobs/rewind.ts";
-import { isOpen, type JobState, type Span, spansOf } from "../../domain/jobs/state.ts";
+import { hasUnrecordedWork, isOpen, type JobState, type Span, spansOf } from "../../domain/jobs/state.ts";
 import { isRefusal, messageOf, type Refusal, refuse } from "../../domain/refusal.ts";
-import { counted, excerpt } from "../../domain/text/plain-text.ts";
+import { counted, excerpt, oneLine } from "../../domain/text/plain-text.ts";
 import type { Checkpoints } from "../../ports/checkpoints.ts";
 import type { Clock } from "../../ports/clock.ts";
 import type { SessionStore } from "../../ports/session-store.ts";
@@ -57,7 +57,8 @@ export class Rewinds {
   }
 
   /** The last job that worked on the files, or the last timed follow-up if that came later. */
-  get subject(): JobState | Span | undefined {
+  async subject(): Promise<JobState | Span | undefined> {
+    for (const job of this.store.all.filter(hasUnrecordedWork)) await this.files.catchUp(this.store.handle(job));
     const { followUp } = this.stored.state;
     const { all } = this.store;
     const job = all.find((each) => spansOf(each).length > 0) ?? all[0];
@@ -71,7 +72,7 @@ export class Rewinds {
 
   /** To before the step at this place, by default the first. Returns what to tell the user. */
   async rewind(place: number | undefined, isConfirmed: boolean): Promise<string | Refusal> {
-    const { subject } = this;
+    const subject = await this.subject();
     if (!subject) return refuse("No job has run on this branch, so there is nothing to rewind.");
     if ("from" in subject && place === undefined) {
       return this.restore({ what: "the last automatic follow-up", owner: {}, spans: [subject], isConfirmed });
@@ -83,7 +84,7 @@ export class Rewinds {
     return this.rewindJob(job, first, isConfirmed);
   }
 
-  /** Puts the files back as they were before the last rewind, and closes the steps that it reopened. */
+  /** Puts the files back as they were before the last rewind, and its steps too. A second undo takes back the first. */
   async undo(isConfirmed: boolean): Promise<string | Refusal> {
     const { last } = this.stored.state;
     if (!last) return refuse("There is no rewind to undo on this branch.");
@@ -92,9 +93,11 @@ export class Rewinds {
     const told = await this.restore({ owner: {}, spans: [last], isConfirmed }, last.paths);
     if (isRefusal(told) || !job || !undone) return told;
     this.store.handle(job).record({ kind: "rewind undone" });
-    for (const { id, closure } of undone.steps.filter((step) => !isOpen(step))) {
-      if (closure) this.todos.closeIfOpen(id, closure.as, "plan");
+    for (const step of tracksTodos(job) ? undone.steps : []) {
+      if (isOpen(step)) this.todos.reopen(step.id, step.title, job.id);
+      else if (step.closure) this.todos.closeIfOpen(step.id, step.closure.as, "plan");
     }
+    this.noteJob(job.kind);
     return told;
   }
 
@@ -102,6 +105,8 @@ export class Rewinds {
     const steps = state.steps.slice(place);
     const problem = [...steps, state].map(({ work }) => work.checkpointProblem).find(Boolean);
     if (problem) return refuse(`That cannot be rewound, because a checkpoint is missing. ${problem}`);
+    const obstacle = await this.obstacleToRewind(state, place);
+    if (obstacle) return obstacle;
     const what = beforeStep(state, place);
     const reopened = steps.filter((step) => !isOpen(step)).length;
     const told = await this.restore({ what, owner: state, spans: spansOf(state, place), reopened, isConfirmed });
@@ -111,14 +116,39 @@ export class Rewinds {
     job.record({ kind: "rewound", step: steps[0]?.id ?? "" });
     if (tracksTodos(state)) for (const { id, title } of steps) this.todos.reopen(id, title, state.id);
     await this.files.mark(job, "foreign");
-    const { last } = this.stored.state;
-    this.stored.record({ ...this.stored.state, followUp: undefined, last: last && { ...last, job: state.kind } });
+    this.noteJob(state.kind);
     return `${told} /cadence go goes on from there.`;
+  }
+
+  /** The files that were just put back are this job's, so an undo must change its steps too. */
+  private noteJob(job: JobKind): void {
+    const { last } = this.stored.state;
+    this.stored.record({ ...this.stored.state, followUp: undefined, last: last && { ...last, job } });
+  }
+
+  /** The steps before this place stay as they are, so the rewind must take none of their work. */
+  private async obstacleToRewind(job: JobState, place: number): Promise<Refusal | undefined> {
+    if (place > job.cursor && job.steps.slice(place).every(isOpen)) {
+      return refuse(`Step ${place + 1} has not begun. /cadence rewind ${job.cursor + 1} takes back the current step.`);
+    }
+    const spans = spansOf(job, place);
+    const pathsIn = async (some: readonly Span[]): Promise<string[]> =>
+      (await this.files.changes(job, some).catch(() => [])).map(({ path }) => path);
+    for (const [index, { work }] of job.steps.slice(0, place).entries()) {
+      const later = await pathsIn(work.spans.filter(({ order }) => spans[0] && order > spans[0].order));
+      const rewound = new Set(later.length > 0 ? await pathsIn(spans) : []);
+      const shared = later.find((path) => rewound.has(path));
+      if (shared === undefined) continue;
+      return refuse(
+        `Step ${index + 1} changed ${oneLine(shared)} after step ${place + 1} began, and that would be lost. /cadence rewind ${index + 1} takes back both.`,
+      );
+    }
+    return undefined;
   }
 
   /** The conversation has gone back to an earlier step, and the files have not. */
   private async offerAfterMove(left: Jobs): Promise<void> {
-    const job = left.latest && left[left.latest];
+    const job = left.recent?.[0] && left[left.recent[0]];
     // After the other features have let go of the old branch.
     await Promise.resolve();
     const here = job && this.store.jobs[job.kind];

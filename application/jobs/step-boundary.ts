@@ -62,9 +62,11 @@ export class StepBoundary {
   }
 
   private async check(job: Job, check: Check, step: string | undefined): Promise<void> {
-    const attempt = await this.checks.run(check);
     await this.files.mark(job, "own");
-    job.record({ kind: "checked", step, attempt });
+    const { mark: before } = job.state;
+    const attempt = await this.checks.run(check);
+    await this.files.mark(job, "check");
+    job.record({ kind: "checked", step, attempt, before });
     if (tracksTodos(job.state)) this.followTodo(job, stepOf(job.state, step));
   }
 

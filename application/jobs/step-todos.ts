@@ -101,6 +101,7 @@ export class StepTodos {
     const { job, step } = this.find(event.id) ?? {};
     if (!job || !step || !isOpen(step)) return;
     if (step.closure?.by === event.by && step.closure.as === event.kind) return;
+    if (event.by === "user") this.guests.catchUpIfIdle(job);
     job.record({ kind: "claimed", step: step.id, as: event.kind, by: event.by, reason: event.text });
     inBackground(this.ui, this.boundary.endSteps(job));
     if (event.by === "user") this.guests.concludeIfDue(job);

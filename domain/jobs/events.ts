@@ -70,8 +70,10 @@ const payloads = {
   resumed: { by: v.picklist(["command", "answer", "extension"]), mayPrompt: v.boolean() },
   prepared: { baseline: v.optional(attemptSchema) },
   /** A checkpoint. Unless `isForeign`, what changed since the last one is the job's work. */
-  marked: { checkpoint: v.string(), isForeign: flag, tooLarge: v.optional(v.array(v.string())) },
+  marked: { checkpoint: v.string(), isForeign: flag, isByCheck: flag, tooLarge: v.optional(v.array(v.string())) },
   "not marked": { problem: v.string() },
+  /** What a run had changed when it was cut off is on record. Later changes are someone else's. */
+  "caught up": {},
   /** Without a name, the agent may be about to switch. */
   "on branch": { name: text },
   "step added": { step: stepSchema },
@@ -80,7 +82,7 @@ const payloads = {
   "user spoke": {},
   "turn ended": turnEnding,
   claimed: { step: v.string(), ...closure },
-  checked: { step: text, attempt: attemptSchema },
+  checked: { step: text, attempt: attemptSchema, before: text },
   inspected: {
     findings: v.array(v.string()),
     hasChanges: flag,

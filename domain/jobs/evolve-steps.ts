@@ -40,9 +40,9 @@ export function claim(job: JobState, id: string, closure: Closure): JobState {
 }
 
 /** A step whose check does not pass is open again. */
-export function checked(job: JobState, { step, attempt }: JobEvent<"checked">): JobState {
+export function checked(job: JobState, { step, attempt, before }: JobEvent<"checked">): JobState {
   const withAttempt = ({ attempts, failures }: Proof): Proof => ({
-    attempts: [...attempts, { ...attempt, checkpoint: job.mark }],
+    attempts: [...attempts, { ...attempt, before, checkpoint: job.mark }],
     failures: failures + (attempt.status === "failed" ? 1 : 0),
     isCurrent: true,
   });
@@ -70,6 +70,7 @@ export function endStep(job: JobState, { step: id, files }: JobEvent<"step ended
     ...job.work,
     spent: addSpent(step.work.spent, job.work.spent),
     spans: [...step.work.spans, ...job.work.spans],
+    hasEdits: step.work.hasEdits || job.work.hasEdits,
     files,
   };
   const isAgents = by === "model";

@@ -14,17 +14,18 @@ import {
 } from "./evolve-steps.ts";
 import { changeStep, currentStep, type JobState, newJob, type Span } from "./state.ts";
 
-/** The branch's jobs. `latest` is the kind that something last happened to. */
-export type Jobs = { readonly [Kind in JobKind]?: JobState } & { readonly latest?: JobKind };
+/** The branch's jobs. `recent` has their kinds, first the one that was last started, resumed or stopped. */
+export type Jobs = { readonly [Kind in JobKind]?: JobState } & { readonly recent?: readonly JobKind[] };
 
 export function evolveJobs(jobs: Jobs, event: StoredJobEvent): Jobs {
   const { job: kind, at } = event;
   const job = jobs[kind];
-  if (event.kind === "started") return { ...jobs, [kind]: newJob(event.definition, at), latest: kind };
+  const inFront = (): JobKind[] => [...new Set([kind, ...(jobs.recent ?? [])])];
+  if (event.kind === "started") return { ...jobs, [kind]: newJob(event.definition, at), recent: inFront() };
   if (!job) return jobs;
   if (event.kind === "dropped") return { ...jobs, [kind]: undefined };
-  const latest = event.kind === "stopped" || event.kind === "resumed" ? kind : jobs.latest;
-  return { ...jobs, [kind]: evolve(job, event, at), latest };
+  const recent = event.kind === "stopped" || event.kind === "resumed" ? inFront() : jobs.recent;
+  return { ...jobs, [kind]: evolve(job, event, at), recent };
 }
 
 type Change = Exclude<JobEventKind, "started" | "dropped">;
@@ -50,6 +51,7 @@ const rules: { readonly [Kind in Change]: (job: JobState, event: JobEvent<Kind>)
   prepared: (job, { baseline }) => ({ ...job, isPrepared: true, baseline }),
   marked: mark,
   "not marked": (job, { problem }) => ({ ...job, mark: undefined, work: { ...job.work, checkpointProblem: problem } }),
+  "caught up": (job) => ({ ...job, purpose: undefined }),
   "on branch": (job, { name }) => {
     const wasMoved = name !== undefined && job.branch !== undefined && name !== job.branch;
     return { ...job, branch: wasMoved ? job.branch : name, branchMovedTo: wasMoved ? name : undefined };
@@ -84,7 +86,7 @@ const rules: { readonly [Kind in Change]: (job: JobState, event: JobEvent<Kind>)
       beforeRewind: { ...job, beforeRewind: undefined },
     };
   },
-  "rewind undone": (job) => job.beforeRewind ?? job,
+  "rewind undone": ({ beforeRewind, ...job }) => (beforeRewind ? { ...beforeRewind, beforeRewind: job } : job),
   reported: (job, { path }) => ({ ...job, reportPath: path }),
 };
 
@@ -107,24 +109,25 @@ function resume(job: JobState, { by, mayPrompt }: JobEvent<"resumed">): JobState
   return retryCheck({ ...resumed, ...fresh, review, lastTurn: undefined, purpose: undefined });
 }
 
-function mark(job: JobState, { checkpoint, isForeign, tooLarge = [] }: JobEvent<"marked">): JobState {
+function mark(job: JobState, { checkpoint, isForeign, isByCheck, tooLarge = [] }: JobEvent<"marked">): JobState {
   const marked = {
     ...job,
     origin: job.origin ?? checkpoint,
     mark: checkpoint,
+    marksTaken: job.marksTaken + 1,
     tooLarge: [...new Set([...job.tooLarge, ...tooLarge])],
   };
   if (job.mark === undefined) return marked;
   if (job.mark === checkpoint) return marked;
   const span = { from: job.mark, to: checkpoint };
-  return isForeign
-    ? { ...marked, gaps: extended(job.gaps, span) }
-    : { ...marked, changedFilesInTurn: true, work: { ...job.work, spans: extended(job.work.spans, span) } };
+  if (isForeign) return { ...marked, gaps: extended(job.gaps, span) };
+  const work = { ...job.work, spans: extended(job.work.spans, { ...span, order: job.marksTaken }) };
+  return isByCheck ? { ...marked, work } : { ...marked, changedFilesInTurn: true, work: { ...work, hasEdits: true } };
 }
 
-function extended(spans: readonly Span[], span: Span): Span[] {
+function extended<Each extends Span>(spans: readonly Each[], span: Each): Each[] {
   const last = spans.at(-1);
-  return last?.to === span.from ? spans.with(-1, { from: last.from, to: span.to }) : [...spans, span];
+  return last?.to === span.from ? spans.with(-1, { ...last, to: span.to }) : [...spans, span];
 }
 
 function send(job: JobState, { purpose }: JobEvent<"sent">): JobState {

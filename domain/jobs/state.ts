@@ -11,10 +11,15 @@ export interface Span {
   readonly to: string;
 }
 
+/** `order` is its place in time, since steps may end out of order, and a chain may go round. */
+export interface OwnSpan extends Span {
+  readonly order: number;
+}
+
 /** How far a check has got. */
 export interface Proof {
-  /** Each with the checkpoint that was taken right after it. */
-  readonly attempts: readonly (Attempt & { readonly checkpoint?: string })[];
+  /** Each with the checkpoints that were taken right before and right after it. */
+  readonly attempts: readonly (Attempt & { readonly before?: string; readonly checkpoint?: string })[];
   /** Since the job last went on, to hold against `retries`. */
   readonly failures: number;
   /** Nothing has been done since the last attempt. */
@@ -24,7 +29,9 @@ export interface Proof {
 /** What a step, or the work after the last step, has taken and changed. */
 export interface Work {
   readonly spent: Spent;
-  readonly spans: readonly Span[];
+  readonly spans: readonly OwnSpan[];
+  /** Whether more was changed than what a check wrote, such as its report. */
+  readonly hasEdits?: boolean;
   readonly files: readonly FileChange[];
   /** Why a checkpoint is missing. Then it cannot be rewound. */
   readonly checkpointProblem?: string;
@@ -92,6 +99,7 @@ export interface JobState extends JobDefinition {
   /** The first checkpoint and the latest. */
   readonly origin?: string;
   readonly mark?: string;
+  readonly marksTaken: number;
   /** Since the last step ended. It goes to the next step that ends. */
   readonly work: Work;
   /** What changed while the job was not at work. */
@@ -134,6 +142,7 @@ export function newJob(definition: JobDefinition, at: number): JobState {
     waitedMilliseconds: 0,
     spent: nothingSpent,
     lastEventAt: at,
+    marksTaken: 0,
     work: noWork,
     gaps: [],
     tooLarge: [],
@@ -184,7 +193,16 @@ export function isFinished({ stop }: JobState): boolean {
   return isSuccess(stop?.status);
 }
 
-/** All the changes that are the job's own, from this step on. */
-export function spansOf({ steps, work }: JobState, from = 0): Span[] {
-  return [...steps.slice(from).flatMap((step) => step.work.spans), ...work.spans];
+/** All the changes that are the job's own, from this step on, in the order in which they were made. */
+export function spansOf({ steps, work }: JobState, from = 0): OwnSpan[] {
+  return [...steps.slice(from).flatMap((step) => step.work.spans), ...work.spans].sort((a, b) => a.order - b.order);
+}
+
+/** A run was cut off, and no checkpoint has been taken since. */
+export function hasUnrecordedWork({ stop, purpose }: JobState): boolean {
+  return stop?.cause === "cut off" && purpose !== undefined;
+}
+
+export function hasEdits({ steps, work }: JobState): boolean {
+  return work.hasEdits === true || steps.some((step) => step.work.hasEdits);
 }

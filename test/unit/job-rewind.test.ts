@@ -1,6 +1,6 @@
-import { expect, test } from "@jest/globals";
+import { describe, expect, test } from "@jest/globals";
 import { drain } from "../support/headless.ts";
-import { acting, planning, planOf } from "../support/jobs.ts";
+import { acting, fail, pass, planning, planOf, planPath } from "../support/jobs.ts";
 
 const files = { "/project/shared.txt": "0\n", "/project/mine.txt": "mine\n" };
 const project = (app) =>
@@ -112,4 +112,103 @@ test("a timed follow-up can be looked at and rewound", async () => {
   expect((await app.jobs.changes()).files).toMatchObject([{ path: "shared.txt", added: 1, removed: 1 }]);
   await app.cadence("rewind");
   expect(project(app)["shared.txt"]).toBe("0\n");
+});
+
+const tasks = [
+  { name: "a", prompt: "a", autoRun: true },
+  { name: "b", prompt: "b", autoRun: true },
+  { name: "look", prompt: "look", autoRun: true, readOnly: true },
+];
+const append = (hands, line) =>
+  hands.write("shared.txt", `${hands.app.files.texts.get("/project/shared.txt")}${line}\n`);
+
+describe("steps that ended out of order", () => {
+  async function builtBackwards(firstStep = (hands) => append(hands, "a")) {
+    const backwards = async (hands) => {
+      const [a, b] = hands.app.openTodos();
+      await append(hands, "b");
+      await hands.complete(b.id);
+      await firstStep(hands);
+      await hands.complete(a.id);
+    };
+    const app = await planning(planOf("a", "b"), [backwards], { files });
+    await app.plan.build();
+    return app;
+  }
+
+  test("are rewound to how the files were before the job", async () => {
+    const app = await builtBackwards();
+    await app.cadence("rewind --yes");
+    expect(project(app)["shared.txt"]).toBe("0\n");
+  });
+
+  test("are not rewound singly if that would take the work of a step that stays done", async () => {
+    const app = await builtBackwards();
+    expect(await app.cadence("rewind 2 --yes")).toBe("failed");
+    expect(app.lastSaid()).toContain("Step 1 changed shared.txt after step 2 began");
+    expect(project(app)["shared.txt"]).toBe("0\nb\na\n");
+  });
+
+  test("are rewound singly if they share no file", async () => {
+    const app = await builtBackwards((hands) => hands.write("a.txt"));
+    await app.cadence("rewind 2 --yes");
+    expect(project(app)).toMatchObject({ "shared.txt": "0\n", "a.txt": "a.txt\n" });
+  });
+});
+
+test("a chain that went round is rewound to before its first round", async () => {
+  const results = [fail, pass];
+  const user = { tasks, chains: { loop: { steps: ["a", "b"], until: "make" } } };
+  const runs = ["Done.", (hands) => append(hands, "b"), (hands) => append(hands, "a"), "Done."];
+  const app = acting(runs, { files, user, shell: () => results.shift() });
+  await app.tasks.runChain("loop");
+  await app.cadence("rewind --yes");
+  expect(project(app)["shared.txt"]).toBe("0\n");
+});
+
+test("a rewind to a step that has not begun leaves the current step's work", async () => {
+  const app = await planning(planOf("a", "b"), [(hands) => hands.write("a.txt").then(() => "Go on?")], { files });
+  await app.plan.build();
+  expect(await app.cadence("rewind 2 --yes")).toBe("failed");
+  expect(app.lastSaid()).toContain("Step 2 has not begun");
+  expect(project(app)["a.txt"]).toBe("a.txt\n");
+});
+
+test("after a kill, a rewind takes back the half-done step, and not what the user writes later", async () => {
+  const first = acting([(hands) => hands.write("half.txt").then(() => new Promise(() => {}))], { files, user: tasks });
+  first.tasks.runChain("a, b");
+  await drain();
+  const app = first.restart();
+  expect((await app.jobs.changes()).files).toMatchObject([{ path: "half.txt" }]);
+  await app.files.write("/project/mine.txt", "edited\n");
+  await app.cadence("rewind --yes");
+  expect(project(app)).toEqual({ "shared.txt": "0\n", "mine.txt": "edited\n" });
+});
+
+test("ticking a step by hand does not make the user's edits the job's", async () => {
+  const app = await planning(planOf("a", "b", "c"), [(hands) => hands.step().then(() => "Go on?")], { files });
+  await app.plan.build();
+  await app.files.write("/project/mine.txt", "edited\n");
+  await app.todos.command(`cancel ${app.openTodos()[0].id}`);
+  await drain();
+  await app.cadence("rewind --yes");
+  expect(project(app)).toEqual({ "shared.txt": "0\n", "mine.txt": "edited\n" });
+});
+
+test("a rewind is of the job that changed files last, whatever its kind", async () => {
+  const runs = [(hands) => hands.write("chain.txt"), "Done.", oneStep, "Done."];
+  const app = acting(runs, { files: { ...files, [planPath]: planOf("a") }, user: tasks });
+  await app.tasks.runChain("a, b");
+  await app.planit("resume", "1");
+  await app.plan.build();
+  await app.run("look");
+  expect((await app.jobs.changes()).title).toBe("Shop");
+});
+
+test("a second undo reopens the steps whose files it takes away again", async () => {
+  const app = await built();
+  for (const typed of ["rewind 3", "rewind undo", "rewind undo"]) await app.cadence(typed);
+  expect(project(app)["c.txt"]).toBeUndefined();
+  expect(app.jobs.result()).toMatchObject({ status: "paused", steps: [{}, {}, { status: "open" }] });
+  expect(app.openTodos()).toMatchObject([{ text: "Step 3: c" }]);
 });
