@@ -60,7 +60,10 @@ export class Guests {
   async beforeCall(call: ToolCall): Promise<void> {
     await this.files.settled();
     const job = this.jobTurns.working ?? this.visit?.job;
-    if (job?.state.branch !== undefined && maySwitchBranch(call)) job.record({ kind: "on branch" });
+    if (job?.state.branch === undefined || !maySwitchBranch(call)) return;
+    // A change from outside that came before this call must not pass for the agent's.
+    await this.files.noteBranch(job);
+    if (job.state.branchMovedTo === undefined) job.record({ kind: "on branch" });
   }
 
   /** The user is closing a step by hand. What they changed while the job was stopped stays their own. */

@@ -96,7 +96,13 @@ export class JobRunner {
     const isCalledOff = turn.isWithdrawn() || job.isDetached;
     const isPlanning = this.planMode.isPlanning && job.state.kind !== "task";
     const general = (isPlanning && "plan mode is on") || (isCalledOff && "it was called off") || undefined;
-    return { now: this.clock.now(), limits, guard, obstacle: general ?? obstacle };
+    return {
+      now: this.clock.now(),
+      limits,
+      guard,
+      holdUp: this.jobTurns.holdUp(job, turn),
+      obstacle: general ?? obstacle,
+    };
   }
 
   private async unmetGuard(job: JobState): Promise<string | undefined> {

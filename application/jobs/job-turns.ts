@@ -4,13 +4,14 @@ import { evolve } from "../../domain/jobs/evolve.ts";
 import { atBound, stopWithinTurn } from "../../domain/jobs/next.ts";
 import { promptFor } from "../../domain/jobs/prompts.ts";
 import { currentStep, type JobState } from "../../domain/jobs/state.ts";
+import { agentHasAsked } from "../../domain/limits/ledger.ts";
 import type { Limits } from "../../domain/limits/limits.ts";
 import { Repeats } from "../../domain/limits/repeats.ts";
 import { isRefusal, refuse } from "../../domain/refusal.ts";
 import { Signal } from "../../domain/signal.ts";
 import { todoTool } from "../../domain/todos/tool.ts";
 import { endsWithQuestion } from "../../domain/turns/question.ts";
-import { answersOf, type EndedCall, isSettled, type SettledRun } from "../../domain/turns/run.ts";
+import { answersOf, type EndedCall, isSettled, type SettledRun, type TurnOwner } from "../../domain/turns/run.ts";
 import { resetTimeOf } from "../../domain/turns/usage-limit.ts";
 import { verdictOf } from "../../domain/turns/verdict.ts";
 import type { Clock } from "../../ports/clock.ts";
@@ -29,6 +30,8 @@ export class JobTurns {
   /** The text of a reply is kept by the session, not by the job. */
   readonly replied = new Signal<{ readonly job: JobState; readonly summary: string; readonly reply: string }>();
   private readonly owners = new WeakMap<Watcher, Job>();
+  /** The last run that had ended when a turn was claimed. The user knew how it ended. */
+  private readonly knownRuns = new WeakMap<Turn, Run | undefined>();
 
   constructor(
     private readonly boundary: StepBoundary,
@@ -46,6 +49,21 @@ export class JobTurns {
 
   isOwn(job: Job, { watcher }: Run): boolean {
     return watcher !== undefined && this.owners.get(watcher)?.state.id === job.state.id;
+  }
+
+  claim<Result>(owner: TurnOwner, work: (turn: Turn) => Promise<Result>): Promise<Result> {
+    return this.turns.claim(owner, (turn) => {
+      this.knownRuns.set(turn, this.turns.currentRun ? undefined : this.turns.latestRun);
+      return work(turn);
+    });
+  }
+
+  /** Why the job must not speak after someone else's run that it has waited for. */
+  holdUp(job: Job, turn: Turn): string | undefined {
+    const run = this.turns.latestRun;
+    if (!run?.result || run === this.knownRuns.get(turn) || this.isOwn(job, run)) return undefined;
+    if (run.stoppedFor !== undefined) return `the work before it was stopped (${run.stoppedFor})`;
+    return run.result.kind === "completed" && endsWithQuestion(proseOf(run.result)) ? agentHasAsked : undefined;
   }
 
   /** Does nothing if the job or the conversation moves on before the turn comes, so that the caller decides again. */
@@ -116,7 +134,7 @@ export class JobTurns {
     if (stop !== stopBefore) return { kind, outcome: "stopped" };
     if (result.kind === "aborted") return { kind, outcome: "aborted" };
     if ("reason" in result) return { kind, outcome: "failed", resetsAt: resetTimeOf(result.reason, this.clock.now()) };
-    const { prose } = splitFollowUps(answersOf(result).at(-1) ?? "");
+    const prose = proseOf(result);
     return {
       kind,
       outcome: "completed",
@@ -130,4 +148,8 @@ export class JobTurns {
   private watcherFor(job: Job, isGuest?: true): Watcher {
     return { spent: ({ requests, tokens, cost }) => job.record({ kind: "spent", requests, tokens, cost, isGuest }) };
   }
+}
+
+function proseOf(result: Parameters<typeof answersOf>[0]): string {
+  return splitFollowUps(answersOf(result).at(-1) ?? "").prose;
 }

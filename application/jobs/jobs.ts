@@ -18,7 +18,6 @@ import type { Bounds } from "../shared/bounds.ts";
 import type { Briefing } from "../shared/briefing.ts";
 import { inBackground, reportFailure } from "../shared/outcome.ts";
 import type { EndedRun, Run, Turn } from "../shared/turn.ts";
-import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
 import type { JobFiles } from "./job-files.ts";
 import type { JobRunner } from "./job-runner.ts";
 import type { Job, JobStore } from "./job-store.ts";
@@ -48,7 +47,6 @@ export class Jobs {
     private readonly bounds: Bounds,
     private readonly checks: CheckRunner,
     private readonly config: TaskConfig,
-    private readonly turns: TurnCoordinator,
     briefing: Briefing,
     private readonly ui: Ui,
   ) {
@@ -64,7 +62,7 @@ export class Jobs {
   async withTurn<Result>(kind: JobKind, work: (turn: Turn) => Promise<Result>): Promise<Result> {
     this.claims.push(kind);
     try {
-      return await this.turns.claim(owners[kind], work);
+      return await this.jobTurns.claim(owners[kind], work);
     } finally {
       this.claims.splice(this.claims.indexOf(kind), 1);
     }

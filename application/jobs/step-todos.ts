@@ -1,4 +1,5 @@
 import { tracksTodos } from "../../domain/jobs/definition.ts";
+import { awaitsAfterBlock } from "../../domain/jobs/guests.ts";
 import { stillOpen } from "../../domain/jobs/prompts.ts";
 import { isFinished, isOpen, type StepState, stepOf } from "../../domain/jobs/state.ts";
 import { type Refusal, refuse } from "../../domain/refusal.ts";
@@ -67,7 +68,12 @@ export class StepTodos {
     const step = stepOf(job.state, id)?.id;
     job.record({
       kind: "stopped",
-      stop: { status: "blocked", reason: excerpt(reason, maxReasonCharacters), awaits: "answer", step },
+      stop: {
+        status: "blocked",
+        reason: excerpt(reason, maxReasonCharacters),
+        awaits: awaitsAfterBlock(job.state),
+        step,
+      },
     });
     return "The work is stopped, and the user is shown your reason. Do nothing more until they answer.";
   }

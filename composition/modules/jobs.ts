@@ -54,7 +54,6 @@ export const jobModule = new ContainerModule(({ bind }) => {
     Bounds,
     CheckRunner,
     TaskConfig,
-    TurnCoordinator,
     Briefing,
     Port.ui,
   ]);

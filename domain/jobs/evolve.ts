@@ -53,7 +53,7 @@ const rules: { readonly [Kind in Change]: (job: JobState, event: JobEvent<Kind>)
   "not marked": (job, { problem }) => ({ ...job, mark: undefined, work: { ...job.work, checkpointProblem: problem } }),
   "caught up": (job) => ({ ...job, purpose: undefined }),
   "on branch": (job, { name }) => {
-    const wasMoved = name !== undefined && job.branch !== undefined && name !== job.branch;
+    const wasMoved = !job.isManual && name !== undefined && job.branch !== undefined && name !== job.branch;
     return { ...job, branch: wasMoved ? job.branch : name, branchMovedTo: wasMoved ? name : undefined };
   },
   "step added": (job, { step }) => addStep(job, step),

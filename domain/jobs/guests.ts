@@ -2,6 +2,7 @@ import { isObject } from "../config/fields.ts";
 import type { ToolCall } from "../gate/call.ts";
 import { asksToContinue } from "../proposals/state.ts";
 import { tracksTodos } from "./definition.ts";
+import type { Stop } from "./events.ts";
 import { currentStep, type JobState } from "./state.ts";
 
 // A guest is a run that the user or another extension began while a job is unfinished.
@@ -28,6 +29,11 @@ export function wakingOf(job: JobState, closedStep: boolean): { readonly mayProm
   if (!tracksTodos(job)) return job.closing.length > 0 || (mayPrompt && !hasOpenStep) ? { mayPrompt } : undefined;
   const isDue = mayPrompt ? closedStep || !hasOpenStep : closedStep && !hasOpenStep;
   return isDue ? { mayPrompt } : undefined;
+}
+
+/** The model cannot set a build going again that the user has stopped, or drives by hand. */
+export function awaitsAfterBlock(job: JobState): Stop["awaits"] {
+  return job.stop && tracksTodos(job) ? job.stop.awaits : "answer";
 }
 
 /** Whether the agent itself may be changing the git branch with this call. */

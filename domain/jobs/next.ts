@@ -15,6 +15,8 @@ export interface Facts {
   readonly obstacle?: string;
   /** The current step's guard that does not hold. */
   readonly guard?: string;
+  /** Why a run that the job has waited for needs the user first, as when it ended with a question. */
+  readonly holdUp?: string;
 }
 
 /** What ends a step. These need no turn, so they also run in the middle of one, inside `todo complete`. */
@@ -47,13 +49,14 @@ export function next(job: JobState, facts: Facts): Action {
   if (!job.isPrepared) return { kind: "prepare" };
   const action = nextAtBoundary(job) ?? forOpenWork(job, facts) ?? forEnding(job);
   const isRequest = action.kind === "send" || action.kind === "review";
-  const objection = isRequest && objectionToRequest(job, action, facts.limits);
+  const objection = isRequest && objectionToRequest(job, action, facts);
   return objection ? stop(objection) : action;
 }
 
 /** The one path by which a step ends: check, inspect, checkpoint and record, commit. */
 export function nextAtBoundary(job: JobState): BoundaryAction | undefined {
-  if (job.branchMovedTo !== undefined) return undefined;
+  // A stopped job has nothing to pause, so its steps still end, unless they would be committed to the other branch.
+  if (job.branchMovedTo !== undefined && (!job.stop || job.options?.commit)) return undefined;
   if (job.uncommitted !== undefined) return { kind: "commit", step: job.uncommitted };
   const step = stepOf(job, job.closing[0]);
   if (!step) return undefined;
@@ -164,13 +167,14 @@ function forFailedCheck(job: JobState, { retries }: Check): Action | undefined {
   return ending ? stop(ending) : send("repair");
 }
 
-function objectionToRequest(job: JobState, action: Action, limits: Limits): Stop | undefined {
+function objectionToRequest(job: JobState, action: Action, { limits, holdUp }: Facts): Stop | undefined {
   const { lastTurn, ledger } = job;
   const bound = boundReached(ledger, limits);
   if (action.kind !== "send") return bound ? paused(bound) : undefined;
   if (job.isManual) return { ...paused(userDrives), cause: "manual" };
   if (!job.mayPrompt) return paused("it was stopped earlier");
   if (lastTurn?.asked) return { ...paused(agentHasAsked), awaits: "answer" };
+  if (holdUp) return paused(holdUp);
   if (lastTurn?.wasDenied) return { ...paused("the agent stopped after a call was denied"), awaits: "answer" };
   if (job.isInterrupted) return paused("you spoke, and the agent has closed no step and changed no file since");
   if (bound) return atBound(bound);
