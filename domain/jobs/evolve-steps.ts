@@ -111,7 +111,7 @@ export function reopenFrom(job: JobState, place: number, history: "keep work" | 
     closing: [],
     failing: undefined,
     uncommitted: undefined,
-    ...(!isKept && { work: noWork, proof: noProof, review: undefined, wasToldOfFindings: false }),
+    ...(!isKept && { work: noWork, proof: noProof, review: undefined, wasToldOfFindings: false, accepted: [] }),
   };
   return withSteps(reopened, [...job.steps.slice(0, place), ...job.steps.slice(place).map(reopen)]);
 }

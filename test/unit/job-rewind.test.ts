@@ -212,3 +212,11 @@ test("a second undo reopens the steps whose files it takes away again", async ()
   expect(app.jobs.result()).toMatchObject({ status: "paused", steps: [{}, {}, { status: "open" }] });
   expect(app.openTodos()).toMatchObject([{ text: "Step 3: c" }]);
 });
+
+test("what the user accepted before a rewind is not accepted of the work after it", async () => {
+  const app = await planning(planOf("a"), [(hands) => hands.complete()]);
+  await app.plan.build({ check: "make" });
+  await app.cadence("accept");
+  await app.cadence("rewind --yes");
+  expect((await app.jobs.go()).status).toBe("needs-review");
+});
