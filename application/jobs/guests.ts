@@ -115,7 +115,8 @@ export class Guests {
     this.visit = visit;
     if (host.stop) void this.files.catchUp(visit.job);
     if (continued) this.continueStep(visit);
-    if (continued || !host.stop || host.isManual) this.adopt(visit);
+    const isToldToGoOn = host.stop?.awaits !== undefined && run.by === "typed" && asksToContinue(run.prompt);
+    if (continued || isToldToGoOn || !host.stop || host.isManual) this.adopt(visit);
   }
 
   /** The task or chain whose step the user's message continues. For any other, the conversation has moved on. */

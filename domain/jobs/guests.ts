@@ -15,9 +15,9 @@ export function continuesStep(job: JobState, message: string | undefined): boole
   return awaits === "answer" || asksToContinue(message) || (awaits === "retry" && step.terms?.readOnly === true);
 }
 
-/** An answer that begins like this may be calling the work off, so the agent has to show that it went on. */
+/** An answer with these words may be calling the work off, so the agent has to show that it went on. */
 export function mayCallOff(message = ""): boolean {
-  return /^\W*(?:stop|halt|wait|hold|pause|cancel|abort|enough|never ?mind|leave it|forget it|don'?t|do not)\b/i.test(
+  return /^\W*no(?:pe)?\b|\b(?:stop|halt|wait|hold|pause|cancel|abort|enough|never ?mind|(?:leave|forget) it|not (?:now|yet)|don['’]?t|do not)\b/i.test(
     message,
   );
 }

@@ -85,3 +85,24 @@ describe("a git branch that was changed from outside", () => {
     expect(app.openTodos()).toMatchObject([{ text: "Step 3: c" }]);
   });
 });
+
+test.each([
+  ["No.", "paused"],
+  ["Please stop", "paused"],
+  ["OK, let's stop here", "paused"],
+  ["Not yet", "paused"],
+  ["Yes, now", "unverified"],
+])("after the answer %j, which changes no file, a chain is %s", async (answer, status) => {
+  const app = acting(["Shall I go on?", "Very well."], { user });
+  await app.tasks.runChain("a, b");
+  await app.say(answer);
+  expect([app.jobs.result().status, app.agent.prompts.includes("b")]).toEqual([status, status !== "paused"]);
+});
+
+test('what the agent does on "continue" is the work of the stopped build, though it closes no step', async () => {
+  const runs = [{ kind: "aborted", reply: "" }, (hands) => hands.write("a.txt"), (hands) => hands.complete()];
+  const app = await planning(planOf("a"), runs);
+  await app.plan.build({ check: "make" });
+  await app.say("continue");
+  expect(await app.jobs.go()).toMatchObject({ status: "done", steps: [{ files: [{ path: "a.txt" }] }] });
+});
