@@ -106,8 +106,10 @@ export class JobCommands {
   async changes(place?: number): Promise<{ readonly title: string; readonly files: FileDiff[] } | Refusal> {
     const subject = await this.rewinds.subject();
     if (!subject) return refuse("No job has run on this branch, so there are no changes to show.");
-    if ("from" in subject && place === undefined) return this.diffOf("The last automatic follow-up", {}, [subject]);
-    const job = "from" in subject ? this.store.all[0] : subject;
+    if ("spans" in subject && place === undefined) {
+      return this.diffOf(subject.title ?? "The last automatic follow-up", subject, subject.spans);
+    }
+    const job = "spans" in subject ? this.store.all[0] : subject;
     if (job && place === undefined) return this.diffOf(job.title, job, spansOf(job));
     const step = job?.steps[place ?? 0];
     if (!job || !step) return refuse(`There is no step ${(place ?? 0) + 1}.`);

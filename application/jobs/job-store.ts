@@ -28,6 +28,8 @@ export class JobStore {
   readonly moved = new Signal<Jobs | undefined>();
   /** A job whose first prompt is in the editor, or has left it unsent. It is not stored. */
   readonly offered = new Signal<JobState>();
+  /** A job, just before a new one of its kind takes its place. */
+  readonly replacing = new Signal<JobState>();
   private readonly stream: Stream<Jobs, StoredJobEvent>;
   /** `unsaved` is stored only with the next event, so that opening a session changes nothing in it. */
   private opened: { jobs: Jobs; unsaved: StoredJobEvent[] } | undefined;
@@ -103,6 +105,8 @@ export class JobStore {
 
   private save(event: StoredJobEvent, before: JobState): void {
     const opened = this.open();
+    const replaced = event.kind === "started" && opened.jobs[event.job];
+    if (replaced) this.replacing.emit(replaced);
     for (const each of [...opened.unsaved.splice(0), event]) this.stream.record(each);
     opened.jobs = this.stream.state;
     this.recorded.emit({ job: opened.jobs[event.job] ?? before, event });

@@ -4,6 +4,7 @@ import type { Jobs } from "../../domain/jobs/evolve.ts";
 import {
   describeRewind,
   joinSpans,
+  type LooseWork,
   planRewind,
   type RewindPlan,
   type RewindState,
@@ -14,7 +15,6 @@ import { hasUnrecordedWork, isOpen, type JobState, type Span, spansOf } from "..
 import { isRefusal, messageOf, type Refusal, refuse } from "../../domain/refusal.ts";
 import { counted, excerpt, oneLine } from "../../domain/text/plain-text.ts";
 import type { Checkpoints } from "../../ports/checkpoints.ts";
-import type { Clock } from "../../ports/clock.ts";
 import type { SessionStore } from "../../ports/session-store.ts";
 import type { Ui } from "../../ports/ui.ts";
 import type { Briefing } from "../shared/briefing.ts";
@@ -48,36 +48,36 @@ export class Rewinds {
     private readonly turns: TurnCoordinator,
     briefing: Briefing,
     session: SessionStore,
-    private readonly clock: Clock,
     private readonly ui: Ui,
   ) {
     this.stored = new Stream(latestOf<RewindState>("cadence-rewind", rewindsSchema, { count: 0 }), session, ui);
     briefing.add("rewind", (known) => whenGrown(known, this.stored.state.count, this.stored.state.news ?? ""));
     store.moved.on((left) => left && ui.dialogs && inBackground(ui, this.offerAfterMove(left)));
+    store.replacing.on((job) => this.keepWorkOf(job));
+    store.recorded.on(({ event }) => {
+      if (event.kind === "marked" && !event.isForeign && this.stored.state.loose) this.noteLoose(undefined);
+    });
   }
 
   /** The last job that worked on the files, or the last timed follow-up if that came later. */
-  async subject(): Promise<JobState | Span | undefined> {
+  async subject(): Promise<JobState | LooseWork | undefined> {
     for (const job of this.store.all.filter(hasUnrecordedWork)) await this.files.catchUp(this.store.handle(job));
-    const { followUp } = this.stored.state;
-    const { all } = this.store;
-    const job = all.find((each) => spansOf(each).length > 0) ?? all[0];
-    return followUp && followUp.at >= (job?.lastEventAt ?? 0) ? followUp : job;
+    return this.stored.state.loose ?? this.lastWriter() ?? this.store.all[0];
   }
 
   noteFollowUp(from: string | undefined, to: string | undefined): void {
-    if (!from || !to || from === to) return;
-    this.stored.record({ ...this.stored.state, followUp: { from, to, at: this.clock.now() } });
+    if (from && to && from !== to) this.noteLoose({ spans: [{ from, to }] });
   }
 
   /** To before the step at this place, by default the first. Returns what to tell the user. */
   async rewind(place: number | undefined, isConfirmed: boolean): Promise<string | Refusal> {
     const subject = await this.subject();
     if (!subject) return refuse("No job has run on this branch, so there is nothing to rewind.");
-    if ("from" in subject && place === undefined) {
-      return this.restore({ what: "the last automatic follow-up", owner: {}, spans: [subject], isConfirmed });
+    if ("spans" in subject && place === undefined) {
+      const what = subject.title === undefined ? "the last automatic follow-up" : `to before "${subject.title}"`;
+      return this.restore({ what, owner: subject, spans: subject.spans, isConfirmed });
     }
-    const job = "from" in subject ? this.store.all[0] : subject;
+    const job = "spans" in subject ? this.store.all[0] : subject;
     const first = place ?? Math.max(0, job?.steps.findIndex(({ closure }) => closure?.by !== "plan") ?? 0);
     if (!job || (place !== undefined && !job.steps[first]))
       return refuse(`There is no step ${first + 1} to rewind to.`);
@@ -99,6 +99,20 @@ export class Rewinds {
     }
     this.noteJob(job.kind);
     return told;
+  }
+
+  private lastWriter(): JobState | undefined {
+    return this.store.all.find((job) => spansOf(job).length > 0);
+  }
+
+  /** So that a task can still be rewound after a review of it, which changes nothing. */
+  private keepWorkOf(job: JobState): void {
+    if (this.stored.state.loose || job !== this.lastWriter()) return;
+    this.noteLoose({ title: job.title, plan: job.plan && { path: job.plan.path }, spans: joinSpans(spansOf(job)) });
+  }
+
+  private noteLoose(loose: LooseWork | undefined): void {
+    this.stored.record({ ...this.stored.state, loose });
   }
 
   private async rewindJob(state: JobState, place: number, isConfirmed: boolean): Promise<string | Refusal> {
@@ -123,7 +137,7 @@ export class Rewinds {
   /** The files that were just put back are this job's, so an undo must change its steps too. */
   private noteJob(job: JobKind): void {
     const { last } = this.stored.state;
-    this.stored.record({ ...this.stored.state, followUp: undefined, last: last && { ...last, job } });
+    this.stored.record({ ...this.stored.state, loose: undefined, last: last && { ...last, job } });
   }
 
   /** The steps before this place stay as they are, so the rewind must take none of their work. */
@@ -216,9 +230,9 @@ export class Rewinds {
     } finally {
       const { id: to } = await this.checkpoints.take();
       const news = rewindNews(what ? `rewound ${what}` : "rewound files, and then undone that", paths);
-      const { count, followUp } = this.stored.state;
+      const { count, loose } = this.stored.state;
       if (from !== to || paths.length === 0)
-        this.stored.record({ count: count + 1, news, followUp, last: { from, to, paths } });
+        this.stored.record({ count: count + 1, news, loose, last: { from, to, paths } });
     }
     const putBack = `${counted(paths.length, "file")} put back`;
     if (!what) return `The rewind is undone: ${putBack}.`;

@@ -77,7 +77,6 @@ export const jobModule = new ContainerModule(({ bind }) => {
     TurnCoordinator,
     Briefing,
     Port.session,
-    Port.clock,
     Port.ui,
   ]);
   service(bind, JobCommands, [JobStore, Jobs, Rewinds, JobFiles, Port.checkpoints, Todos, TaskConfig, Port.ui]);

@@ -7,6 +7,14 @@ import type { Span } from "./state.ts";
 
 const spanSchema = v.object({ from: v.string(), to: v.string() });
 
+const looseWorkSchema = v.object({
+  /** That of the job. A follow-up has none. */
+  title: v.optional(v.string()),
+  plan: v.optional(v.object({ path: v.string() })),
+  spans: v.array(spanSchema),
+});
+export type LooseWork = v.InferOutput<typeof looseWorkSchema>;
+
 /** Each event is the whole state. */
 export const rewindsSchema = v.object({
   /** How many rewinds and undos there were, and what the model is to be told of the last. */
@@ -16,8 +24,8 @@ export const rewindsSchema = v.object({
   last: v.optional(
     v.object({ ...spanSchema.entries, paths: v.array(v.string()), job: v.optional(v.picklist(jobKinds)) }),
   ),
-  /** What the last timed follow-up changed, and when it ended. */
-  followUp: v.optional(v.object({ ...spanSchema.entries, at: v.number() })),
+  /** The latest changes, if no job holds them: those of a timed follow-up, or of a job that another has replaced. */
+  loose: v.optional(looseWorkSchema),
 });
 export type RewindState = v.InferOutput<typeof rewindsSchema>;
 

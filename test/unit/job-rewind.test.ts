@@ -220,3 +220,13 @@ test("what the user accepted before a rewind is not accepted of the work after i
   await app.cadence("rewind --yes");
   expect((await app.jobs.go()).status).toBe("needs-review");
 });
+
+test("a task can be rewound after a read-only one, until a later task changes a file", async () => {
+  const app = acting([(hands) => append(hands, "a"), "Fine.", (hands) => hands.write("b.txt")], { files, user: tasks });
+  for (const name of ["a", "look"]) await app.run(name);
+  expect(await app.restart().jobs.changes()).toMatchObject({ title: "a", files: [{ path: "shared.txt" }] });
+  await app.cadence("rewind --yes");
+  expect(project(app)["shared.txt"]).toBe("0\n");
+  await app.run("b");
+  expect(await app.jobs.changes()).toMatchObject({ title: "b", files: [{ path: "b.txt" }] });
+});
