@@ -1,4 +1,4 @@
-import { isObject, readFields } from "../../domain/config/fields.ts";
+import { isObject, readFields, valueAt } from "../../domain/config/fields.ts";
 import { settingsKey } from "../../domain/follow-ups/settings.ts";
 import { defaultLimits, defaultWaitMinutes, type Limits, limitEntries, lowered } from "../../domain/limits/limits.ts";
 import { fullName } from "../../domain/models/choice.ts";
@@ -51,7 +51,7 @@ export class Bounds {
 
 async function limitsIn(file: JsonFile, warnings: string[]): Promise<Partial<Limits>> {
   try {
-    const { [settingsKey]: stored } = await file.read();
+    const stored = valueAt(await file.read(), settingsKey);
     const warn = (warning: string): void => void warnings.push(`${file.path}, "${settingsKey}": ${warning}`);
     return isObject(stored) ? readFields(limitEntries, stored, warn) : {};
   } catch (error) {

@@ -4,6 +4,7 @@ import { isRefusal, type Refusal, refuse } from "../../domain/refusal.ts";
 import { checkGuards, guardNeeds, guardsOf } from "../../domain/tasks/guards.ts";
 import { type Inputs, promptNeeds, renderPrompt } from "../../domain/tasks/placeholders.ts";
 import type { Task } from "../../domain/tasks/task.ts";
+import type { Ui } from "../../ports/ui.ts";
 import type { Approvals } from "../catalog/approvals.ts";
 import type { CheckRunner } from "../checks/check-runner.ts";
 import type { ModelSwitch } from "../shared/model-switch.ts";
@@ -16,6 +17,7 @@ export class TaskSteps {
     private readonly approvals: Approvals,
     private readonly checks: CheckRunner,
     private readonly workspace: Workspace,
+    private readonly ui: Ui,
   ) {}
 
   /** All that can be found wrong before the turn has come. */
@@ -44,6 +46,12 @@ export class TaskSteps {
     const steps = tasks.map(async (task, index): Promise<Step> => {
       const { name, readOnly, neverPushes, model, thinking, projectCheck, args = inputs.args } = task;
       const check = task.check ?? (projectCheck && (await this.checks.projectCommand(projectCheck)));
+      if (projectCheck && !check) {
+        this.ui.notify(
+          `"${name}" runs without a check, as no ${projectCheck} command was found in this project.`,
+          "warning",
+        );
+      }
       return {
         id: `${index + 1}`,
         title: name,

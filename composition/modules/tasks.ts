@@ -21,7 +21,7 @@ import { service } from "../service.ts";
 import { allPorts, Port } from "../tokens.ts";
 
 export const taskModule = new ContainerModule(({ bind }) => {
-  service(bind, TaskSteps, [ModelSwitch, Approvals, CheckRunner, Workspace]);
+  service(bind, TaskSteps, [ModelSwitch, Approvals, CheckRunner, Workspace, Port.ui]);
   service(bind, SingleTasks, [TaskSteps, Jobs, JobStore, TurnCoordinator, Proposals, Port.ui]);
   service(bind, Chains, [TaskSteps, Jobs, JobStore, TurnCoordinator, PlanMode, Port.ui]);
   service(bind, Reports, [JobStore, JobRunner, JobTurns, TaskConfig, allPorts]);

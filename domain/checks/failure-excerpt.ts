@@ -56,6 +56,13 @@ export function failureExcerpt(output: string): string {
 }
 
 /** A very long line counts as several, so that it can neither hide a failure nor take all the room. */
+/** A few lines for the user: from the first sign of a failure, or else the end. */
+export function failureInBrief(output: string, count: number): string[] {
+  const lines = output.split("\n").filter((line) => line.trim() !== "" && !passing.test(line));
+  const start = [announcement, hint].map((sign) => lines.findIndex((line) => sign.test(line))).find((at) => at >= 0);
+  return start === undefined ? lines.slice(-count) : lines.slice(start, start + count);
+}
+
 function linesOf(output: string): Line[] {
   const texts = output.match(new RegExp(`[^\\r\\n]{1,${maxLineLength}}`, "gu")) ?? [];
   return texts.map((text, at) => ({ at, text }));

@@ -1,4 +1,5 @@
 import type { FileChange } from "../checkpoints/changes.ts";
+import { failureInBrief } from "../checks/failure-excerpt.ts";
 import { describeSpent } from "../limits/ledger.ts";
 import { lines } from "../text/joined.ts";
 import type { Markers } from "../text/markers.ts";
@@ -13,7 +14,7 @@ import { isSuccess, type JobStatus } from "./status.ts";
 
 const filesShown = 8;
 const attemptsShown = 5;
-const outputLinesShown = 15;
+const outputLinesShown = 8;
 
 /** One sentence on where the job stands. */
 export function headlineOf(job: JobState, markers: Markers): string {
@@ -114,8 +115,7 @@ function checkLines(command: string | undefined, { attempts }: Proof, showsOutpu
   const log = last?.status === "failed" && last.logPath ? [`Its output is in ${last.logPath}`] : [];
   const earlier =
     attempts.length > attemptsShown ? [`after ${counted(attempts.length - attemptsShown, "earlier run")}:`] : [];
-  const output = (showsOutput && last?.output.trimEnd()) || "";
-  const quoted = output === "" ? [] : output.split("\n", outputLinesShown).map((line) => `| ${line}`);
+  const quoted = showsOutput ? failureInBrief(last?.output ?? "", outputLinesShown).map((line) => `| ${line}`) : [];
   return [
     `Check: ${command}`,
     ...indented([...earlier, ...attempts.slice(-attemptsShown).map(({ summary }) => summary), ...quoted, ...log]),

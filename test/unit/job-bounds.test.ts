@@ -141,3 +141,8 @@ test("a mistyped bound is reported once, and the status shows the bounds that ho
   expect(app.said("warning").match(/maxCost/g)).toHaveLength(1);
   expect(app.lastSaid()).toMatch(/maxTurns=2, maxCost=none[\s\S]*"maxCost"/);
 });
+
+test("a bound holds in any letter case", async () => {
+  const app = headless({ settings: { piAutoPrompt: { MaxCost: 2 } } });
+  expect(await app.autoprompt.status()).toContain("maxCost=$2.00");
+});

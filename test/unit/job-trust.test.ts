@@ -237,3 +237,17 @@ test("a failed chain's receipt has the files and the output under the step that 
     /1\. fix\n {2}a\.txt \+1[\s\S]*\| 1 test failed[\s\S]*2\. ship[\s\S]*\/cadence rewind/,
   );
 });
+
+test("a receipt shows the failure from among passing lines", async () => {
+  const passes = "ok 1 - adds\n".repeat(30);
+  const user = [{ name: "fix", prompt: "fix", autoRun: true, check: "make", retries: 0 }];
+  const app = acting(["Done."], { user, shell: () => ({ code: 1, output: `${passes}not ok 2 - cart\n${passes}` }) });
+  await app.tasks.run("fix");
+  expect(app.lastSaid().match(/\| .*/g)).toEqual(["| not ok 2 - cart"]);
+});
+
+test("the user is told when Tests finds no command to check it with", async () => {
+  const app = acting(["Done."]);
+  await app.tasks.run("Tests");
+  expect(app.said("warning")).toContain('"Tests" runs without a check');
+});
