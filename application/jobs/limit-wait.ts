@@ -23,9 +23,9 @@ export class LimitWait {
     const { clock, ui } = this;
     const { date, time } = clock.localTime(until);
     const day = date === clock.localTime(clock.now()).date ? "" : `${date} `;
-    const text = `The provider's usage limit is reached. Waiting until ${day}${time}.`;
+    const text = `Usage limit reached. Waiting until ${day}${time}.`;
     const hint = ui.terminal ? "Esc" : "/cadence stop";
-    ui.setWidget("cadence-wait", [{ text: `${text} ${hint} or a message ends the wait.`, tone: "warning" }]);
+    ui.setWidget("cadence-wait", [{ text: `${text} ${hint} or a message ends it.`, tone: "warning" }]);
     ui.notify(text, "info");
     const cancels: Cancel[] = [];
     let cancelGlance: Cancel | undefined;

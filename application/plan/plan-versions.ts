@@ -73,7 +73,7 @@ export class PlanVersions {
     await (kind === "previous version of the plan" ? this.files.undo(path) : this.files.restore(path, text));
     await this.watch.rewrite();
     this.planMode.changed.emit();
-    const scope = "The code is as it was: /cadence rewind takes that back.";
+    const scope = "The code and the build's ticks were not touched. /cadence rewind takes those back.";
     return tell(this.ui, lines(!this.ui.dialogs && diff, `Restored the ${kind}: ${path}`, scope));
   }
 

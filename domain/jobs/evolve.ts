@@ -72,7 +72,10 @@ const rules: { readonly [Kind in Change]: (job: JobState, event: JobEvent<Kind>)
   tallied: (job, { files }) => ({ ...job, work: { ...job.work, files } }),
   "step ended": endStep,
   committed,
-  reviewed: (job, { findings, problem }) => ({ ...job, review: { findings, problem, isCurrent: true } }),
+  reviewed: (job, { findings, problem }) => ({
+    ...job,
+    review: { findings, problem, isCurrent: true, earlier: job.review?.findings },
+  }),
   waited: (job) => ({ ...job, lastTurn: undefined }),
   "round began": (job) => ({ ...reopenFrom(job, 0, "keep work"), round: job.round + 1 }),
   stopped: (job, { stop }) => ({ ...job, stop, ...(stop.cause === "branch" && { branch: job.branchMovedTo }) }),

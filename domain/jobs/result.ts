@@ -130,6 +130,13 @@ function notesOf(job: JobState): string[] {
     tooLarge.length > 0 && `Too large for checkpoints, so neither compared nor rewound: ${tooLarge.join(", ")}`,
     ...works.map(({ name, commit }) => commit?.problem && `${name || "The last repair"}: ${commit.problem}`),
     ...mended.map((finding) => `Caught and put right: ${finding}`),
+    ...reviewNotes(job),
     ...accepted.map((doubt) => `You accepted: ${doubt}`),
   ].flatMap((note) => note || []);
+}
+
+function reviewNotes({ review }: JobState): string[] {
+  if (!review || review.problem !== undefined || review.findings.length > 0) return [];
+  const settled = review.earlier?.map((finding) => `Fixed or answered after the review: ${finding}`) ?? [];
+  return settled.length > 0 ? settled : ["The reviewer found nothing."];
 }

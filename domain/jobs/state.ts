@@ -52,6 +52,8 @@ export interface Review {
   /** Why there is no review. */
   readonly problem?: string;
   readonly answer?: string;
+  /** The findings of the review before this one. */
+  readonly earlier?: readonly string[];
   readonly isCurrent: boolean;
 }
 

@@ -72,7 +72,11 @@ describe("--review", () => {
     const app = await started(inTurn(gap, clean), [allSteps, fix]);
     expect(app.agent.prompts[1]).toContain("- missing: the till takes no cards");
     expect(app.reviewer.requests[1].prompt).toMatch(/cards.txt.*takes no cards.*Cards work now/s);
-    expect(app.result()).toMatchObject({ status: "done", check: { attempts: 2 } });
+    expect(app.result()).toMatchObject({
+      status: "done",
+      check: { attempts: 2 },
+      notes: ["Fixed or answered after the review: missing: the till takes no cards"],
+    });
   });
 
   it("needs the user's review if a finding remains", async () => {

@@ -50,7 +50,8 @@ export class PlanComments extends ListView<Row, readonly PlanComment[]> {
     const { theme, markers } = this.screen;
     const { current } = this.list;
     const verb = current && this.commentOn(current) ? "change" : "comment";
-    const choosing = [...(current ? [`${markers.enter} ${verb}`] : []), "esc back", "type to filter"];
+    const back = this.comments.length > 0 ? "esc back, where s sends them" : "esc back";
+    const choosing = [...(current ? [`${markers.enter} ${verb}`] : []), back, "type to filter"];
     return {
       header: [this.title("Comment on", this.editing ? undefined : this.filter.text)],
       row: (row, isCurrent) =>
