@@ -124,17 +124,19 @@ export class Overview {
       await this.planSettings.file.describe(),
       [`${path}: read for "piAutoprompt"`, ...warnings],
     ];
+    // What changes comes last, as a small screen shows only the end.
     return [
+      `Sandbox: ${await this.bash.describe()}`,
+      `Git history: ${await this.history.describe()}`,
+      "Config:",
+      ...files.map((lines) => `  ${lines.join("\n    ")}`),
+      "",
       `Running: ${this.running()}`,
       `Next turn: ${this.turns.nextOwner ?? "user"}`,
       `Chain: ${this.chains.describe() ?? "none"}`,
       `Plan: ${(await this.dashboard.planLines())?.[0]?.text ?? "off"}`,
       `Todos: ${this.todos.open.length} open`,
       `Follow-ups: ${followUps}`,
-      `Sandbox: ${await this.bash.describe()}`,
-      `Git history: ${await this.history.describe()}`,
-      "Config:",
-      ...files.map((lines) => `  ${lines.join("\n    ")}`),
       "",
       this.whatNext(),
       "/cadence help lists every command.",

@@ -175,7 +175,7 @@ export class JobCommands {
       terminal && job?.stop?.status === "needs-review";
       job = this.store.jobs[kind]
     ) {
-      const choice = await terminal.reviewResult?.(receiptOf(job, markers, "screen"), markers);
+      const choice = await terminal.reviewResult?.(receiptOf(job, markers, "view"), markers);
       if (choice === "accept" && this.store.jobs[kind]?.stop === job.stop) await this.accept();
       if (choice !== "diff") return;
       await this.showChanges();

@@ -12,6 +12,9 @@ import { resultOf, stillRunning } from "./result.ts";
 import { currentStep, type JobState, type Proof, type StepState, spansOf, stepOf, type Work } from "./state.ts";
 import { isSuccess, type JobStatus } from "./status.ts";
 
+/** A transcript is read from its end, and a view from its top. */
+type Audience = "screen" | "view" | "report";
+
 const filesShown = 8;
 const attemptsShown = 5;
 const outputLinesShown = 8;
@@ -50,25 +53,27 @@ function todoHeadline(job: JobState, status: JobStatus, reason: string): string 
 }
 
 /** What the job did. A check's output may hold secrets, so it is only for the screen. */
-export function receiptOf(job: JobState, markers: Markers, audience: "screen" | "report"): string {
+export function receiptOf(job: JobState, markers: Markers, audience: Audience): string {
   const { status, reason, doubts, notes } = resultOf(job);
   const isWaiting = status === "paused" || status === "blocked";
   const showsUnverified = status === "unverified" && !tracksTodos(job) && spansOf(job).length > 0;
   // A question or a reason to be blocked must stay in sight.
   const details = isWaiting && audience === "screen" ? [] : detailsOf(job, markers, audience);
-  return lines(
-    headlineOf(job, markers),
-    ...details,
+  const reasons = [
     showsUnverified && `Unverified: ${reason}.`,
     ...doubts.map((doubt) => `! ${oneLine(doubt)}`),
     doubts.length > 0 && job.explanation && `The agent says: ${excerpt(job.explanation, 400)}`,
+  ];
+  return lines(
+    headlineOf(job, markers),
+    ...(audience === "view" ? [...reasons, ...details] : [...details, ...reasons]),
     ...notes,
     `Spent: ${describeSpent(job.spent)}.`,
     nextStepOf(job),
   );
 }
 
-function detailsOf(job: JobState, markers: Markers, audience: "screen" | "report"): string[] {
+function detailsOf(job: JobState, markers: Markers, audience: Audience): string[] {
   const { steps, work, check, proof } = job;
   const failing =
     job.stop?.status === "failed" && audience === "screen" ? (stepOf(job, job.failing) ?? job) : undefined;

@@ -3,7 +3,7 @@ import type { Check } from "../checks/check.ts";
 import { nothingSpent, spentSchema } from "../limits/ledger.ts";
 import { proposalSchema } from "../proposals/state.ts";
 import { type JobKind, jobKinds } from "./definition.ts";
-import { doubtsOf, isFailure } from "./doubts.ts";
+import { doubtsOf, hasPassed, isFailure } from "./doubts.ts";
 import { fileChangeSchema, type Stop } from "./events.ts";
 import { currentStep, isOpen, type JobState, type Proof, type StepState } from "./state.ts";
 import { statuses } from "./status.ts";
@@ -130,6 +130,7 @@ function notesOf(job: JobState): string[] {
     tooLarge.length > 0 && `Too large for checkpoints, so neither compared nor rewound: ${tooLarge.join(", ")}`,
     ...works.map(({ name, commit }) => commit?.problem && `${name || "The last repair"}: ${commit.problem}`),
     ...mended.map((finding) => `Caught and put right: ${finding}`),
+    changedAfterLastCheck(job) && "No check has run since the last files were changed.",
     ...reviewNotes(job),
     ...accepted.map((doubt) => `You accepted: ${doubt}`),
   ].flatMap((note) => note || []);
@@ -139,4 +140,9 @@ function reviewNotes({ review }: JobState): string[] {
   if (!review || review.problem !== undefined || review.findings.length > 0) return [];
   const settled = review.earlier?.map((finding) => `Fixed or answered after the review: ${finding}`) ?? [];
   return settled.length > 0 ? settled : ["The reviewer found nothing."];
+}
+
+function changedAfterLastCheck({ steps, check, stop }: JobState): boolean {
+  const later = steps.slice(steps.findLastIndex(({ proof }) => hasPassed(proof)) + 1);
+  return stop?.status === "done" && !check && later.some(({ work }) => work.files.length > 0);
 }

@@ -139,7 +139,7 @@ test("a mistyped bound is reported once, and the status shows the bounds that ho
   });
   await app.overview.command("");
   expect(app.said("warning").match(/maxCost/g)).toHaveLength(1);
-  expect(app.lastSaid()).toMatch(/maxTurns=2, maxCost=none[\s\S]*"maxCost"/);
+  expect(app.lastSaid()).toMatch(/"maxCost"[\s\S]*maxTurns=2, maxCost=none/);
 });
 
 test("a bound holds in any letter case", async () => {

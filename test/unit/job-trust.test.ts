@@ -197,7 +197,10 @@ describe("needs review", () => {
       mode: "terminal",
     });
     const [keys, shown] = [["diff", "accept"], []];
-    app.ui.terminal.reviewResult = async () => keys.shift();
+    app.ui.terminal.reviewResult = async (receipt) => {
+      expect(receipt).toMatch(/^The build needs your review\.\n! cart\.test\.js/);
+      return keys.shift();
+    };
     app.ui.terminal.showChanges = async (_title, changes) => void shown.push(...changes.map(({ path }) => path));
     await app.plan.build({ how: "auto" });
     await drain();
@@ -250,4 +253,9 @@ test("the user is told when Tests finds no command to check it with", async () =
   const app = acting(["Done."]);
   await app.tasks.run("Tests");
   expect(app.said("warning")).toContain('"Tests" runs without a check');
+});
+
+test("a receipt says when the last changes came after the last check", async () => {
+  const app = await planning(planOf(["a", "make"], "b"), [(hands) => hands.allSteps()]);
+  expect((await app.plan.build()).notes).toEqual(["No check has run since the last files were changed."]);
 });
