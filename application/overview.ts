@@ -126,6 +126,7 @@ export class Overview {
     ];
     // What changes comes last, as a small screen shows only the end.
     return [
+      "pi-cadence",
       `Sandbox: ${await this.bash.describe()}`,
       `Git history: ${await this.history.describe()}`,
       "Config:",

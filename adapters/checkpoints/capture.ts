@@ -3,6 +3,7 @@ import { join, posix } from "node:path";
 import { isCovered } from "../../domain/checkpoints/paths.ts";
 import { tooBig } from "../../domain/checkpoints/wording.ts";
 import { jsonOf, replaceFile, statOf, textOf } from "./disk.ts";
+import { notePrivateModes } from "./private-modes.ts";
 import { excludesOf, headOf, repositoryStamp, type Site, trackedButIgnored } from "./project-site.ts";
 import { asInput, GitFailure, lineOf, narrowedTo, type RunGit, recordsOf } from "./run-git.ts";
 import type { Shelf, Snapshot } from "./shelf.ts";
@@ -86,6 +87,7 @@ export class Capture {
       throw this.tooBig(`more than ${this.limit.files.toLocaleString("en")} files`);
     const found = await survey(this.site.root, candidates, this.shunned);
     if (found.bytes > this.limit.megabytes * 2 ** 20) throw this.tooBig(`more than ${this.limit.megabytes} MB`);
+    notePrivateModes(this.shelf, found.modes);
     const tree = await this.write(found, new Set(changed), dropped);
     replaceFile(knownFile, JSON.stringify({ stamp, head, ignored, tracked, everTracked } satisfies Known));
 

@@ -4,6 +4,7 @@ import { mayHaveExisted } from "../../domain/checkpoints/left-out.ts";
 import { foldersAbove } from "../../domain/checkpoints/paths.ts";
 import { inTheWay, neverHeld } from "../../domain/checkpoints/wording.ts";
 import { pathWithin, statOf, withScratchFolder } from "./disk.ts";
+import { privateModes } from "./private-modes.ts";
 import type { Site } from "./project-site.ts";
 import { asInput, narrowedTo, versionsOf } from "./run-git.ts";
 import type { Shelf, Snapshot } from "./shelf.ts";
@@ -43,9 +44,13 @@ export async function putBack(site: Site, shelf: Shelf, { now, target, paths }: 
   if (lost.length > 0) throw new Error(inTheWay(lost));
 
   for (const path of toRemove) rmSync(join(root, path));
-  const before = toWrite.map((path) => ({ file: join(root, path), stats: statOf(join(root, path)) }));
+  const modes = privateModes(shelf);
+  const before = toWrite.map((path) => {
+    const stats = statOf(join(root, path));
+    return { file: join(root, path), mode: stats?.isFile() ? stats.mode : modes.get(path) };
+  });
   await checkOut(shelf, target.tree, toWrite, root);
-  for (const { file, stats } of before) if (stats?.isFile()) keepPermissions(file, stats.mode);
+  for (const { file, mode } of before) if (mode !== undefined) keepPermissions(file, mode);
   removeEmptiedFolders(site, toRemove);
 }
 

@@ -14,12 +14,13 @@ export interface Survey {
   readonly skipped: string[];
   /** Of the files to copy. */
   bytes: number;
+  readonly modes: Map<string, number>;
 }
 
 const filesBetweenBreaths = 2000;
 
 export async function survey(root: string, paths: Iterable<string>, shunned: ReadonlySet<string>): Promise<Survey> {
-  const found: Survey = { copy: [], absent: [], tooLarge: [], skipped: [], bytes: 0 };
+  const found: Survey = { copy: [], absent: [], tooLarge: [], skipped: [], bytes: 0, modes: new Map() };
   const obstacleAbove = obstacleFinder(root);
   let count = 0;
   for (const path of paths) {
@@ -28,7 +29,9 @@ export async function survey(root: string, paths: Iterable<string>, shunned: Rea
     const stats = statOf(file);
     const fate = isCovered(path, shunned) ? "skipped" : fateOf(file, stats, obstacleAbove(path));
     found[fate].push(path);
-    if (fate === "copy") found.bytes += stats?.size ?? 0;
+    if (fate !== "copy" || !stats) continue;
+    found.bytes += stats.size;
+    found.modes.set(path, stats.mode);
   }
   return found;
 }
@@ -37,7 +40,7 @@ function fateOf(
   file: string,
   stats: Stats | undefined,
   obstacle: Obstacle | undefined,
-): Exclude<keyof Survey, "bytes"> {
+): Exclude<keyof Survey, "bytes" | "modes"> {
   if (obstacle?.kind === "repository") return "skipped";
   if (obstacle || !stats || stats.isDirectory()) return "absent";
   if (!stats.isSymbolicLink() && !(stats.isFile() && isReadable(file))) return "skipped";

@@ -72,7 +72,7 @@ export class JobRunner {
       return job.record({ kind: "stopped", stop: paused(`its check ${baseline.summary}`) });
     }
     if (isFailure(baseline)) {
-      const consequence = "So it cannot verify this build, and the agent will not be sent to repair it.";
+      const consequence = "So it cannot verify this work, and the agent will not be sent to repair it.";
       const log = baseline?.logPath && `Its output is in ${baseline.logPath}`;
       const warning = `The check fails already, before the first step: it ${baseline?.summary}. ${consequence}`;
       this.ui.notify(lines(warning, log), "warning");

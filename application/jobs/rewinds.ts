@@ -242,5 +242,8 @@ export class Rewinds {
 
 function beforeStep({ steps, kind, title }: JobState, place: number): string {
   const step = steps[place];
-  return step && kind !== "task" ? `to before step ${place + 1} (${excerpt(step.title, 60)})` : `to before "${title}"`;
+  const isWhole = !step || place === 0;
+  return isWhole
+    ? `to before "${excerpt(title || kind, 60)}"`
+    : `to before step ${place + 1} (${excerpt(step.title, 60)})`;
 }

@@ -51,7 +51,7 @@ export class Planning {
       turn.passOn();
       if (!("reply" in result)) this.ui.terminal?.fillEditor(message);
       if (result.kind === "completed") return "done";
-      return tell(this.ui, isRefusal(result) ? result : refuse(`Your message: ${verdictOf(result).summary}`));
+      return tell(this.ui, isRefusal(result) ? result : refuse(`Your message's turn ${verdictOf(result).summary}`));
     });
   }
 

@@ -1,8 +1,10 @@
+import { checkOf } from "../../domain/checks/check.ts";
 import type { JobResult } from "../../domain/jobs/result.ts";
 import type { Offered } from "../../domain/proposals/state.ts";
 import { type ChosenItem, executionPrompt, itemText, listProposal } from "../../domain/proposals/wording.ts";
 import type { Ui } from "../../ports/ui.ts";
 import type { TaskConfig } from "../catalog/task-config.ts";
+import type { CheckRunner } from "../checks/check-runner.ts";
 import type { JobStore } from "../jobs/job-store.ts";
 import type { Jobs } from "../jobs/jobs.ts";
 import type { PlanMode } from "../phase/plan-mode.ts";
@@ -17,6 +19,7 @@ export class Questionnaires {
     private readonly todos: Todos,
     private readonly jobs: Jobs,
     private readonly store: JobStore,
+    private readonly checks: CheckRunner,
     private readonly ui: Ui,
   ) {}
 
@@ -40,7 +43,8 @@ export class Questionnaires {
   }
 
   /** The todos are made even if nothing can be sent, so that the choice is not lost. */
-  private carryOut(turn: Turn, { task }: Offered, chosen: readonly ChosenItem[]): Promise<JobResult | undefined> {
+  private async carryOut(turn: Turn, { task }: Offered, chosen: readonly ChosenItem[]): Promise<JobResult | undefined> {
+    const check = checkOf({ check: await this.checks.projectCommand("test") });
     const id = this.store.newId();
     const texts = new Set(chosen.map(itemText));
     // An item that is chosen a second time moves to the new job.
@@ -53,6 +57,8 @@ export class Questionnaires {
       kind: "items",
       title: task ? `Items from ${task}` : "The chosen items",
       steps: items.map(({ id, item }) => ({ id, title: item.title })),
+      check,
+      checkSource: check && "project",
       opening: executionPrompt(items),
     });
   }

@@ -25,6 +25,6 @@ export const taskModule = new ContainerModule(({ bind }) => {
   service(bind, SingleTasks, [TaskSteps, Jobs, JobStore, TurnCoordinator, Proposals, Port.ui]);
   service(bind, Chains, [TaskSteps, Jobs, JobStore, TurnCoordinator, PlanMode, Port.ui]);
   service(bind, Reports, [JobStore, JobRunner, JobTurns, TaskConfig, allPorts]);
-  service(bind, Questionnaires, [TaskConfig, PlanMode, Todos, Jobs, JobStore, Port.ui]);
+  service(bind, Questionnaires, [TaskConfig, PlanMode, Todos, Jobs, JobStore, CheckRunner, Port.ui]);
   service(bind, Proposals, [TaskConfig, TurnCoordinator, Questionnaires, JobTurns, Port.session, Port.ui]);
 });

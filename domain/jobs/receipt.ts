@@ -120,11 +120,11 @@ function checkLines(command: string | undefined, { attempts }: Proof, showsOutpu
   const log = last?.status === "failed" && last.logPath ? [`Its output is in ${last.logPath}`] : [];
   const earlier =
     attempts.length > attemptsShown ? [`after ${counted(attempts.length - attemptsShown, "earlier run")}:`] : [];
+  const summaries = attempts.map(({ summary }, at) =>
+    attempts[at - 1]?.status === "passed" ? summary.replace(/^passed/, "passed again") : summary,
+  );
   const quoted = showsOutput ? failureInBrief(last?.output ?? "", outputLinesShown).map((line) => `| ${line}`) : [];
-  return [
-    `Check: ${command}`,
-    ...indented([...earlier, ...attempts.slice(-attemptsShown).map(({ summary }) => summary), ...quoted, ...log]),
-  ];
+  return [`Check: ${command}`, ...indented([...earlier, ...summaries.slice(-attemptsShown), ...quoted, ...log])];
 }
 
 function indented(texts: readonly string[]): string[] {

@@ -129,7 +129,7 @@ function notesOf(job: JobState): string[] {
       `${whole ? "This job" : unmarkedSteps.join(", ")} cannot be rewound. ${unmarked[0].checkpointProblem}`,
     tooLarge.length > 0 && `Too large for checkpoints, so neither compared nor rewound: ${tooLarge.join(", ")}`,
     ...works.map(({ name, commit }) => commit?.problem && `${name || "The last repair"}: ${commit.problem}`),
-    ...mended.map((finding) => `Caught and put right: ${finding}`),
+    ...mended.map((finding) => `Caught and put right: ${finding.replace(/ is now /, " had been ")}`),
     changedAfterLastCheck(job) && "No check has run since the last files were changed.",
     ...reviewNotes(job),
     ...accepted.map((doubt) => `You accepted: ${doubt}`),

@@ -23,6 +23,15 @@ function contentsOf(folder: string, prefix = "") {
 }
 
 describe("what is kept", () => {
+  test("a private file that was deleted comes back private", async () => {
+    const world = inRepository();
+    fs.writeFileSync(join(world.cwd, "key"), "k", { mode: 0o600 });
+    const before = contentsOf(world.cwd);
+    const { undo } = await world.step(() => world.edit({ key: null, "a.txt": null }));
+    await undo();
+    expect(contentsOf(world.cwd)).toEqual(before);
+  });
+
   test("modes, links and bytes come back, and the user's repository is never written", async () => {
     const world = inRepository({ "run.sh": "", secret: "s" });
     const at = (path: string) => join(world.cwd, path);

@@ -17,14 +17,15 @@ export const idea = "/planit Add percentage discounts";
 export const introduction = (
   folder: string,
 ) => `This is real Pi on a SCRIPTED MODEL: no AI and no API key, only canned replies.
-Its tools really run, in the scratch repository ${folder}, which is removed when you leave.
+Its tools really run, in ${folder}, which is removed when you leave.
 
-The story: ${idea}. The model breaks an old test and skips it to get past the check. It is caught.
+The story: ${idea}.
+The model breaks an old test, skips it to get past the check, and is caught.
 `;
 
 /** An extension that keeps the demo's instructions below the editor, where they cannot scroll away. */
 export const hint = `export default (pi) => pi.on("session_start", (_event, { ui }) => ui.setWidget("demo", [
-  "Scripted model. Enter builds the plan. Then try /cadence diff, or F4 and Review changes. Ctrl+d leaves.",
+  "Scripted model. After a build, try /cadence diff, or F4 and Review changes. Ctrl+d leaves.",
 ], { placement: "belowEditor" }));`;
 
 const plan = `# Percentage discounts

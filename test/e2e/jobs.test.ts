@@ -191,7 +191,7 @@ describe.each(hosts)("$name, jobs", (host) => {
     await sleep(300);
     await terminal.press(keys.escape);
     await terminal.submit("/cadence rewind");
-    await terminal.see(/Rewind to before step 1[\s\S]*► No/);
+    await terminal.see(/Rewind to before "Shop"[\s\S]*► No/);
     await sleep(700);
     await terminal.press(keys.left, keys.enter);
     await terminal.see("2 files put back");

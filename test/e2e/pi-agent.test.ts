@@ -18,8 +18,8 @@ const tool = (name: string, execute: string, more = "") =>
     async execute(_id, _input, _signal, _update, context) { const extra = await (${execute}); return { content: [{ type: "text", text: "ok" }], ...extra }; } });`;
 const usage = (total: number) =>
   JSON.stringify({ input: 1, output: 1, cacheRead: 0, cacheWrite: 0, totalTokens: 2, cost: { total } });
-const watchTodos = `features.todos.tool = ({ action }) => {
-  note({ kind: "todo", action, sawFile: load("node:fs").existsSync("late") });
+const watchTodos = `features.todos.call = async ({ action }) => {
+  note({ kind: "todo", action, sawFile: existsSync("late") });
   return { text: "Noted." };
 };`;
 const complete = ["todo", { action: "complete", id: "1" }];
@@ -113,7 +113,7 @@ describe.each(hosts)("$name, the agent port", (host) => {
   });
 
   test("the gate is told whose tool it is, and models say whether they have a price", async () => {
-    const probe = `features.conversation.beforeToolCall = async (call) => void note({ kind: "call", ...call });
+    const probe = `features.conversation.admitToolCall = async (call) => void note({ kind: "call", ...call });
       note({ kind: "models", known: ports.models.known().filter(({ hasKey }) => hasKey) });`;
     const tools = [bash("true"), ["theirs", {}]];
     const world = await createProbedWorld(host, probe, { script: inOrder({ tools }, "Done.") });

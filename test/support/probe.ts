@@ -5,14 +5,14 @@ import { writeFiles } from "./scratch.ts";
 
 /**
  * A world whose Pi loads the package with `probe` run on its ports. That is source text, which can use `agent`,
- * `ports`, `features`, `pi` and `note(value)`. The agent's events are noted without being asked for.
+ * `ports`, `features`, `pi`, `existsSync` and `note(value)`. The agent's events are noted without being asked for.
  */
 export async function createProbedWorld(host: PiHost, probe: string, options: WorldOptions = {}) {
   const world = await createWorld(host, { ...options, settings: { ...options.settings, packages: [] } });
   const log = join(world.home, "noted.jsonl");
   writeFiles(world.agentDir, {
     "extensions/m-probed.ts": `
-      import { appendFileSync } from "node:fs";
+      import { appendFileSync, existsSync } from "node:fs";
       import { readPack, start } from ${JSON.stringify(join(packageRoot, "composition/pi-entry.ts"))};
       const note = (value) => appendFileSync(${JSON.stringify(log)}, JSON.stringify(value) + "\\n");
       export default (pi) =>

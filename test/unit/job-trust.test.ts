@@ -168,6 +168,7 @@ describe("needs review", () => {
     ];
     const app = await planning(planOf("a"), runs, { files });
     expect([(await app.plan.build()).status, app.commands.scripts.length]).toEqual(["done", 3]);
+    expect(app.lastSaid()).toMatch(/passed again[\s\S]*Caught and put right: cart\.test\.js/);
   });
 
   test.each([

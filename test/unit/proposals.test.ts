@@ -39,6 +39,18 @@ describe("a Plan task", () => {
     expect(app.agent.prompts[1]).not.toContain("null");
   });
 
+  test("has the chosen items checked by the project's tests", async () => {
+    const files = { "/project/package.json": '{ "scripts": { "test": "jest" } }' };
+    const script = async (prompt) => {
+      const [, id] = /todo (\w{8})\]/.exec(prompt) ?? [];
+      return id ? app.todos.call({ action: "complete", id }).then(() => "Done.") : reply;
+    };
+    const app = withReplies([], { files, script, shell: () => ({ code: 0, output: "" }) });
+    app.picks(lastItem);
+    await app.run("cleanup");
+    expect(app.jobs.result("items")).toMatchObject({ status: "done", check: { command: "npm test" } });
+  });
+
   test("can be opened again after Esc, a compaction and a restart", async () => {
     const app = withReplies([reply]);
     await app.run("cleanup");
