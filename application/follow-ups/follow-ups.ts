@@ -1,4 +1,4 @@
-import { type Knowledge, type News, standing } from "../../domain/briefing/briefing.ts";
+import { type Knowledge, type News, standingInstruction } from "../../domain/briefing/briefing.ts";
 import { cacheWarning } from "../../domain/follow-ups/cache.ts";
 import {
   type Candidate,
@@ -188,7 +188,7 @@ export class FollowUps {
     const run = this.turns.currentRun;
     // A Plan task asks for another block at the end of the reply.
     if (this.obstacle() || run?.by === "chain" || run?.terms.readOnly) return undefined;
-    return standing(
+    return standingInstruction(
       known,
       (await this.isActive()) ? followUpInstructions((await this.settings.read()).mode) : undefined,
       followUpsEnded,

@@ -1,4 +1,4 @@
-import { type Knowledge, type News, standing } from "../../domain/briefing/briefing.ts";
+import { type Knowledge, type News, standingInstruction } from "../../domain/briefing/briefing.ts";
 import type { ReadOnlyMeans } from "../../domain/gate/read-only.ts";
 import { isRefusal, type Refusal, refuse } from "../../domain/refusal.ts";
 import type { SandboxKind } from "../../domain/sandbox/sandbox.ts";
@@ -90,6 +90,6 @@ export class ReadOnlyBash {
       canAsk: this.sandbox !== undefined && this.permissions.canAsk,
       allowedCommands: (await this.settings.read()).allowedCommands,
     });
-    return standing(known, text, "");
+    return standingInstruction(known, text, "");
   }
 }

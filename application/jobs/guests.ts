@@ -1,4 +1,4 @@
-import { type Knowledge, type News, standing } from "../../domain/briefing/briefing.ts";
+import { type Knowledge, type News, standingInstruction } from "../../domain/briefing/briefing.ts";
 import type { ToolCall } from "../../domain/gate/call.ts";
 import { tracksTodos } from "../../domain/jobs/definition.ts";
 import type { JobEvent, Stop } from "../../domain/jobs/events.ts";
@@ -87,7 +87,7 @@ export class Guests {
     const isAnswer = this.visit?.run === this.turns.currentRun && this.visit?.run.by === "typed";
     if (!job || !isAnswer || job.stop?.awaits !== "answer" || !tracksTodos(job)) return undefined;
     const step = stepOf(job, job.stop.step) ?? currentStep(job);
-    return step && standing(known, awaitedStep(step), "");
+    return step && standingInstruction(known, awaitedStep(step), "");
   }
 
   private running(): Job[] {

@@ -1,4 +1,4 @@
-import { standing } from "../../domain/briefing/briefing.ts";
+import { standingInstruction } from "../../domain/briefing/briefing.ts";
 import { checksOf, type JobDefinition, type JobKind, tracksTodos } from "../../domain/jobs/definition.ts";
 import type { JobEvent } from "../../domain/jobs/events.ts";
 import { wayOut } from "../../domain/jobs/prompts.ts";
@@ -50,7 +50,7 @@ export class Jobs {
     briefing: Briefing,
     private readonly ui: Ui,
   ) {
-    briefing.add("job", (known) => (jobTurns.working ? standing(known, wayOut, "") : undefined));
+    briefing.add("job", (known) => (jobTurns.working ? standingInstruction(known, wayOut, "") : undefined));
     store.recorded.on(({ job, event }) => this.announce(job, event));
   }
 

@@ -1,4 +1,4 @@
-import { type Knowledge, type News, standing, whenGrown } from "../../domain/briefing/briefing.ts";
+import { type Knowledge, type News, standingInstruction, whenGrown } from "../../domain/briefing/briefing.ts";
 import { phaseModels } from "../../domain/plans/config.ts";
 import {
   buildIsDone,
@@ -64,11 +64,11 @@ export class PlanContext {
 
   private async instructions(known: Knowledge): Promise<News | undefined> {
     const { phase, path = "" } = this.planMode.state;
-    if (phase === "idle") return standing(known, undefined, planModeEnded);
+    if (phase === "idle") return standingInstruction(known, undefined, planModeEnded);
     if (phase === "planning")
-      return standing(known, paragraphs(await this.settings.template("planning.md"), howToPresent), "");
+      return standingInstruction(known, paragraphs(await this.settings.template("planning.md"), howToPresent), "");
     const planContent = await this.planText();
-    if (planContent === undefined) return standing(known, buildingWithoutFile, "");
+    if (planContent === undefined) return standingInstruction(known, buildingWithoutFile, "");
     const isManual = this.jobs.activeBuild?.isManual;
     const manualBuildPause = isManual ? ((await this.settings.read()).manualBuildPause ?? undefined) : undefined;
     const template = await this.settings.template(isManual ? "building-manual.md" : "building.md");
@@ -84,7 +84,7 @@ export class PlanContext {
     worded: (plan: string) => string,
   ): Promise<News | undefined> {
     if (this.lastRead?.text !== text) this.lastRead = { text, bare: (await planReader()).withoutProgress(text) };
-    const news = standing(known, worded(this.lastRead.bare), "");
+    const news = standingInstruction(known, worded(this.lastRead.bare), "");
     return news && { ...news, text: worded(text) };
   }
 

@@ -1,4 +1,4 @@
-import { standing } from "../../domain/briefing/briefing.ts";
+import { standingInstruction } from "../../domain/briefing/briefing.ts";
 import { splitFollowUps } from "../../domain/follow-ups/candidates.ts";
 import { type Question, splitQuestions } from "../../domain/questions/questions.ts";
 import { answersMessage, listQuestions, questionsInstruction } from "../../domain/questions/wording.ts";
@@ -24,7 +24,7 @@ export class Questions {
     private readonly ui: Ui,
   ) {
     briefing.add("questions", (known) =>
-      planMode.isPlanning || jobTurns.working ? standing(known, questionsInstruction, "") : undefined,
+      planMode.isPlanning || jobTurns.working ? standingInstruction(known, questionsInstruction, "") : undefined,
     );
     turns.runEnded.on((run) => {
       const questions = this.questionsOf(run);

@@ -40,7 +40,7 @@ export class TurnCoordinator {
   /** All that was lined up has been called off. "interrupted" is the user's Esc while the agent is idle. */
   readonly calledOff = new Signal<"stopped" | "interrupted" | "aborted" | "closed">();
   private readonly changed = new Signal();
-  private readonly heirs = new Map<TurnOwner, (run: EndedRun) => boolean>();
+  private readonly freeRunHandlers = new Map<TurnOwner, (run: EndedRun) => boolean>();
   private claims: readonly Claim[] = [];
   private isClosed = false;
 
@@ -80,7 +80,7 @@ export class TurnCoordinator {
 
   /** A settled run that nobody is acting on goes to the strongest owner whose `takes` says yes, and to no other. */
   onFreeRun(owner: TurnOwner, takes: (run: EndedRun) => boolean): void {
-    this.heirs.set(owner, takes);
+    this.freeRunHandlers.set(owner, takes);
   }
 
   /** Calls off all that is lined up. A run that is under way goes on. */
@@ -274,7 +274,7 @@ export class TurnCoordinator {
     const run = this.latestRun;
     if (!run?.result || this.isClosed || this.activeClaim()) return;
     const ended = { ...run, result: run.result };
-    turnOwners.some((owner) => this.heirs.get(owner)?.(ended));
+    turnOwners.some((owner) => this.freeRunHandlers.get(owner)?.(ended));
   }
 
   private activeClaim(): Claim | undefined {

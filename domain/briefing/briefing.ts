@@ -30,7 +30,7 @@ export type Section = (known: Knowledge) => Promise<News | undefined> | News | u
 const ended = "ended";
 
 /** For an instruction that holds until it is replaced, or ended with `ending`. */
-export function standing(known: Knowledge, text: string | undefined, ending: string): News | undefined {
+export function standingInstruction(known: Knowledge, text: string | undefined, ending: string): News | undefined {
   if (text === undefined) {
     return known.version === undefined || known.version === ended ? undefined : { version: ended, text: ending };
   }
