@@ -33,6 +33,9 @@ const subcommands: readonly Choice[] = [
 
 /** The `todo` tool and the /todos command. */
 export class TodoCommands {
+  /** When the model last had nothing to be told, so that a long list is not searched before every run. */
+  private noNews: { readonly byId: TodoList["byId"]; readonly situation: string } | undefined;
+
   constructor(
     private readonly todos: Todos,
     private readonly steps: StepTodos,
@@ -113,7 +116,12 @@ export class TodoCommands {
   private news({ version = "0 0", compactions }: Knowledge): News | undefined {
     const [knownCompactions = 0, knownEvents = 0] = version.split(" ").map(Number);
     const hasForgotten = compactions > knownCompactions;
-    const text = todoNews(this.list, knownEvents, hasForgotten, !this.jobs.activeBuild?.isManual);
+    const { byId, changedByOthersAt } = this.list;
+    const promptNamesSteps = !this.jobs.activeBuild?.isManual;
+    const situation = `${version} ${compactions} ${changedByOthersAt} ${promptNamesSteps}`;
+    if (this.noNews?.byId === byId && this.noNews.situation === situation) return undefined;
+    const text = todoNews(this.list, knownEvents, hasForgotten, promptNamesSteps);
+    this.noNews = text === "" ? { byId, situation } : undefined;
     return text === "" ? undefined : { version: `${compactions} ${this.list.eventCount}`, text };
   }
 }

@@ -3,24 +3,30 @@ import type { SessionStore } from "../../ports/session-store.ts";
 
 const compactions = "compaction";
 
+/** Each stream's events, with their places on the branch. */
+type Branch = Map<string, { readonly place: number; readonly json: string }[]>;
+
 export class MemorySessionStore implements SessionStore {
-  private branch: { readonly stream: string; readonly json: string }[] = [];
+  private branch: Branch = new Map();
+  private appended = 0;
   private readonly moved = new Signal();
 
   constructor(readonly id = "memory") {}
 
   append(stream: string, event: object): void {
-    this.branch.push({ stream, json: JSON.stringify(event) });
+    const entries = this.branch.get(stream) ?? [];
+    entries.push({ place: this.appended++, json: JSON.stringify(event) });
+    this.branch.set(stream, entries);
   }
 
   read(stream: string): readonly unknown[] {
-    return this.branch.filter((entry) => entry.stream === stream).map(({ json }) => JSON.parse(json));
+    return this.branch.get(stream)?.map(({ json }) => JSON.parse(json)) ?? [];
   }
 
   compaction(stream: string): { count: number; summarized: number } {
-    const summarized = this.branch.slice(0, this.branch.findLastIndex((entry) => entry.stream === compactions) + 1);
-    const countOf = (name: string): number => summarized.filter((entry) => entry.stream === name).length;
-    return { count: countOf(compactions), summarized: countOf(stream) };
+    const all = this.branch.get(compactions) ?? [];
+    const last = all.at(-1)?.place ?? -1;
+    return { count: all.length, summarized: this.branch.get(stream)?.filter(({ place }) => place < last).length ?? 0 };
   }
 
   onBranchChange(listener: () => void): void {
@@ -34,9 +40,9 @@ export class MemorySessionStore implements SessionStore {
 
   /** Returns a function that moves the active branch back to this point. */
   bookmark(): () => void {
-    const branch = [...this.branch];
+    const branch = copyOf(this.branch);
     return () => {
-      this.branch = [...branch];
+      this.branch = copyOf(branch);
       this.moved.emit();
     };
   }
@@ -44,7 +50,12 @@ export class MemorySessionStore implements SessionStore {
   /** The same branch, as a restart or a fork would open it. */
   copy(): MemorySessionStore {
     const copy = new MemorySessionStore(this.id);
-    copy.branch = [...this.branch];
+    copy.branch = copyOf(this.branch);
+    copy.appended = this.appended;
     return copy;
   }
+}
+
+function copyOf(branch: Branch): Branch {
+  return new Map([...branch].map(([stream, entries]) => [stream, [...entries]]));
 }

@@ -9,6 +9,7 @@ import {
   savedPlanNews,
 } from "../../domain/plans/templates.ts";
 import { isRefusal, messageOf, type Refusal, refuse } from "../../domain/refusal.ts";
+import { fingerprint } from "../../domain/text/fingerprint.ts";
 import { paragraphs } from "../../domain/text/joined.ts";
 import type { Ui } from "../../ports/ui.ts";
 import type { JobStore } from "../jobs/job-store.ts";
@@ -27,7 +28,7 @@ export class PlanContext {
   private briefedRun: Run | undefined;
   private missingPath: string | undefined;
   /** Kept so that an unchanged plan is not parsed before each run. */
-  private lastRead: { readonly text: string; readonly bare: string } | undefined;
+  private lastRead: { readonly text: string; readonly version: string } | undefined;
 
   constructor(
     private readonly planMode: PlanMode,
@@ -83,8 +84,9 @@ export class PlanContext {
     text: string,
     worded: (plan: string) => string,
   ): Promise<News | undefined> {
-    if (this.lastRead?.text !== text) this.lastRead = { text, bare: (await planReader()).withoutProgress(text) };
-    const news = standingInstruction(known, worded(this.lastRead.bare), "");
+    if (this.lastRead?.text !== text)
+      this.lastRead = { text, version: fingerprint((await planReader()).withoutProgress(text)) };
+    const news = standingInstruction(known, worded(this.lastRead.version), "");
     return news && { ...news, text: worded(text) };
   }
 

@@ -41,6 +41,8 @@ export interface TodoList {
   /** In order of creation. */
   readonly byId: ReadonlyMap<string, Todo>;
   readonly eventCount: number;
+  /** The number of the latest event that the model did not cause. */
+  readonly changedByOthersAt?: number;
 }
 
 export const noTodos: TodoList = { byId: new Map(), eventCount: 0 };
@@ -52,12 +54,13 @@ export function evolveTodos(list: TodoList, events: readonly TodoEvent[]): TodoL
 /** As `evolveTodos`, but it reuses the list's map, so that an event costs the same however long the list is. */
 export function growTodos(list: TodoList, events: readonly TodoEvent[]): TodoList {
   const byId = list === noTodos ? new Map<string, Todo>() : (list.byId as Map<string, Todo>);
-  let { eventCount } = list;
+  let { eventCount, changedByOthersAt } = list;
   for (const event of events) {
     const todo = evolve(byId.get(event.id), event, ++eventCount);
     if (todo) byId.set(todo.id, todo);
+    if (event.by !== "model") changedByOthersAt = eventCount;
   }
-  return { byId, eventCount };
+  return { byId, eventCount, changedByOthersAt };
 }
 
 function evolve(todo: Todo | undefined, event: TodoEvent, changedAt: number): Todo | undefined {
