@@ -30,6 +30,7 @@ import { ViewQueue } from "./views/view-queue.ts";
 import type { Widgets } from "./widgets.ts";
 
 const warmUpDelayMs = 300;
+const onlyShown = { onlyShows: true };
 const requested = { isRequested: true };
 
 export class PiTerminal implements Terminal, Dialogs {
@@ -62,7 +63,7 @@ export class PiTerminal implements Terminal, Dialogs {
   }
 
   async showDocument(document: Document, markers = markerSets.unicode): Promise<void> {
-    await this.views.open<boolean>(markers, (screen) => new DocumentView(screen, document));
+    await this.views.open<boolean>(markers, (screen) => new DocumentView(screen, document), onlyShown);
   }
 
   pickTasks(menu: Menu, preview: (task: Task) => Promise<string>): Promise<TaskPick | undefined> {
@@ -82,7 +83,7 @@ export class PiTerminal implements Terminal, Dialogs {
   }
 
   showChanges(title: string, files: readonly FileDiff[], markers = markerSets.unicode): Promise<void> {
-    return this.views.open<never>(markers, (screen) => new ChangesView(screen, title, files));
+    return this.views.open<never>(markers, (screen) => new ChangesView(screen, title, files), onlyShown);
   }
 
   reviewResult(receipt: string, markers = markerSets.unicode): Promise<"diff" | "accept" | undefined> {

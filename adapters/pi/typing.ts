@@ -10,6 +10,12 @@ const pauseMs = 2000;
 const doubleEnterMs = 200;
 const pollMs = 20;
 
+export interface Occasion {
+  readonly isRequested?: boolean;
+  /** The view asks nothing, so a second Enter can do no harm in it. */
+  readonly onlyShows?: boolean;
+}
+
 interface Stroke {
   readonly key: string;
   readonly at: number;
@@ -62,13 +68,13 @@ export class Typing {
   }
 
   /** Resolves when a view may open. One that the user requested need not wait, unless they have typed on since. */
-  async untilPause(isRequested: boolean): Promise<Opening> {
+  async untilPause({ isRequested = false, onlyShows }: Occasion): Promise<Opening> {
     const isExpected = (): boolean => {
       const stroke = this.recentStroke();
       return isRequested && stroke !== undefined && !this.hasEdited(stroke);
     };
     const mustWait = (): boolean =>
-      this.msUntilEnterIsNew > 0 || (!isExpected() && (this.isTyping || !this.editorHasFocus));
+      (!onlyShows && this.msUntilEnterIsNew > 0) || (!isExpected() && (this.isTyping || !this.editorHasFocus));
     while (this.host.isOpen && mustWait()) await sleep(pollMs);
     return { isExpected: isExpected(), hasDraft: this.draft !== "" };
   }

@@ -4,7 +4,7 @@ import type { Markers } from "../../../domain/text/markers.ts";
 import { oneLine } from "../../../domain/text/plain-text.ts";
 import type { Cancel } from "../../../ports/clock.ts";
 import type { Host } from "../host.ts";
-import type { Typing } from "../typing.ts";
+import type { Occasion, Typing } from "../typing.ts";
 import { GuardedView } from "./guarded-view.ts";
 import type { Opening } from "./key-guard.ts";
 import { isKeyPress } from "./keys.ts";
@@ -44,10 +44,10 @@ export class ViewQueue {
   open<Result>(
     markers: Markers,
     create: (screen: Screen<Result>) => View,
-    { isRequested = false } = {},
+    occasion: Occasion = {},
   ): Promise<Result | undefined> {
     const result = this.last
-      .then(() => this.showUntilAnswered({ markers, create }, isRequested))
+      .then(() => this.showUntilAnswered({ markers, create }, occasion))
       .catch((error: unknown) => {
         this.typing.isInView = false;
         if (this.host.isOpen) this.host.context.ui.notify(`The view failed: ${oneLine(messageOf(error))}`, "error");
@@ -57,11 +57,11 @@ export class ViewQueue {
     return result;
   }
 
-  private async showUntilAnswered<Result>(request: Request<Result>, isRequested: boolean): Promise<Result | undefined> {
-    const opening = await this.typing.untilPause(isRequested);
+  private async showUntilAnswered<Result>(request: Request<Result>, occasion: Occasion): Promise<Result | undefined> {
+    const opening = await this.typing.untilPause(occasion);
     if (!this.host.isOpen) return undefined;
     const ending = await this.show(request, opening);
-    return ending === "gave-way" ? this.showUntilAnswered(request, false) : ending.result;
+    return ending === "gave-way" ? this.showUntilAnswered(request, {}) : ending.result;
   }
 
   private show<Result>(request: Request<Result>, opening: Opening): Promise<Ending<Result>> {
