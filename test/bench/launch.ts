@@ -29,6 +29,7 @@ export const launchers = {
   },
 };
 
+const withoutPackage = { settings: { packages: [] } };
 const targets = { RPC: 1.06, terminal: 1.06, print: 1.15 };
 
 /** The package at a path that Pi has cached nothing for. */
@@ -43,7 +44,7 @@ function freshCopy() {
 /** Times the second install, which finds its downloads in npm's cache. */
 async function installFromGit(host: PiHost, url: string): Promise<Row> {
   const install = async () => {
-    const world = await createWorld(host, { settings: { packages: [] } });
+    const world = await createWorld(host, withoutPackage);
     Object.assign(world.env, npmEnvironment);
     return timed(async () => {
       const { code, stderr } = await world.run("install", url);
@@ -58,7 +59,7 @@ export async function launch() {
   const rows: Row[] = [];
   const { url } = await serveRepository();
   for (const host of hosts.toReversed()) {
-    const bare = await createWorld(host, { settings: { packages: [] } });
+    const bare = await createWorld(host, withoutPackage);
     const installed = await createWorld(host);
     // Pi, Node and the package write their compile caches when a run ends by itself.
     for (const world of [bare, installed]) await launchers.print(world);
@@ -81,15 +82,25 @@ export async function launch() {
     });
     rows.push(await installFromGit(host, url));
   }
-  const [installed, bare] = [await createWorld(newPi), await createWorld(newPi, { settings: { packages: [] } })];
-  for (const world of [installed, bare]) {
-    writeFiles(world.agentDir, promptFiles(500));
-    await launchers.print(world);
-  }
-  const times = await sideBySide(
-    21,
-    () => launchRpc(installed),
-    () => launchRpc(bare),
-  );
-  return [...rows, { what: `Launch with 500 prompt files, ${newPi.name}, RPC`, ...times, target: targets.RPC }];
+  const prompts = promptFiles(500);
+  const empty = { "extensions/empty.ts": "export default () => {};" };
+  return [
+    ...rows,
+    {
+      what: `Launch with 500 prompt files, ${newPi.name}, RPC`,
+      ...(await sideBySide(21, await launcherWith(prompts, {}), await launcherWith(prompts, withoutPackage))),
+      target: targets.RPC,
+    },
+    {
+      what: `Launch with an empty extension in place of ours, ${newPi.name}, RPC`,
+      ...(await sideBySide(21, await launcherWith(empty, withoutPackage), await launcherWith({}, withoutPackage))),
+    },
+  ];
+}
+
+async function launcherWith(agentFiles: Record<string, string>, options: object) {
+  const world = await createWorld(newPi, options);
+  writeFiles(world.agentDir, agentFiles);
+  await launchers.print(world);
+  return () => launchRpc(world);
 }
