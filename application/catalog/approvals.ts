@@ -1,3 +1,4 @@
+import { shellQuoted } from "../../domain/checks/shell-quoted.ts";
 import { isRefusal, messageOf, type Refusal, refuse } from "../../domain/refusal.ts";
 import type { Catalog } from "../../domain/tasks/catalog.ts";
 import { namesReached, type Takeover } from "../../domain/tasks/takeovers.ts";
@@ -83,7 +84,7 @@ export class Approvals {
 }
 
 function howToApprove(text: string): string {
-  return `To approve it, run in this folder: pi -p '/cadence approve ${text.replaceAll("'", "'\\''")}'`;
+  return `To approve it, run in this folder: pi -p ${shellQuoted(`/cadence approve ${text}`)}`;
 }
 
 function notApproved(error: unknown): Refusal {

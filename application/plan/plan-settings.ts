@@ -5,17 +5,19 @@ import type { FileSystem } from "../../ports/file-system.ts";
 import type { Project } from "../../ports/project.ts";
 import type { Ui } from "../../ports/ui.ts";
 import { ConfigFile } from "../shared/config-file.ts";
+import { warnerOnce } from "../shared/warnings.ts";
 
 /** Plan mode's config and templates, read at each use. */
 export class PlanSettings {
   readonly file: ConfigFile<PlanConfig>;
-  private readonly warned = new Set<string>();
+  private readonly warnOnce: (warning: string) => void;
 
   constructor(
     private readonly project: Project,
     private readonly files: FileSystem,
-    private readonly ui: Pick<Ui, "notify">,
+    ui: Pick<Ui, "notify">,
   ) {
+    this.warnOnce = warnerOnce(ui);
     this.file = new ConfigFile(
       files.join(project.agentDir, "extensions", "pi-planit", "config.json"),
       parsePlanConfig,
@@ -45,10 +47,5 @@ export class PlanSettings {
       this.warnOnce(`${path} cannot be read (${messageOf(error)}), so the bundled ${name} is used.`);
     }
     return bundledTemplates[name];
-  }
-
-  private warnOnce(message: string): void {
-    if (!this.warned.has(message)) this.ui.notify(message, "warning");
-    this.warned.add(message);
   }
 }

@@ -8,14 +8,14 @@ import type { Models } from "../../ports/models.ts";
 import type { Project } from "../../ports/project.ts";
 import type { Ui } from "../../ports/ui.ts";
 import { type JsonFile, piSettings } from "./json-file.ts";
-import { Warnings } from "./warnings.ts";
+import { Warnings, warnerOnce } from "./warnings.ts";
 
 /** The bounds that jobs and follow-ups share: the user's, lowered by the project's. */
 export class Bounds {
   readonly warnings: Warnings;
   private readonly own: JsonFile;
   private readonly ofProject: JsonFile;
-  private readonly unpriced = new Set<string>();
+  private readonly warnOnce: (warning: string) => void;
 
   constructor(
     project: Project,
@@ -23,6 +23,7 @@ export class Bounds {
     private readonly models: Models,
     private readonly ui: Ui,
   ) {
+    this.warnOnce = warnerOnce(ui);
     this.warnings = new Warnings(ui);
     this.own = piSettings(project.agentDir, files);
     this.ofProject = piSettings(files.join(project.cwd, ".pi"), files);
@@ -42,9 +43,7 @@ export class Bounds {
     if (typeof (await this.read()).maxCost !== "number") return;
     const used = new Set(names.map((name) => name ?? this.models.current().model));
     for (const model of this.models.known().filter((known) => known.hasPrice === false && used.has(fullName(known)))) {
-      const warning = `${fullName(model)} has no price, so maxCost cannot hold. Set maxTokens or maxMinutes too.`;
-      if (!this.unpriced.has(warning)) this.ui.notify(warning, "warning");
-      this.unpriced.add(warning);
+      this.warnOnce(`${fullName(model)} has no price, so maxCost cannot hold. Set maxTokens or maxMinutes too.`);
     }
   }
 }

@@ -11,3 +11,12 @@ export class Warnings {
     this.latest = warnings;
   }
 }
+
+/** Gives a function that shows each warning only the first time. */
+export function warnerOnce(ui: Pick<Ui, "notify">): (warning: string) => void {
+  const shown = new Set<string>();
+  return (warning) => {
+    if (!shown.has(warning)) ui.notify(warning, "warning");
+    shown.add(warning);
+  };
+}

@@ -1,6 +1,7 @@
 import { matchesKey, parseKey } from "@mariozechner/pi-tui";
 import { addStep } from "../../../domain/chains/steps.ts";
 import { isRefusal } from "../../../domain/refusal.ts";
+import { namesOf } from "../../../domain/tasks/layer.ts";
 import type { Menu } from "../../../domain/tasks/menu.ts";
 import { categoryOf, runsAtOnce, type Task } from "../../../domain/tasks/task.ts";
 import { fold, matcherFor, oneLine } from "../../../domain/text/plain-text.ts";
@@ -156,10 +157,6 @@ export class TaskSelector extends ListView<Task, TaskPick> {
     const task = this.list.current;
     this.preview.restart(task && (() => this.promptOf(task)));
   }
-}
-
-function namesOf(task: Task): string[] {
-  return [task.name, ...(task.aliases ?? [])].map(fold);
 }
 
 function verbFor(task: Task): string {
