@@ -78,7 +78,8 @@ describe.each(hosts)("$name, plan mode", (host) => {
 
   test("ctrl+c in the external editor ends only the editor", async () => {
     const world = await createWorld(host, { files: { ".pi/plans/plan.md": planText } });
-    world.env.EDITOR = "echo waiting; sleep 60; :";
+    // It waits in a builtin: a shell that is interrupted just before it starts a program waits for that program.
+    world.env.EDITOR = "echo waiting; read line; :";
     const terminal = await startTerminal(world, { args: ["/planit:resume 1"] });
     await terminal.see("esc keep planning");
     await terminal.press(keys.escape);
