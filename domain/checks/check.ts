@@ -66,6 +66,13 @@ export function attemptOf(exit: Exit, milliseconds: number, wasStopped: boolean)
   return { status: "failed", summary: `failed with exit code ${code} after ${elapsed}`, exitCode: code, ...ran };
 }
 
+/** What to add to the output of a check that timed out, if it may have waited for a server to end. */
+export function timeoutAdvice(command: string): string {
+  return /\|&?\s{0,20}(?:head\b|grep\b[^|]{0,100}\s(?:-\w{0,8}[qm]|--quiet))/.test(command)
+    ? "\n[A check waits for every command of a pipeline to end. If one never does, write `head <(command)` or `grep -q text <(command)`.]"
+    : "";
+}
+
 /** A fence that nothing in the text can close. */
 function fenced(text: string): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);

@@ -1,12 +1,13 @@
 import { type Pipeline, parse } from "unbash";
 import { shellQuoted } from "./shell-quoted.ts";
+import { type Writer, writersOf } from "./writers.ts";
 
 // `set -o pipefail` is not enough. It fails `yes | head`, and no exit code tells a program that was cut off from one
 // that failed: Node and Python exit with 1 for both. So once a reader has ended, the rest of its input is read and
-// dropped, which lets the writer reach its own result. Only a writer that goes on and on is cut off, and then the
-// reader's exit code says so.
-const maxSeconds = 5;
-const maxBytes = 16_000_000;
+// dropped, which lets the writer reach its own result. Only an endless writer is cut off, once it has shown that it
+// did start, and then its reader's exit code says so.
+const maxSeconds = 2;
+const maxBytes = 1_000_000;
 const cutOffAndPassed = 250;
 const cutOffAndFailed = 251;
 const killedBySigpipe = 141;
@@ -14,6 +15,12 @@ const killedBySigpipe = 141;
 /** On one line, so that bash's messages keep the script's own line numbers. */
 const helpers = `
   __cadence_drain() {
+    local code=$?;
+    set +ex;
+    cat >/dev/null;
+    exit $code;
+  };
+  __cadence_cut_off() {
     local code=$? bytes=0 deadline=$((SECONDS + ${maxSeconds})) size=0;
     set +ex;
     while size=$(dd bs=65536 count=1 2>/dev/null | wc -c); ((size > 0)); do
@@ -29,7 +36,7 @@ const helpers = `
       code=$1;
       shift;
       case "$code \${1-last}" in
-        *" ${cutOffAndPassed}" | *" ${cutOffAndFailed}" | "0 "* | "${cutOffAndPassed} "* | "${killedBySigpipe} "[0-9]*) ;;
+        *" ${cutOffAndPassed}" | *" ${cutOffAndFailed}" | "0 "* | "${cutOffAndPassed} "*) ;;
         "${cutOffAndFailed} "*) verdict=1;;
         *) verdict=$code;;
       esac;
@@ -40,7 +47,15 @@ const helpers = `
 // Traps run even where `exit` or `set -e` ends a command early.
 // The space keeps a parenthesis before it from starting arithmetic.
 const openPipeline = ` ( trap '__cadence_judge \${PIPESTATUS[@]-\${pipestatus[@]}}' EXIT; `;
-const openReader = "( trap __cadence_drain EXIT; ";
+const aroundReaderOf: Readonly<Record<Writer, Wrapping | undefined>> = {
+  ends: ["( trap __cadence_drain EXIT; ", " )"],
+  endless: ["( trap __cadence_cut_off EXIT; ", " )"],
+  // A silent follower ends only when it sees its pipe close.
+  follower: undefined,
+};
+const aroundFollower: Wrapping = ["( ", ` || exit $(($? == ${killedBySigpipe} ? 0 : $?)) )`];
+
+type Wrapping = readonly [before: string, after: string];
 
 interface Insertion {
   readonly at: number;
@@ -58,7 +73,8 @@ export function withStrictPipelines(script: string): string {
   if (/pipestatus/i.test(script)) return script;
   const parsed = parse(script);
   if (parsed.errors?.length) return `${pipefail}; ${script}`;
-  const insertions = [...new Set(pipelinesIn(parsed))].flatMap(insertionsFor).sort((a, b) => a.at - b.at);
+  const pipelines = [...new Set(pipelinesIn(parsed))];
+  const insertions = pipelines.flatMap((pipeline) => insertionsFor(pipeline, script)).sort((a, b) => a.at - b.at);
   if (insertions.length === 0) return script;
   const pieces = insertions.map(({ at, text }, index) => text + script.slice(at, insertions[index + 1]?.at));
   const strict = `${helpers} ${script.slice(0, insertions[0]?.at)}${pieces.join("")}`;
@@ -66,14 +82,20 @@ export function withStrictPipelines(script: string): string {
   return `if ${isBashOrZsh}; then eval ${shellQuoted(strict)}; else ${pipefail}; eval ${shellQuoted(script)}; fi`;
 }
 
-function insertionsFor({ commands }: Pipeline): Insertion[] {
+function insertionsFor({ commands }: Pipeline, script: string): Insertion[] {
+  const writers = writersOf(commands, script);
   return commands.flatMap(({ pos, end }, index) => {
-    const writer = commands[index - 1];
-    if (!writer) return [{ at: pos, text: openPipeline }];
-    const closePipeline = index === commands.length - 1 ? [{ at: end, text: " )" }] : [];
-    // A quiet `tail -f` ends only when it sees its pipe close.
-    if (writer.type === "Command" && writer.name?.value === "tail") return closePipeline;
-    return [{ at: pos, text: openReader }, { at: end, text: " )" }, ...closePipeline];
+    const input = writers[index - 1];
+    const isLast = index === commands.length - 1;
+    const outermostFirst = [
+      [index === 0 ? openPipeline : "", isLast ? " )" : ""],
+      input && aroundReaderOf[input],
+      writers[index] === "follower" && !isLast ? aroundFollower : undefined,
+    ].filter((wrapping) => wrapping !== undefined);
+    return [
+      ...outermostFirst.map(([text = ""]) => ({ at: pos, text })),
+      ...outermostFirst.toReversed().map(([, text = ""]) => ({ at: end, text })),
+    ];
   });
 }
 
