@@ -1,5 +1,6 @@
-import { type Attempt, attemptOf, type Check, type Exit } from "../../domain/checks/check.ts";
-import { findProjectCommand, type Purpose } from "../../domain/checks/project-command.ts";
+import { type Attempt, attemptOf, type Check, type Exit, timeoutAdvice } from "../../domain/checks/check.ts";
+import type { Purpose } from "../../domain/checks/folder.ts";
+import { findProjectCommand } from "../../domain/checks/project-command.ts";
 import { messageOf } from "../../domain/refusal.ts";
 import type { Clock } from "../../ports/clock.ts";
 import type { CommandRunner, RunningScript } from "../../ports/command-runner.ts";
@@ -32,7 +33,8 @@ export class CheckRunner {
     let wasStopped = false;
     const run = async (): Promise<Exit> => {
       script = this.commands.start({ script: command, cwd: this.project.cwd, timeoutMs: timeoutSeconds * 1000 });
-      return script.result;
+      const exit = await script.result;
+      return exit.timedOut ? { ...exit, output: exit.output + timeoutAdvice(command) } : exit;
     };
     const result = run()
       .catch((error: unknown): Exit => ({ didNotStart: true, output: messageOf(error) }))

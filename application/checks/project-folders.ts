@@ -1,4 +1,5 @@
-import { type Folder, manifests, telltalePaths, testFolders } from "../../domain/checks/project-command.ts";
+import type { Folder } from "../../domain/checks/folder.ts";
+import { manifests, telltalePaths, testFolders } from "../../domain/checks/project-command.ts";
 import type { FileSystem } from "../../ports/file-system.ts";
 import type { Project } from "../../ports/project.ts";
 

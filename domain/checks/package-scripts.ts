@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { parseJsonc } from "../config/jsonc.ts";
 import { isRefusal } from "../refusal.ts";
-import type { Folder, Purpose } from "./project-command.ts";
+import type { Folder, Purpose } from "./folder.ts";
 import { shellQuoted } from "./shell-quoted.ts";
 import { type Scripts, withoutWatching } from "./watch-mode.ts";
 

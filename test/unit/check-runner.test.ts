@@ -64,6 +64,14 @@ describe("a run", () => {
     expect(attempt).toMatchObject({ status: "stopped", summary: "could not start: no shell" });
   });
 
+  test.each([
+    ["npm start | grep -q listening", true],
+    ["npm test | tail", false],
+  ])("of %s that times out says how to read from a server: %s", async (command, isSaid) => {
+    const { runner } = setUp({ shell: () => ({ timedOut: true, output: "" }) });
+    expect((await runner.start({ ...check, command }).result).output.includes("<(command)")).toBe(isSaid);
+  });
+
   test("can be stopped", async () => {
     const running = setUp({ shell: () => new Promise(() => undefined) }).runner.start(check);
     running.stop();
@@ -127,11 +135,31 @@ describe("the project's command", () => {
     [{ "pom.xml": "" }, "mvn test", "mvn package -DskipTests"],
     [{ "build.gradle.kts": "", gradlew: "" }, "./gradlew test", "./gradlew assemble"],
     [{ "pyproject.toml": "[project]" }, undefined, undefined],
-    [{ "tests/test_a.py": "" }, "pytest", undefined],
-    [{ "pytest.ini": "", ".venv/bin/pytest": "" }, "./.venv/bin/pytest", undefined],
-    [{ "pyproject.toml": "[tool.pytest.ini_options]", "uv.lock": "" }, "uv run pytest", undefined],
   ])("of %j is %s, and to build %s", async (files, toTest, toBuild) => {
     expect(await commandsIn(files)).toEqual([toTest, toBuild]);
+  });
+
+  const pyproject = (...lines: string[]) => ({ "pyproject.toml": lines.join("\r\n"), "tests/test_a.py": "" });
+  const uv = (...lines: string[]) => ({ ...pyproject("[build-system]", ...lines), "uv.lock": "" });
+
+  test.each([
+    [{ "tests/test_a.py": "" }, "PYTHONPATH=.:$PYTHONPATH pytest"],
+    [{ ...pyproject("[build-system]"), "src/shop/cart.py": "" }, "PYTHONPATH=src:.:$PYTHONPATH pytest"],
+    [{ ...pyproject("[tool.pytest.ini_options]", 'pythonpath = ["lib"]'), "src/a.py": "" }, "pytest"],
+    [{ "pytest.ini": "[pytest]\npythonpath = src", ".venv/bin/pytest": "" }, "./.venv/bin/pytest"],
+    [{ ...pyproject(), "env/bin/pytest": "", "src/a.py": "" }, "PYTHONPATH=src:.:$PYTHONPATH ./env/bin/pytest"],
+    [pyproject("[build-system]", "[tool.poetry.dependencies]"), "poetry run pytest"],
+    [{ ...pyproject("[build-system]"), "poetry.lock": "", ".venv/bin/pytest": "" }, "poetry run pytest"],
+    [{ Pipfile: '[dev-packages]\npytest = "*"' }, "PYTHONPATH=.:$PYTHONPATH pipenv run pytest"],
+    [pyproject("[build-system]", "[tool.hatch.envs.hatch-test]"), "hatch test"],
+    [uv("[dependency-groups]", 'dev = ["pytest>=8"]'), "uv run pytest"],
+    [uv("[dependency-groups]", 'dev = ["ruff"]', "test = [", '  "pytest",', "]"), "uv run --group test pytest"],
+    [uv("[dependency-groups]", 'test = ["pytest"]', 'dev = ["pytest"]'), "uv run pytest"],
+    [uv("[project.optional-dependencies]", "dev = ['a[b]', 'pytest-cov']"), "uv run --extra dev pytest"],
+    [uv("[project]", 'keywords = ["pytest"]', "[tool.pytest.ini_options]"), "uv run --with pytest pytest"],
+    [pyproject("[tool.uv]", 'dev-dependencies = ["pytest"]'), "PYTHONPATH=.:$PYTHONPATH uv run pytest"],
+  ])("of the Python project %j is %s", async (files, command) => {
+    expect(await commandsIn(files)).toEqual([command, undefined]);
   });
 
   test.each([
