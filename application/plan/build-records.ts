@@ -27,9 +27,11 @@ export class BuildRecords {
   }
 
   /** Newest first. */
-  async all(): Promise<BuildRecord[]> {
+  async newest(count = Number.POSITIVE_INFINITY, exceptOfPlan?: string): Promise<BuildRecord[]> {
     const listed = (await this.files.list(this.folder).catch(() => [])).toSorted((a, b) => b.modifiedAt - a.modifiedAt);
-    const records = await Promise.all(listed.map(({ name }) => this.load(this.files.join(this.folder, name))));
+    const excepted = exceptOfPlan && this.fileOf(exceptOfPlan);
+    const files = listed.map(({ name }) => this.files.join(this.folder, name)).filter((file) => file !== excepted);
+    const records = await Promise.all(files.slice(0, count).map((file) => this.load(file)));
     return records.filter((record) => record !== undefined);
   }
 

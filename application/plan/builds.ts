@@ -1,10 +1,11 @@
 import type { JobDefinition, Step } from "../../domain/jobs/definition.ts";
 import type { JobResult } from "../../domain/jobs/result.ts";
 import type { BuildRequest } from "../../domain/plans/build-request.ts";
-import { describeCheck } from "../../domain/plans/build-wording.ts";
+import { describeCheck, describeTakenAsDone } from "../../domain/plans/build-wording.ts";
 import { phaseModels } from "../../domain/plans/config.ts";
 import { isRefusal, type Refusal, refuse } from "../../domain/refusal.ts";
 import { fingerprint } from "../../domain/text/fingerprint.ts";
+import { lines } from "../../domain/text/joined.ts";
 import { counted } from "../../domain/text/plain-text.ts";
 import type { Ui } from "../../ports/ui.ts";
 import type { JobCommands } from "../jobs/job-commands.ts";
@@ -83,7 +84,9 @@ export class Builds {
     const definition = this.withTodos(handover, earlier !== undefined);
     const { id, plan, isManual, steps, checkSource } = definition;
     planMode.set({ phase: "building", path: plan?.path, buildId: id });
-    if (checkSource === "project" && !earlier) this.ui.notify(describeCheck(definition), "info");
+    const check = checkSource === "project" && !earlier && describeCheck(definition);
+    const news = lines(check, describeTakenAsDone(handover.steps));
+    if (news) this.ui.notify(news, "info");
     const result = await jobs.withTurn("build", async (turn) => {
       await this.watch.approved(definition);
       return earlier?.id === id ? jobs.resume(turn, earlier, definition) : jobs.start(turn, definition);

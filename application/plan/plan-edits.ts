@@ -31,7 +31,7 @@ export class PlanEdits {
   }
 
   /** Undefined if the build has no file, or it cannot be read. */
-  async read({ plan }: JobState): Promise<string | undefined> {
+  async read({ plan }: Pick<JobState, "plan">): Promise<string | undefined> {
     return plan && this.files.read(plan.path).catch(() => undefined);
   }
 

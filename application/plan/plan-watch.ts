@@ -12,8 +12,8 @@ import { inBackground } from "../shared/outcome.ts";
 import type { TurnCoordinator } from "../shared/turn-coordinator.ts";
 import type { BuildRecords } from "./build-records.ts";
 import type { PlanEdits } from "./plan-edits.ts";
-
 import type { PlanTicks } from "./plan-ticks.ts";
+import { StrayTicks } from "./stray-ticks.ts";
 
 /** Each write parses the whole plan, so steps that end in quick succession share one, and a longer plan waits longer. */
 function writeEveryMs(steps: number): number {
@@ -51,8 +51,20 @@ export class PlanWatch {
     };
     store.recorded.on(({ job, event }) => job.kind === "build" && this.hear(job, event));
     store.moved.on((left) => this.follow(left?.build));
-    turns.runStarted.on(() => this.beforeRun());
-    turns.runEnded.on(() => this.afterRun());
+    const strays = new StrayTicks(records, edits);
+    turns.runStarted.on(() => {
+      this.beforeRun();
+      inBackground(ui, strays.beforeRun(this.watchedBuild?.plan?.path));
+    });
+    turns.runEnded.on(() => {
+      this.afterRun();
+      const released = strays.afterRun();
+      // A session that is ending waits for this queue.
+      inBackground(
+        ui,
+        boundary.queue.add(() => released),
+      );
+    });
   }
 
   /** Before a build starts or goes on: its check goes into the plan, and the plan's text on record. */
@@ -91,6 +103,10 @@ export class PlanWatch {
     return build?.plan && build.isPrepared && !isFinished(build) ? build : undefined;
   }
 
+  private get watchedBuild(): JobState | undefined {
+    return this.planMode.isPlanning ? undefined : this.build;
+  }
+
   private async obstacle(job: Job): Promise<string | undefined> {
     if (this.store.activeBuild?.id !== job.state.id) return "plan mode was left";
     const text = await this.edits.read(job.state);
@@ -127,15 +143,15 @@ export class PlanWatch {
 
   /** The file is read at once, before the agent can change it. What is ticked by then, the user has ticked. */
   private beforeRun(): void {
-    const { build } = this;
-    if (!build || this.planMode.isPlanning) return;
+    const build = this.watchedBuild;
+    if (!build) return;
     const before = this.pending === 0 && !this.agentMayHaveWritten ? this.edits.read(build) : undefined;
     this.agentMayHaveWritten = true;
     this.later(async () => this.look(await before, false));
   }
 
   private afterRun(): void {
-    if (!this.agentMayHaveWritten && (this.planMode.isPlanning || !this.build)) return;
+    if (!this.agentMayHaveWritten && !this.watchedBuild) return;
     this.later(async () => {
       await this.look(this.build && (await this.edits.read(this.build)), true);
       this.agentMayHaveWritten = this.turns.currentRun !== undefined;
@@ -150,7 +166,8 @@ export class PlanWatch {
 
   private async takeUpTicks(build: JobState, text: string, isAgents: boolean): Promise<void> {
     const isFirstLook = this.isGuarded === undefined;
-    const record = isFirstLook ? await this.records.read(build.plan?.path) : undefined;
+    // While the build was at rest, a run in another session may have ticked a step.
+    const record = this.isGuarded ? undefined : await this.records.read(build.plan?.path);
     const adopted = await this.ticks.adopt(build, text, isAgents ? "model" : "user", record?.unproven ?? []);
     this.seen = adopted.length === 0 ? text : undefined;
     // A tick that only claims its step comes out until the check has passed.
@@ -180,9 +197,12 @@ export class PlanWatch {
   }
 
   private note(build: JobState): Promise<void> {
+    const wasAtRest = this.isGuarded === false;
     this.isGuarded = this.isAtWork(build);
     const unproven = this.isGuarded ? unprovenSteps(build) : [];
-    return this.records.change(build.plan?.path, { unproven, isOver: isFinished(build) });
+    // What other sessions have noted stays until the ticks are next looked at.
+    const changes = wasAtRest && !this.isGuarded ? {} : { unproven };
+    return this.records.change(build.plan?.path, { ...changes, isOver: isFinished(build) });
   }
 
   private isAtWork(build: JobState): boolean {

@@ -71,7 +71,7 @@ export class SavedPlans {
 
   /** One line on the latest build that another session left with steps open. */
   async mentionUnfinished(): Promise<void> {
-    const records = await this.records.all();
+    const records = await this.records.newest();
     const begun = records.flatMap(({ path, isOver }) => (isOver ? [] : path));
     const others = (await this.files.paths()).filter((path) => !records.some((record) => record.path === path));
     for (const path of [...begun, ...others.slice(0, newestLookedAt)]) {
@@ -113,7 +113,7 @@ export class SavedPlans {
   /** Those in the plans' folders, and then the other files that were built or are open. */
   private async list(): Promise<SavedPlan[]> {
     const plans = await this.files.list();
-    for (const { path } of [this.planMode.state, ...(await this.records.all())]) {
+    for (const { path } of [this.planMode.state, ...(await this.records.newest())]) {
       if (!path || plans.some((plan) => plan.path === path)) continue;
       if ((await this.files.read(path).catch(() => undefined)) !== undefined)
         plans.push(await this.files.describe(path));

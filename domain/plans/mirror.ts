@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { definitionSchema, type JobDefinition, optionsSchema } from "../jobs/definition.ts";
 import { isOpen, type JobState, type StepState } from "../jobs/state.ts";
+import { matchSteps } from "./step-matching.ts";
 import { stepIdentity, type WrittenStep } from "./step-titles.ts";
 
 /** What is kept of a plan's build outside any session, for the sessions that come after it. */
@@ -12,13 +13,28 @@ export const buildRecordSchema = v.object({
   options: v.optional(optionsSchema),
   /** The build has ended, or the user has put it away. */
   isOver: v.optional(v.boolean()),
-  /** While the agent is at work, the open steps that have a check. After a crash, a tick on one may be the agent's. */
+  /** The steps with a check on which a tick may be the agent's: it ticked them, or it is at work and could. */
   unproven: v.optional(v.array(v.string()), []),
 });
 export type BuildRecord = v.InferOutput<typeof buildRecordSchema>;
 
 export function unprovenSteps({ steps }: JobState): string[] {
   return steps.flatMap((step) => (step.check && isOpen(step) ? stepIdentity(step.title) : []));
+}
+
+export function untickedChecks(written: readonly WrittenStep[]): string[] {
+  return written.flatMap(({ text, check, isTicked }) => (check && !isTicked ? stepIdentity(text) : []));
+}
+
+/** The steps with a check that are ticked now, and were not before. */
+export function ticksGained(before: readonly WrittenStep[], now: readonly WrittenStep[]): string[] {
+  const earlier = matchSteps(
+    now,
+    before.map(({ text, isTicked }) => ({ title: text, isOpen: !isTicked })),
+  );
+  return now.flatMap(({ text, check, isTicked }, index) =>
+    check && isTicked && earlier[index]?.isOpen !== false ? stepIdentity(text) : [],
+  );
 }
 
 /** The plan's steps, with no tick on those that the agent may have ticked without passing their checks. */

@@ -206,3 +206,61 @@ describe("a plan that the model overwrites", () => {
     expect(app.commands.scripts).toEqual(["make"]);
   });
 });
+
+describe("a tick in a session that is not building the plan", () => {
+  /** Step a is done. In a second session the model then does `act` in an ordinary turn. */
+  async function afterOrdinaryTurn(act) {
+    const builder = start([oneStep, act, working], failing("test b"));
+    await builder.planit("build", "plan.md");
+    const other = newSession(builder);
+    const turn = other.say("tidy up");
+    return { builder, other, turn };
+  }
+  /** The model's first call comes a request after the run has started. */
+  const ticksB = (hands) => drain().then(() => tick(hands.app, "b") && "Tidied.");
+
+  test.each([
+    ["that session", ({ other }) => other],
+    ["a third session", ({ other }) => newSession(other)],
+    ["the first session, reopened", ({ builder, other }) => other.restart({ session: builder.session.copy() })],
+    [
+      "the first session, still open",
+      ({ builder, other }) => {
+        for (const [name, text] of other.files.texts) builder.files.texts.set(name, text);
+        return builder;
+      },
+    ],
+  ])("has to pass its check if the model made it, when the build goes on in %s", async (_where, reopen) => {
+    const sessions = await afterOrdinaryTurn(ticksB);
+    await sessions.turn;
+    const app = reopen(sessions);
+    await app.planit("build", "plan.md");
+    expect(app.commands.scripts).toContain("test b");
+    expect(app.jobs.result().status).toBe("failed");
+    expect(ticked(app)).toBe("a");
+  });
+
+  test("has to pass its check if that turn was killed", async () => {
+    const { other } = await afterOrdinaryTurn((hands) => ticksB(hands).then(() => new Promise(() => {})));
+    await eventually(() => ticked(other) === "ab");
+    const app = newSession(other);
+    await app.planit("build", "plan.md");
+    expect(app.jobs.result().status).toBe("failed");
+  });
+
+  test.each([
+    ["before", (app) => app.say("and again")],
+    ["after", () => undefined],
+  ])("needs no check if the user made it %s such a turn, and the build says so", async (_when, laterTurn) => {
+    const builder = start([oneStep, (hands) => hands.prompt.startsWith("Build") && working(hands)], failing("test b"));
+    await builder.planit("build", "plan.md");
+    const other = newSession(builder);
+    await other.say("tidy up");
+    tick(other, "b");
+    await laterTurn(other);
+    const app = newSession(other);
+    await app.planit("build", "plan.md");
+    expect([app.commands.scripts, ticked(app)]).toEqual([[], "abc"]);
+    expect(app.said()).toContain("Ticked, so taken as done without running their checks: a; b");
+  });
+});
