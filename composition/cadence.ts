@@ -99,7 +99,7 @@ function withDefaults(adapters: Adapters): Ports {
     stepCommits: adapters.stepCommits ?? new GitStepCommits(adapters.project, commands),
     clock: adapters.clock ?? systemClock,
     files: adapters.files ?? new NodeFileSystem(),
-    history: adapters.history ?? withFallback(new NodegitHistory(cwd), new CommandHistory(git)),
+    history: adapters.history ?? withFallback(new NodegitHistory(cwd), new CommandHistory(cwd, git)),
     models: adapters.models ?? new MemoryModels(),
     prompts: adapters.prompts ?? { list: () => [] },
     session: adapters.session ?? new MemorySessionStore(),

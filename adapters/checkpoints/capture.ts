@@ -2,7 +2,7 @@ import { existsSync, rmSync } from "node:fs";
 import { join, posix } from "node:path";
 import { isCovered } from "../../domain/checkpoints/paths.ts";
 import { tooBig } from "../../domain/checkpoints/wording.ts";
-import { jsonOf, replaceFile, statOf, textOf } from "./disk.ts";
+import { jsonOf, replaceFile, stampOf, statOf, textOf } from "./disk.ts";
 import { notePrivateModes } from "./private-modes.ts";
 import { excludesOf, headOf, repositoryStamp, type Site, trackedButIgnored } from "./project-site.ts";
 import { asInput, GitFailure, lineOf, narrowedTo, type RunGit, recordsOf } from "./run-git.ts";
@@ -24,6 +24,8 @@ interface Known {
   /** The files that the user's repository tracks in spite of a rule, and those that it did once. */
   readonly tracked: readonly string[];
   readonly everTracked: readonly string[];
+  /** The tree of our own index, for as long as that has this stamp. */
+  readonly written: { readonly tree: string; readonly stamp: string };
 }
 
 /** For the files that one checkpoint has to copy. */
@@ -88,13 +90,14 @@ export class Capture {
     const found = await survey(this.site.root, candidates, this.shunned);
     if (found.bytes > this.limit.megabytes * 2 ** 20) throw this.tooBig(`more than ${this.limit.megabytes} MB`);
     notePrivateModes(this.shelf, found.modes);
-    const tree = await this.write(found, new Set(changed), dropped);
-    replaceFile(knownFile, JSON.stringify({ stamp, head, ignored, tracked, everTracked } satisfies Known));
+    await this.updateIndex(found, new Set(changed), dropped);
+    const written = await this.writeTree(found.copy.length + changed.length === 0 ? current?.written : undefined);
+    replaceFile(knownFile, JSON.stringify({ stamp, head, ignored, tracked, everTracked, written } satisfies Known));
 
     const paths = [...ignoredPaths, ...nested, ...found.tooLarge, ...found.skipped, ...this.shunned];
     const absent = [...everTracked.filter(isIgnored), ...dropped].filter((path) => !statOf(join(this.site.root, path)));
     const bytes = found.bytes + found.copy.length * blockBytes;
-    return { tree, head, leftOut: { paths, absent }, tooLarge: found.tooLarge.sort(), bytes };
+    return { tree: written.tree, head, leftOut: { paths, absent }, tooLarge: found.tooLarge.sort(), bytes };
   }
 
   /** True if they differ from the last checkpoint's. */
@@ -127,7 +130,9 @@ export class Capture {
   }
 
   /** `dropped` is what the index holds and a rule now ignores. */
-  private async ask(earlier: Known | undefined): Promise<Omit<Known, "stamp" | "ignored"> & { dropped: string[] }> {
+  private async ask(
+    earlier: Known | undefined,
+  ): Promise<Pick<Known, "head" | "tracked" | "everTracked"> & { dropped: string[] }> {
     const [head, tracked, held] = await Promise.all([
       headOf(this.site.repository),
       trackedButIgnored(this.site),
@@ -138,14 +143,20 @@ export class Capture {
     return { head, tracked, everTracked, dropped: held.filter((path) => !stays.has(path)) };
   }
 
-  private async write(found: Survey, held: ReadonlySet<string>, dropped: readonly string[]): Promise<string> {
+  private async updateIndex(found: Survey, held: ReadonlySet<string>, dropped: readonly string[]): Promise<void> {
     const gone = [...found.absent, ...found.tooLarge, ...found.skipped].filter((path) => held.has(path));
     const update = async (paths: readonly string[], ...options: string[]): Promise<unknown> =>
       paths.length > 0 &&
       this.git(["update-index", ...options, "-z", "--stdin"], { input: asInput(paths), timeoutMs: copyingMs });
     await update([...gone, ...dropped], "--force-remove");
     await update(found.copy, "--add", "--remove", "--replace");
-    return lineOf(await this.git(["write-tree"]));
+  }
+
+  private async writeTree(last: Known["written"] | undefined): Promise<Known["written"]> {
+    const index = join(this.shelf.folder, "index");
+    if (last?.stamp === stampOf(index)) return last;
+    const tree = lineOf(await this.git(["write-tree"]));
+    return { tree, stamp: stampOf(index) };
   }
 
   private async list(command: string, ...args: string[]): Promise<string[]> {

@@ -13,6 +13,12 @@ export function statOf(path: string): Stats | undefined {
   }
 }
 
+/** Changes when the file does. */
+export function stampOf(path: string): string {
+  const stats = statOf(path);
+  return `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
+}
+
 /** Empty if the file cannot be read. */
 export function textOf(path: string): string {
   try {

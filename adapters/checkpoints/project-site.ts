@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { Project } from "../../ports/project.ts";
-import { pathWithin, statOf, textOf } from "./disk.ts";
+import { pathWithin, stampOf, textOf } from "./disk.ts";
 import { GitFailure, ifAny, lineOf, type RunGit, type Runner, recordsOf, usersGit } from "./run-git.ts";
 
 /** The folder that checkpoints copy, and what the user's git says of it. */
@@ -70,8 +70,7 @@ export function excludesOf({ globalExcludes, repository }: Site): string {
 
 /** Changes when the user's index or HEAD does, and starts no process. */
 export function repositoryStamp({ repository }: Site): string {
-  const files = repository ? ["index", "HEAD", "logs/HEAD"].map((name) => statOf(join(repository.gitDir, name))) : [];
-  return files.map((file) => `${file?.ino} ${file?.size} ${file?.ctimeMs}`).join();
+  return repository ? ["index", "HEAD", "logs/HEAD"].map((name) => stampOf(join(repository.gitDir, name))).join() : "";
 }
 
 export async function trackedButIgnored({ repository }: Site): Promise<string[]> {

@@ -13,5 +13,10 @@ const since = {
 } as const;
 
 export function piHas(behaviour: keyof typeof since): boolean {
-  return VERSION.localeCompare(since[behaviour], "en", { numeric: true }) >= 0;
+  return rankOf(VERSION) >= rankOf(since[behaviour]);
+}
+
+/** `localeCompare` could order versions too, but its first call adds a millisecond to the launch. */
+function rankOf(version: string): number {
+  return version.split(".", 3).reduce((rank, part) => rank * 1000 + Number.parseInt(part, 10), 0);
 }

@@ -19,6 +19,8 @@ export interface SandboxOptions extends Pick<Site, "cwd" | "homeDir">, Partial<P
 export class SystemSandbox implements Sandbox {
   private readonly site: Site;
   private round: Promise<Round | Refusal> | undefined;
+  /** What passed the last trial. So a later round begins, with a trial of its own, only if a command needs it. */
+  private provenKind: SandboxKind | undefined;
 
   constructor(private readonly options: SandboxOptions) {
     const { cwd, homeDir, env = process.env, shell = systemShell } = options;
@@ -26,6 +28,7 @@ export class SystemSandbox implements Sandbox {
   }
 
   async open(): Promise<SandboxKind | Refusal> {
+    if (this.provenKind) return this.provenKind;
     const round = await this.currentRound();
     return isRefusal(round) ? round : round.confinement.kind;
   }
@@ -49,7 +52,12 @@ export class SystemSandbox implements Sandbox {
   }
 
   private currentRound(): Promise<Round | Refusal> {
-    this.round ??= this.begin().catch((error: unknown) => refuse(`It could not be set up: ${messageOf(error)}`));
+    this.round ??= this.begin()
+      .catch((error: unknown) => refuse(`It could not be set up: ${messageOf(error)}`))
+      .then((round) => {
+        this.provenKind = isRefusal(round) ? undefined : round.confinement.kind;
+        return round;
+      });
     return this.round;
   }
 

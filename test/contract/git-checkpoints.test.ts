@@ -288,6 +288,16 @@ describe("the store", () => {
     expect((await world.step({ "a.txt": "new" }, from)).changed).toEqual({ "a.txt": "modified" });
   });
 
+  test("a crash after the index was brought up to date does not pass for no change", async () => {
+    const world = inRepository();
+    const from = await world.take();
+    const known = fs.readFileSync(join(shelfOf(world), "known.json"), "utf8");
+    const { to } = await world.step({ "a.txt": "new" }, from);
+    writeFiles(shelfOf(world), { "known.json": known });
+    expect(await world.take()).toBe(to);
+    expect(to).not.toBe(from);
+  });
+
   test("old checkpoints go, also those of a project that is never opened again", async () => {
     const abandoned = inRepository();
     await abandoned.take();

@@ -170,7 +170,7 @@ const askHistory = async (history) => ({
     ),
   remoteUrl: await history.remoteUrl(),
 });
-const commandHistory = (cwd: string, runner = processRunner) => new CommandHistory(gitIn(cwd, runner));
+const commandHistory = (cwd: string, runner = processRunner) => new CommandHistory(cwd, gitIn(cwd, runner));
 const workingTree = (cwd: string, runner = processRunner) => new CommandWorkingTree(cwd, gitIn(cwd, runner));
 const withoutGit = { run: (command) => processRunner.run({ ...command, env: { PATH: "/nowhere" } }) };
 const nodegitTest = hasNodegit ? test : test.skip;
@@ -253,6 +253,20 @@ describe("with no git", () => {
     expect(await askHistory(history)).toEqual(truthAbout(cwd).history);
     expect(await history.commits({ count: 10_000 })).toEqual(truthAbout(cwd).history.commits);
   });
+});
+
+test("the branch is asked of git again only once it has changed", async () => {
+  const cwd = repository();
+  const asked = [];
+  const counting = { run: (command) => asked.push(command.args[0]) && processRunner.run(command) };
+  mkdirSync(join(cwd, "deep"), { recursive: true });
+  const history = commandHistory(join(cwd, "deep"), counting);
+  for (let time = 0; time < 4; time++) expect(await history.branch()).toBe("main");
+  expect(asked).toEqual(["symbolic-ref", "rev-parse"]);
+  git(cwd, "switch", "--create", "main-2");
+  expect(await history.branch()).toBe("main-2");
+  git(cwd, "switch", "--detach");
+  expect(await history.branch()).toBeUndefined();
 });
 
 test("a project folder that is gone is not taken for a missing git", async () => {

@@ -73,6 +73,18 @@ for (const kind of ["overlay", "read-only"] as const) {
       expect(await sandbox.scratchNames()).toEqual([]);
     });
 
+    test("begins a later round only for a command, and tries itself again then", async () => {
+      const bin = scratchFolder();
+      symlinkSync(join(bubblewraps[kind], "bwrap"), join(bin, "bwrap"));
+      const { sandbox } = sandboxed(kind, { env: { PATH: [bin, fakeBubblewrap("exit 0").env.PATH].join(":") } });
+      await sandbox.open();
+      await sandbox.close();
+      expect([await sandbox.open(), scratchOf(process.pid)]).toEqual([kind, []]);
+      rmSync(join(bin, "bwrap"));
+      await expect(sandbox.wrap("true")).rejects.toThrow("failed its trial");
+      expect(await sandbox.open()).toMatchObject({ kind: "refused" });
+    });
+
     test("passes on a command's text, folder, output and exit code", async () => {
       const cwd = join(scratchFolder(), "it's a $HOME, a:b\\c");
       mkdirSync(cwd);
