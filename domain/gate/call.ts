@@ -1,6 +1,8 @@
 export interface ToolCall {
   readonly tool: string;
   readonly input: unknown;
+  /** The tools that the model has now. A refusal names those that it may use instead. */
+  readonly activeTools?: readonly string[];
   /** What the host knows of the tool. The hints are the tool's own claims. */
   readonly traits?: {
     readonly readOnlyHint?: boolean;

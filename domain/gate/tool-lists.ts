@@ -30,7 +30,9 @@ function isHarmless({ tool, traits = {} }: ToolCall): boolean {
 export function objectionToTool(call: ToolCall, config: PlanConfig): string | undefined {
   const blocked = [...config.blockedTools, ...neverAllowed];
   const allowed = [...config.allowedTools, ...config.extraTools, todoTool.name];
-  if (!isAmong(blocked, call.tool) && (isAmong(allowed, call.tool) || isHarmless(call))) return undefined;
-  const usable = allowed.filter((name) => !isAmong(blocked, name));
-  return `The ${call.tool} tool is not allowed. You can use, where available: ${usable.join(", ")}.`;
+  const mayUse = (each: ToolCall): boolean =>
+    !isAmong(blocked, each.tool) && (isAmong(allowed, each.tool) || isHarmless(each));
+  if (mayUse(call)) return undefined;
+  const usable = call.activeTools?.filter((tool) => mayUse({ tool, input: {} })) ?? [];
+  return `The ${call.tool} tool is not allowed.${usable.length > 0 ? ` You can use: ${usable.join(", ")}.` : ""}`;
 }

@@ -117,6 +117,14 @@ describe("a task that never pushes", () => {
   });
 });
 
+test.each([
+  [["read", "bash", "edit", "write", "ask_user", "deploy"], "is not allowed. You can use: read, bash, ask_user."],
+  [undefined, "is not allowed."],
+])("a read-only run that has the tools %j names no others in a refusal", async (activeTools, ending) => {
+  const { reason } = await verdict({ tool: "write", input: {}, activeTools }, { readOnly: true });
+  expect(reason.slice(-ending.length)).toBe(ending);
+});
+
 describe("a read-only run judges lsp by its action", () => {
   test.each([
     [{ action: "references" }, "allow"],
