@@ -1,5 +1,6 @@
 import type { Step } from "../../domain/jobs/definition.ts";
 import type { JobResult } from "../../domain/jobs/result.ts";
+import { currentStep } from "../../domain/jobs/state.ts";
 import { noPlanBlock, readProposal } from "../../domain/proposals/parse-proposal.ts";
 import {
   asksToContinue,
@@ -80,6 +81,7 @@ export class Proposals {
 
   /** Takes in a final reply, and returns it as it is to be shown and kept. A block is hidden only once it is stored. */
   read(reply: string): string {
+    this.addToJob(reply);
     const { asked } = this.stored.state;
     const catalog = this.config.latest;
     if (!this.readsReplies || !(asked || (catalog.anyPlan && catalog.questionnaire))) return reply;
@@ -98,12 +100,6 @@ export class Proposals {
     return hides
       ? withoutBlock(reply, block).trimEnd() || `(Proposed ${counted(itemCount(proposal), "item")}.)`
       : reply;
-  }
-
-  /** What the Plan task that was sent last has proposed. */
-  get proposed(): JobResult["proposal"] {
-    const proposal = this.taskOffer?.proposal;
-    return proposal && { ...proposal, tiers: proposal.tiers.map((tier) => ({ ...tier, items: [...tier.items] })) };
   }
 
   /**
@@ -153,6 +149,15 @@ export class Proposals {
       this.ui.notify(`"${asked.task}" did not finish, so it has no questionnaire. Run it again for one.`, "info");
     }
     return undefined;
+  }
+
+  /** For the job's result. In a chain that is all: the block stays in the reply, where the next step can read it. */
+  private addToJob(reply: string): void {
+    const job = this.jobTurns.working;
+    const step = job && currentStep(job.state);
+    if (!job || !step?.proposes) return;
+    const reading = readProposal(reply);
+    if ("proposal" in reading) job.record({ kind: "proposed", step: step.id, proposal: reading.proposal });
   }
 
   private stopExpecting(): void {

@@ -4,6 +4,7 @@ import type { JobDefinition, Step } from "../../domain/jobs/definition.ts";
 import type { JobResult } from "../../domain/jobs/result.ts";
 import { isFinished, isOpen, type JobState, type StepState } from "../../domain/jobs/state.ts";
 import { isRefusal, type Refusal, refuse } from "../../domain/refusal.ts";
+import type { Catalog } from "../../domain/tasks/catalog.ts";
 import type { Menu } from "../../domain/tasks/menu.ts";
 import type { Inputs } from "../../domain/tasks/placeholders.ts";
 import { runsAtOnce, type Task } from "../../domain/tasks/task.ts";
@@ -42,10 +43,10 @@ export class Chains {
     return stop ? `stopped at ${place}; /cadence go goes on` : `running, at ${place}`;
   }
 
-  run(tasks: readonly Task[], inputs: Inputs, loop?: Loop): Promise<JobResult> {
+  run(tasks: readonly Task[], catalog: Catalog, inputs: Inputs, loop?: Loop): Promise<JobResult> {
     const title = tasks.map(({ name }) => name).join(", ");
     return this.whenAdmitted(title, tasks, async (turn) => {
-      const steps = await this.steps.compile(tasks, inputs);
+      const steps = await this.steps.compile(tasks, catalog, inputs);
       if (isRefusal(steps)) return this.jobs.refuse("chain", title, notStarted(steps), "blocked");
       const check = loop && checkOf({ check: loop.until, retries: 0 });
       const { args } = inputs;
@@ -69,7 +70,7 @@ export class Chains {
     const found = [...current].flatMap(([step, task]) => (isRefusal(task) ? [] : [{ step, task }]));
     const tasks = found.map(({ task }) => task);
     return this.whenAdmitted(chain.title, tasks, async (turn) => {
-      const compiled = await this.steps.compile(tasks, { args: chain.args }, []);
+      const compiled = await this.steps.compile(tasks, menu.catalog, { args: chain.args }, []);
       if (isRefusal(compiled)) return this.jobs.refuse("chain", chain.title, compiled);
       const renewed = new Map(found.map(({ step }, index) => [step.id, compiled[index]]));
       return this.jobs.resume(turn, chain, revised(chain, renewed));
@@ -111,7 +112,7 @@ function currentTask(menu: Menu, { title, args }: StepState): Task | Refusal {
 
 function revised(chain: JobState, renewed: ReadonlyMap<string, Step | undefined>): JobDefinition {
   const { id, kind, title, args, check, maxRounds } = chain;
-  const steps = chain.steps.map(({ status, closure, proof, work, ...step }) => ({
+  const steps = chain.steps.map(({ status, closure, proof, work, proposal, ...step }) => ({
     ...(renewed.get(step.id) ?? step),
     id: step.id,
   }));

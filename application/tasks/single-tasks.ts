@@ -1,12 +1,10 @@
-import type { JobDefinition, Step } from "../../domain/jobs/definition.ts";
+import type { JobDefinition } from "../../domain/jobs/definition.ts";
 import type { JobResult } from "../../domain/jobs/result.ts";
 import { isSuccess } from "../../domain/jobs/status.ts";
-import { planBlockRequest } from "../../domain/proposals/wording.ts";
 import { isRefusal, type Refusal, refuse } from "../../domain/refusal.ts";
 import type { Catalog } from "../../domain/tasks/catalog.ts";
 import type { Inputs } from "../../domain/tasks/placeholders.ts";
-import { asksForPlan, runsAtOnce, type Task } from "../../domain/tasks/task.ts";
-import { paragraphs } from "../../domain/text/joined.ts";
+import { runsAtOnce, type Task } from "../../domain/tasks/task.ts";
 import type { Ui } from "../../ports/ui.ts";
 import type { JobStore } from "../jobs/job-store.ts";
 import type { Jobs, StartOptions } from "../jobs/jobs.ts";
@@ -47,7 +45,7 @@ export class SingleTasks {
 
   /** The prompt with fresh facts, or the guard that blocks it. */
   async prompt(task: Task, inputs: Inputs): Promise<string | Refusal> {
-    const steps = await this.steps.compile([task], inputs);
+    const steps = await this.steps.render([task], inputs);
     return isRefusal(steps) ? steps : (steps[0]?.prompt ?? "");
   }
 
@@ -59,16 +57,12 @@ export class SingleTasks {
     offer: StartOptions["offer"],
   ): Promise<JobResult | undefined> {
     if (!(await turn.ready())) return this.jobs.calledOff("task", task.name);
-    const compiled = await this.steps.compile([task], inputs);
-    if (isRefusal(compiled)) return this.jobs.refuse("task", task.name, compiled, "blocked");
-    const proposes = asksForPlan(task, catalog.questionnaire);
-    const steps = compiled.map(
-      (step): Step => ({ ...step, prompt: paragraphs(proposes && planBlockRequest, step.prompt) }),
-    );
-    const definition: JobDefinition = { id: this.store.newId(), kind: "task", title: task.name, steps, proposes };
+    const steps = await this.steps.compile([task], catalog, inputs);
+    if (isRefusal(steps)) return this.jobs.refuse("task", task.name, steps, "blocked");
+    const proposes = steps[0]?.proposes === true;
+    const definition: JobDefinition = { id: this.store.newId(), kind: "task", title: task.name, steps };
     this.proposals.beforeTask(task, catalog, proposes);
-    const amend = (): Partial<JobResult> => ({ proposal: proposes ? this.proposals.proposed : undefined });
-    const result = await this.jobs.start(turn, definition, { offer, amend });
+    const result = await this.jobs.start(turn, definition, { offer });
     if (!result) {
       const news = `"${task.name}" has left the editor, so its readOnly, check and model do not apply to what you send.`;
       this.ui.notify(news, "info");

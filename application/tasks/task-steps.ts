@@ -1,9 +1,11 @@
 import { checkOf } from "../../domain/checks/check.ts";
 import type { Step } from "../../domain/jobs/definition.ts";
+import { askingForBlock } from "../../domain/proposals/wording.ts";
 import { isRefusal, type Refusal, refuse } from "../../domain/refusal.ts";
+import type { Catalog } from "../../domain/tasks/catalog.ts";
 import { checkGuards, guardNeeds, guardsOf } from "../../domain/tasks/guards.ts";
 import { type Inputs, promptNeeds, renderPrompt } from "../../domain/tasks/placeholders.ts";
-import type { Task } from "../../domain/tasks/task.ts";
+import { asksForPlan, type Task } from "../../domain/tasks/task.ts";
 import type { Ui } from "../../ports/ui.ts";
 import type { Approvals } from "../catalog/approvals.ts";
 import type { CheckRunner } from "../checks/check-runner.ts";
@@ -35,8 +37,23 @@ export class TaskSteps {
     return undefined;
   }
 
+  /** As `render`, and each Plan task also asks for its plan block. */
+  async compile(
+    tasks: readonly Task[],
+    { questionnaire }: Catalog,
+    inputs: Inputs,
+    guarded = tasks,
+  ): Promise<Step[] | Refusal> {
+    const steps = await this.render(tasks, inputs, guarded);
+    if (isRefusal(steps)) return steps;
+    const proposing = tasks.map((task) => asksForPlan(task, questionnaire));
+    return steps.map((step, index) =>
+      proposing[index] ? { ...step, prompt: askingForBlock(step.prompt), proposes: true } : step,
+    );
+  }
+
   /** With the facts as they are now. Refuses if a guard of one of the `guarded` tasks does not hold. */
-  async compile(tasks: readonly Task[], inputs: Inputs, guarded = tasks): Promise<Step[] | Refusal> {
+  async render(tasks: readonly Task[], inputs: Inputs, guarded = tasks): Promise<Step[] | Refusal> {
     const facts = await this.workspace.read([
       ...guarded.flatMap(guardNeeds),
       ...tasks.flatMap(({ prompt }) => promptNeeds(prompt)),

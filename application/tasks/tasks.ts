@@ -147,7 +147,7 @@ export class Tasks {
     const saved = savedChain(menu, typed);
     const unapproved =
       saved?.origin === "project" && saved.loop && (await this.approvals.require(saved.name, saved.loop.until));
-    return unapproved ? notStarted(unapproved) : this.chains.run(steps, inputs, saved?.loop);
+    return unapproved ? notStarted(unapproved) : this.chains.run(steps, menu.catalog, inputs, saved?.loop);
   }
 
   private async select(terminal: Terminal, inputs: Inputs): Promise<Ending> {
@@ -171,7 +171,7 @@ export class Tasks {
       menu,
       pick.steps.map(({ name }) => name),
     );
-    return isRefusal(steps) ? steps : this.chains.run(steps, inputs);
+    return isRefusal(steps) ? steps : this.chains.run(steps, menu.catalog, inputs);
   }
 
   private async runTask(task: Task, menu: Menu, inputs: Inputs): Promise<Ending> {

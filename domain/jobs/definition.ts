@@ -20,6 +20,8 @@ export const stepSchema = v.object({
   model: v.optional(selectionSchema),
   guards: v.optional(v.array(guardSchema)),
   check: v.optional(checkSchema),
+  /** Its prompt asks for a plan block, which goes into the result. */
+  proposes: v.optional(v.boolean()),
   /** It became a step during the job, so the user has not approved it. */
   isAdded: v.optional(v.boolean()),
   /** It was done before the job began. */
@@ -54,8 +56,6 @@ export const definitionSchema = v.object({
   opening: v.optional(v.string()),
   /** What the user added to their approval. */
   note: v.optional(v.string()),
-  /** The task is to end with a proposal, so a question in its reply holds nothing up. */
-  proposes: v.optional(v.boolean()),
   /** The plan's steps are unclear, so the model makes the todos. */
   leavesStepsToModel: v.optional(v.boolean()),
   plan: v.optional(v.object({ path: v.string(), text: v.optional(v.string()) })),

@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { attemptSchema } from "../checks/check.ts";
 import { isObject } from "../config/fields.ts";
 import { spentSchema } from "../limits/ledger.ts";
+import { proposalSchema } from "../proposals/state.ts";
 import { definitionSchema, type JobDefinition, type JobKind, jobKinds, stepSchema } from "./definition.ts";
 import { statuses } from "./status.ts";
 
@@ -80,6 +81,7 @@ const payloads = {
   sent: { purpose: v.picklist(purposes) },
   spent: { ...v.partial(spentSchema).entries, isGuest: flag },
   "user spoke": {},
+  proposed: { step: v.string(), proposal: proposalSchema },
   "turn ended": turnEnding,
   claimed: { step: v.string(), ...closure },
   checked: { step: text, attempt: attemptSchema, before: text },

@@ -103,6 +103,7 @@ export function reopenFrom(job: JobState, place: number, history: "keep work" | 
     status: "pending",
     closure: undefined,
     isDone: undefined,
+    proposal: undefined,
     proof: noProof,
     work: isKept ? step.work : noWork,
   });
@@ -122,8 +123,8 @@ export function revise(job: JobState, definition: JobDefinition): JobState {
   const steps = definition.steps.map((step): StepState => {
     const before = earlier.get(step.id);
     if (!before) return newStep(step);
-    const { status, closure, proof, work } = before;
-    return { ...step, status, closure, proof, work };
+    const { status, closure, proof, work, proposal } = before;
+    return { ...step, status, closure, proof, work, proposal };
   });
   const kept = new Set(steps.map(({ id }) => id));
   const { check, checkSource, maxRounds, isManual, model, opening, leavesStepsToModel, plan, args, options } =

@@ -60,6 +60,7 @@ const rules: { readonly [Kind in Change]: (job: JobState, event: JobEvent<Kind>)
   sent: send,
   spent: (job, spent) => ({ ...pay(job, spent), ...(spent.isGuest && { ledger: job.ledger }) }),
   "user spoke": (job) => ({ ...job, ...noProgress, isInterrupted: true, ledger: emptyLedger }),
+  proposed: (job, { step, proposal }) => changeStep(job, step, () => ({ proposal })),
   "turn ended": endTurn,
   claimed: (job, { step, as, by, reason }) => claim(job, step, { as, by, reason }),
   checked,
@@ -169,9 +170,10 @@ function endTurn(job: JobState, turn: TurnEnding): JobState {
   return isAnswered ? claim(ended, step.id, { as: "completed", by: "model" }) : ended;
 }
 
-/** A task on its own has no next step to hold back, and a read-only one has only its reply to give. */
+/** A task on its own has no next step to hold back, and a read-only or Plan task has only its reply to give. */
 function answersStep(job: JobState, { outcome, asked, wasDenied }: TurnEnding): boolean {
   if (outcome !== "completed") return false;
   if (job.kind !== "task") return !asked && !wasDenied && !job.isInterrupted;
-  return job.proposes || currentStep(job)?.terms?.readOnly || !(asked || wasDenied);
+  const { proposes, terms } = currentStep(job) ?? {};
+  return proposes || terms?.readOnly || !(asked || wasDenied);
 }

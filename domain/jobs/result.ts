@@ -1,7 +1,9 @@
 import * as v from "valibot";
 import type { Check } from "../checks/check.ts";
 import { nothingSpent, spentSchema } from "../limits/ledger.ts";
+import type { Proposal } from "../proposals/proposal.ts";
 import { proposalSchema } from "../proposals/state.ts";
+import { lines } from "../text/joined.ts";
 import { type JobKind, jobKinds } from "./definition.ts";
 import { doubtsOf, hasPassed, isFailure } from "./doubts.ts";
 import { fileChangeSchema, type Stop } from "./events.ts";
@@ -34,6 +36,7 @@ const stepResultSchema = v.object({
   files: v.array(fileChangeSchema),
   spent: spentSchema,
   commit: v.optional(v.string()),
+  proposal: described(v.optional(proposalSchema), "What this step proposed, if it is a Plan task."),
 });
 export type StepResult = v.InferOutput<typeof stepResultSchema>;
 
@@ -48,7 +51,10 @@ export const jobResultSchema = v.object({
   doubts: described(v.array(v.string()), 'The reasons for "needs-review".'),
   notes: described(v.array(v.string()), "What else the user should know, such as a commit that a hook refused."),
   spent: described(spentSchema, "The cost is in dollars."),
-  proposal: described(v.optional(proposalSchema), "What a Plan task proposed."),
+  proposal: described(
+    v.optional(proposalSchema),
+    "What a Plan task proposed. In a chain, the tiers of all its Plan tasks, in their order.",
+  ),
 });
 export type JobResult = v.InferOutput<typeof jobResultSchema>;
 
@@ -73,6 +79,7 @@ export function resultOf(job: JobState): JobResult {
     doubts: stop.status === "needs-review" ? doubtsOf(job) : [],
     notes: notesOf(job),
     spent,
+    proposal: joined(job.steps.flatMap(({ proposal }) => proposal ?? [])),
   };
 }
 
@@ -93,6 +100,15 @@ export function stepResultOf(job: JobState, step: StepState): StepResult {
     files: [...work.files],
     spent: work.spent,
     commit: work.commit?.hash,
+    proposal: step.proposal,
+  };
+}
+
+function joined(proposals: readonly Proposal[]): Proposal | undefined {
+  if (proposals.length === 0) return undefined;
+  return {
+    summary: lines(...proposals.map(({ summary }) => summary)),
+    tiers: proposals.flatMap(({ tiers }) => tiers),
   };
 }
 
@@ -131,9 +147,16 @@ function notesOf(job: JobState): string[] {
     ...works.map(({ name, commit }) => commit?.problem && `${name || "The last repair"}: ${commit.problem}`),
     ...mended.map((finding) => `Caught and put right: ${finding.replace(/ is now /, " had been ")}`),
     changedAfterLastCheck(job) && "No check has run since the last files were changed.",
+    ...missingProposals(job),
     ...reviewNotes(job),
     ...accepted.map((doubt) => `You accepted: ${doubt}`),
   ].flatMap((note) => note || []);
+}
+
+/** A Plan task on its own says so itself, and may still be asked for its block. */
+function missingProposals({ kind, steps }: JobState): string[] {
+  const silent = steps.filter(({ proposes, status, proposal }) => proposes && status === "completed" && !proposal);
+  return kind === "chain" ? silent.map(({ title }) => `"${title}" gave no readable plan block.`) : [];
 }
 
 function reviewNotes({ review }: JobState): string[] {

@@ -1,6 +1,7 @@
 import type { FileChange } from "../checkpoints/changes.ts";
 import type { Attempt } from "../checks/check.ts";
 import { emptyLedger, type Ledger, nothingSpent, type Spent } from "../limits/ledger.ts";
+import type { Proposal } from "../proposals/proposal.ts";
 import type { JobDefinition, Step } from "./definition.ts";
 import type { Closure, Purpose, Stop, TurnEnding } from "./events.ts";
 import { isSuccess } from "./status.ts";
@@ -45,6 +46,7 @@ export interface StepState extends Step {
   readonly closure?: Closure;
   readonly proof: Proof;
   readonly work: Work;
+  readonly proposal?: Proposal;
 }
 
 export interface Review {

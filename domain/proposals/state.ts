@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { Proposal } from "./proposal.ts";
 
-export const proposalSchema = v.object({
+export const proposalSchema: v.GenericSchema<unknown, Proposal> = v.object({
   summary: v.string(),
   tiers: v.array(
     v.object({
@@ -22,8 +22,7 @@ export const proposalEventSchema = v.variant("kind", [
   }),
   v.object({ kind: v.literal("unanswered") }),
 ]);
-export type ProposalEvent =
-  Exclude<v.InferOutput<typeof proposalEventSchema>, { kind: "offered" }> | ({ readonly kind: "offered" } & Offered);
+export type ProposalEvent = v.InferOutput<typeof proposalEventSchema>;
 
 export interface Offered {
   readonly task?: string;

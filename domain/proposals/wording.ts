@@ -1,4 +1,4 @@
-import { lines } from "../text/joined.ts";
+import { lines, paragraphs } from "../text/joined.ts";
 import type { Markers } from "../text/markers.ts";
 import { oneLine } from "../text/plain-text.ts";
 import type { Item, Proposal, Tier } from "./proposal.ts";
@@ -15,7 +15,11 @@ const blockFormat = `\`\`\`plan
 \`\`\`
 It must be valid JSON. Put the most urgent tier first (P0, P1, ...), and make each item one change that can be done on its own. If there is nothing to do, use "tiers":[].`;
 
-export const planBlockRequest = `After your findings, end your reply with the proposed actions in a block of this form, from which the user will choose, and with no followups block:\n${blockFormat}`;
+const planBlockRequest = `After your findings, end your reply with the proposed actions in a block of this form, from which the user will choose, and with no followups block:\n${blockFormat}`;
+
+export function askingForBlock(prompt: string | undefined): string {
+  return paragraphs(planBlockRequest, prompt);
+}
 
 export const planBlockNote = "(Sent after an instruction to end the reply with a plan block.)";
 

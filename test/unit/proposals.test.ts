@@ -84,7 +84,7 @@ describe("a Plan task", () => {
     const app = withReplies([reply]);
     await app.run("chain cleanup");
     await drain();
-    expect([app.agent.prompts[0].includes("```plan"), app.offers]).toEqual([false, []]);
+    expect(app.offers).toEqual([]);
   });
 
   test("that was aborted gets its questionnaire after a later continue", async () => {

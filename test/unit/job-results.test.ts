@@ -1,0 +1,37 @@
+import { describe, expect, test } from "@jest/globals";
+import { acting } from "../support/jobs.ts";
+
+const proposing = (id: string, title: string) =>
+  `Findings.\n\n\`\`\`plan\n${JSON.stringify({ summary: title, tiers: [{ id, label: id, items: [{ title }] }] })}\n\`\`\``;
+const tiersOf = (holder) => holder.proposal?.tiers.map(({ id, items }) => `${id} ${items[0].title}`);
+const aborted = { kind: "aborted", reply: "" };
+
+describe("a Plan task's proposal", () => {
+  test("is in the result of a chain: with its step, and joined with those of the other steps", async () => {
+    const app = acting([proposing("P0", "Leak"), proposing("P3", "Unasked"), proposing("P2", "Dead code")], {
+      user: { builtIns: true, tasks: [{ name: "Note", prompt: "Take a note" }] },
+    });
+    const result = await app.tasks.runChain(["Security", "Note", "Cleanup"]);
+    expect(app.agent.prompts.map((prompt) => prompt.includes("```plan"))).toEqual([true, false, true]);
+    expect(tiersOf(result)).toEqual(["P0 Leak", "P2 Dead code"]);
+    expect(result.steps.map(tiersOf)).toEqual([["P0 Leak"], undefined, ["P2 Dead code"]]);
+  });
+
+  test("outlasts a restart in the middle of the chain", async () => {
+    const first = acting([proposing("P0", "Leak"), aborted, proposing("P2", "Dead code")]);
+    await first.tasks.runChain(["Security", "Cleanup"]);
+    expect(tiersOf(await first.restart().jobs.go())).toEqual(["P0 Leak", "P2 Dead code"]);
+  });
+
+  test("is noted as missing, so that a chain's result does not pass for one with no findings", async () => {
+    const result = await acting(["All is well."]).tasks.runChain(["Security"]);
+    expect(result).toMatchObject({ proposal: undefined, notes: ['"Security" gave no readable plan block.'] });
+  });
+
+  test("is in the result of a task that was continued, also when that is asked for later", async () => {
+    const app = acting([aborted, proposing("P0", "Leak")]);
+    await app.tasks.run("Security");
+    expect(tiersOf(await app.jobs.go())).toEqual(["P0 Leak"]);
+    expect(tiersOf(app.restart().jobs.result())).toEqual(["P0 Leak"]);
+  });
+});
