@@ -1,5 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
-import { acting } from "../support/jobs.ts";
+import { acting, planning, planOf } from "../support/jobs.ts";
 
 const proposing = (id: string, title: string) =>
   `Findings.\n\n\`\`\`plan\n${JSON.stringify({ summary: title, tiers: [{ id, label: id, items: [{ title }] }] })}\n\`\`\``;
@@ -33,5 +33,29 @@ describe("a Plan task's proposal", () => {
     await app.tasks.run("Security");
     expect(tiersOf(await app.jobs.go())).toEqual(["P0 Leak"]);
     expect(tiersOf(app.restart().jobs.result())).toEqual(["P0 Leak"]);
+  });
+});
+
+describe("a rewind", () => {
+  test("gives subscribers the job's new result, and so does its undo", async () => {
+    const app = await planning(planOf(["Add cart", "test cart"], "Add till"), [(hands) => hands.allSteps()]);
+    await app.planit("build", "auto");
+    const heard = [];
+    app.jobs.subscribe((update) => heard.push(update));
+    await app.cadence("rewind 2");
+    expect(heard).toEqual([]);
+    await app.cadence("rewind 2 --yes");
+    await app.cadence("rewind undo --yes");
+    expect(heard).toMatchObject([
+      {
+        type: "result",
+        result: {
+          status: "paused",
+          reason: "it was rewound to before step 2",
+          steps: [{ status: "completed" }, { status: "open", files: [] }],
+        },
+      },
+      { type: "result", result: { status: "done", steps: [{ status: "completed" }, { status: "completed" }] } },
+    ]);
   });
 });
