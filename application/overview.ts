@@ -5,6 +5,7 @@ import { type Completion, completeFrom } from "../domain/text/completion.ts";
 import { lines } from "../domain/text/joined.ts";
 import { didYouMean } from "../domain/text/nearest.ts";
 import { splitCommand } from "../domain/text/plain-text.ts";
+import { version } from "../domain/version.ts";
 import type { GitHistory } from "../ports/git.ts";
 import type { Ui } from "../ports/ui.ts";
 import type { Approvals } from "./catalog/approvals.ts";
@@ -126,7 +127,7 @@ export class Overview {
     ];
     // What changes comes last, as a small screen shows only the end.
     return [
-      "pi-cadence",
+      `pi-cadence ${version}`,
       `Sandbox: ${await this.bash.describe()}`,
       `Git history: ${await this.history.describe()}`,
       "Config:",
