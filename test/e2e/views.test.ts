@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, test } from "@jest/globals";
 import { keys } from "../support/keys.ts";
-import { createWorld, hosts, newPi } from "../support/pi.ts";
+import { createWorld, hosts, newPi, oldPi } from "../support/pi.ts";
 import { startRpc } from "../support/rpc.ts";
 import { cleanUp, eventually, sleep } from "../support/scratch.ts";
 import { startTerminal } from "../support/terminal.ts";
@@ -129,6 +129,21 @@ describe.each(hosts)("$name", (host) => {
     await eventually(() => rpc.notices().length > 0);
     expect(rpc.notices()).toEqual(['ask gave ["SQLite","signin"]']);
   });
+});
+
+test.each([
+  [oldPi.name, oldPi, []],
+  [`${newPi.name} in its regular mode`, newPi, ["--tui-mode", "regular"]],
+])("the transcript is back on the screen when a full-height view has closed, on %s", async (_name, host, args) => {
+  const script = () => Array.from({ length: 30 }, (_, line) => `Line ${line + 1}.`).join("\n\n");
+  const terminal = await startTerminal(await createWorld(host, { script }), { columns: 80, rows: 24, args });
+  await terminal.submit("hello");
+  await terminal.see("Line 30.");
+  await terminal.submit("/cadence help");
+  await terminal.seeGone("Line 28.");
+  await terminal.see(/esc/i);
+  await terminal.press(keys.escape);
+  await terminal.see(/Line 28\.[\s\S]*Line 30\./);
 });
 
 test("there is no alert when Pi 1.11 has just told the terminal that it is done", async () => {

@@ -13,6 +13,8 @@ interface MouseEvent {
 export interface PiComponent extends Component {
   /** Set by Pi. False while another dialog is on top. */
   focused: boolean;
+  /** The most rows that it has taken. */
+  readonly tallest: number;
   /** Without it, Pi 1 takes PgUp and PgDn for the transcript. */
   readonly capturesViewportInput: true;
   handleMouse(event: MouseEvent): { readonly handled: true } | undefined;
@@ -34,13 +36,18 @@ export function asComponent(
       return undefined;
     }
   };
+  let tallest = 0;
   return {
     focused: false,
+    get tallest() {
+      return tallest;
+    },
     capturesViewportInput: true,
-    render: (width) =>
-      (safely(() => view.render(width, height())) ?? []).map((line) =>
-        isWider(line, width) ? truncateToWidth(line, width, "") : line,
-      ),
+    render(width: number): string[] {
+      const lines = safely(() => view.render(width, height())) ?? [];
+      tallest = Math.max(tallest, lines.length);
+      return lines.map((line) => (isWider(line, width) ? truncateToWidth(line, width, "") : line));
+    },
     handleInput: (key) => safely(() => view.onKey(key)),
     handleMouse({ type, button, x, y, wheelDelta = 0 }: MouseEvent): { handled: true } | undefined {
       // Pi sends a click to whoever took the press.

@@ -103,6 +103,7 @@ export class ViewQueue {
           typing.isInView = false;
           stopListening();
           forget();
+          this.bringBackTranscript(tui, component.tallest);
           resolve({ result: undefined });
         };
         const height = (): number => Math.max(minHeight, tui.terminal.rows - rowsOfPi - this.widgetRows());
@@ -126,6 +127,14 @@ export class ViewQueue {
       this.typing.hear(key);
       return undefined;
     });
+  }
+
+  /**
+   * Outside Pi 1's full-screen mode, a view pushes the transcript into the terminal's scrollback, and Pi leaves blank
+   * rows when the view has gone. Only a full redraw fills them. That writes the whole session, so a small view gets none.
+   */
+  private bringBackTranscript(tui: TUI & { readonly mode?: string }, viewRows: number): void {
+    if (this.host.isOpen && tui.mode !== "fullscreen" && viewRows > tui.terminal.rows / 2) tui.requestRender(true);
   }
 
   private repaint(tui: TUI): void {
