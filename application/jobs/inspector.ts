@@ -6,6 +6,8 @@ import type { ChangedFile } from "../../domain/weakening/weakening.ts";
 import type { Checkpoints } from "../../ports/checkpoints.ts";
 import type { JobFiles } from "./job-files.ts";
 
+const onlyTestsEdited = "a repair made the check pass only by editing tests";
+
 /** Looks at all that a job has changed, for signs that its checks pass for the wrong reason. */
 export class Inspector {
   constructor(
@@ -30,14 +32,13 @@ export class Inspector {
 
     const { findWeakenings } = await import("../../domain/weakening/weakening.ts");
     const texts = await this.textsOf(job, whole);
-    const weakenings = findWeakenings(texts, { checks, approvedText: approvedText(job) });
-    const findings = weakenings.map(({ path, what }) => `${path}: ${what}`);
-    const named = new Set(weakenings.map(({ path }) => path));
+    const findings = findWeakenings(texts, { checks, approvedText: approvedText(job) });
+    const named = new Set(findings.map(({ path }) => path));
     for (const repair of repairsOf(job)) {
       const paths = (await this.testsRewrittenBy(job, repair, texts)).filter((path) => !named.has(path));
-      findings.push(...paths.map((path) => `${path}: a repair made the check pass only by editing tests`));
+      findings.push(...paths.map((path) => ({ path, subject: "", what: onlyTestsEdited })));
     }
-    return { kind: "inspected", findings: [...new Set(findings)], hasChanges, lateFiles };
+    return { kind: "inspected", findings, hasChanges, lateFiles };
   }
 
   /** A test that has been put back since, or that the job itself wrote, does not count. */

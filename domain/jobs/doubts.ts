@@ -2,10 +2,11 @@ import { excerpt, withoutFullStop } from "../text/plain-text.ts";
 import { checksOf, mayWrite } from "./definition.ts";
 import type { Stop } from "./events.ts";
 import type { JobState, Proof } from "./state.ts";
+import { describeWeakenings } from "./weakenings.ts";
 
 /** Weakened tests that the user has not accepted. */
 export function openFindings({ inspection, accepted }: JobState): string[] {
-  return inspection?.findings.filter((finding) => !accepted.includes(finding)) ?? [];
+  return describeWeakenings(inspection?.findings).filter((finding) => !accepted.includes(finding));
 }
 
 /** Why the job's own "done" cannot be trusted, less what the user has accepted. */
@@ -19,7 +20,7 @@ export function doubtsOf(job: JobState): string[] {
   const doubts = [
     ...cancelled,
     ...(achievedNothing(job) ? ["The build changed no file, and turned no check green."] : []),
-    ...(job.inspection?.findings ?? []),
+    ...describeWeakenings(job.inspection?.findings),
     ...(review?.problem ? [`There is no review: ${review.problem}`] : []),
     ...(review?.findings.map((finding) => `Review: ${finding}`) ?? []),
   ];

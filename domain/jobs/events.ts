@@ -5,6 +5,7 @@ import { spentSchema } from "../limits/ledger.ts";
 import { proposalSchema } from "../proposals/state.ts";
 import { definitionSchema, type JobDefinition, type JobKind, jobKinds, stepSchema } from "./definition.ts";
 import { statuses } from "./status.ts";
+import { weakeningSchema } from "./weakenings.ts";
 
 const text = v.optional(v.string());
 const flag = v.optional(v.boolean());
@@ -31,6 +32,8 @@ const stopSchema = v.object({
   awaits: awaitsSchema,
   /** The step that is blocked, if not the current one. */
   step: text,
+  /** How the turn that broke off ended, such as "aborted after 2.0s". */
+  brokenTurn: text,
   cause: v.optional(v.picklist(["cut off", "guard", "abort", "branch", "manual"])),
 });
 export type Stop = v.InferOutput<typeof stopSchema>;
@@ -86,7 +89,7 @@ const payloads = {
   claimed: { step: v.string(), ...closure },
   checked: { step: text, attempt: attemptSchema, before: text },
   inspected: {
-    findings: v.array(v.string()),
+    findings: v.array(weakeningSchema),
     hasChanges: flag,
     /** What was changed after the last step, as by a repair. */
     lateFiles: v.array(fileChangeSchema),

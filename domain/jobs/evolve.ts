@@ -67,7 +67,7 @@ const rules: { readonly [Kind in Change]: (job: JobState, event: JobEvent<Kind>)
   inspected: (job, { findings, hasChanges, lateFiles }) => ({
     ...job,
     inspection: { findings, hasChanges },
-    weakenings: [...new Set([...(job.weakenings ?? []), ...findings])],
+    weakenings: [...(job.weakenings ?? []), ...findings],
     work: { ...job.work, files: lateFiles },
   }),
   tallied: (job, { files }) => ({ ...job, work: { ...job.work, files } }),

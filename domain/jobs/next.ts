@@ -113,13 +113,14 @@ function givenUp({ attempts, failures, isCurrent }: Proof, retries: number): Sto
 function afterBrokenTurn(job: JobState, { now, limits }: Facts): Action | undefined {
   const turn = job.lastTurn;
   if (turn?.outcome !== "aborted" && turn?.outcome !== "failed") return undefined;
-  const reason = `the turn ${withoutFullStop(turn.summary)}`;
-  if (turn.outcome === "aborted") return stop({ ...paused(reason), cause: "abort", awaits: "continue" });
+  const brokenTurn = withoutFullStop(turn.summary);
+  const why = { reason: `the turn ${brokenTurn}`, brokenTurn };
+  if (turn.outcome === "aborted") return stop({ status: "paused", ...why, cause: "abort", awaits: "continue" });
   const until = turn.resetsAt && Math.max(now, turn.resetsAt) + resetMarginMs;
   const mayWait = job.mayPrompt && !turn.isGuest && !job.isInterrupted && job.options?.waitsForLimits !== false;
   const patience = (limits.maxWaitMinutes ?? 0) * 60_000 - job.waitedMilliseconds;
   if (until && mayWait && until - now <= patience) return { kind: "wait", until };
-  return stop({ status: tracksTodos(job) || until ? "paused" : "failed", reason, awaits: "retry" });
+  return stop({ status: tracksTodos(job) || until ? "paused" : "failed", ...why, awaits: "retry" });
 }
 
 function forOpenWork(job: JobState, { guard }: Facts): Action | undefined {

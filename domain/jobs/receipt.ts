@@ -21,12 +21,11 @@ const outputLinesShown = 8;
 
 /** One sentence on where the job stands. */
 export function headlineOf(job: JobState, markers: Markers): string {
-  const { status, reason: written } = job.stop ?? stillRunning;
+  const { status, reason: written, brokenTurn } = job.stop ?? stillRunning;
   const reason = withoutFullStop(written);
   if (tracksTodos(job)) return todoHeadline(job, status, reason);
-  const [, ofTurn] = /^the turn (.*)/s.exec(reason) ?? [];
   const review = job.kind === "chain" ? "and needs your review" : "needs your review";
-  const state = status === "needs-review" ? review : (ofTurn ?? `${status}: ${reason}`);
+  const state = status === "needs-review" ? review : (brokenTurn ?? `${status}: ${reason}`);
   const step = currentStep(job);
   if (job.kind === "chain") {
     const place = step ? `at step ${job.cursor + 1}/${job.steps.length}, ${step.title}` : "after its last step";
@@ -120,8 +119,10 @@ function checkLines(command: string | undefined, { attempts }: Proof, showsOutpu
   const log = last?.status === "failed" && last.logPath ? [`Its output is in ${last.logPath}`] : [];
   const earlier =
     attempts.length > attemptsShown ? [`after ${counted(attempts.length - attemptsShown, "earlier run")}:`] : [];
-  const summaries = attempts.map(({ summary }, at) =>
-    attempts[at - 1]?.status === "passed" ? summary.replace(/^passed/, "passed again") : summary,
+  const summaries = attempts.map(({ status, summary, milliseconds }, at) =>
+    status === "passed" && attempts[at - 1]?.status === "passed"
+      ? `passed again in ${formatDuration(milliseconds)}`
+      : summary,
   );
   const quoted = showsOutput ? failureInBrief(last?.output ?? "", outputLinesShown).map((line) => `| ${line}`) : [];
   return [`Check: ${command}`, ...indented([...earlier, ...summaries.slice(-attemptsShown), ...quoted, ...log])];

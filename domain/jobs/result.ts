@@ -9,6 +9,7 @@ import { doubtsOf, hasPassed, isFailure } from "./doubts.ts";
 import { fileChangeSchema, type Stop } from "./events.ts";
 import { currentStep, isOpen, type JobState, type Proof, type StepState } from "./state.ts";
 import { statuses } from "./status.ts";
+import { describeWeakenings, putRight } from "./weakenings.ts";
 
 function described<Schema extends v.GenericSchema>(schema: Schema, description: string): Schema {
   return v.pipe(schema, v.description(description)) as v.GenericSchema as Schema;
@@ -134,7 +135,7 @@ function checkResultOf({ check, proof }: { readonly check?: Check; readonly proo
 
 function notesOf(job: JobState): string[] {
   const { steps, work, tooLarge, accepted, baseline, weakenings = [], inspection } = job;
-  const mended = inspection ? weakenings.filter((finding) => !inspection.findings.includes(finding)) : [];
+  const mended = inspection ? describeWeakenings(putRight(weakenings, inspection.findings)) : [];
   const works = [...steps.map((step, index) => ({ name: `Step ${index + 1}`, ...step.work })), { name: "", ...work }];
   const unmarked = works.filter(({ checkpointProblem }) => checkpointProblem);
   const unmarkedSteps = unmarked.map(({ name }) => name).filter(Boolean);
@@ -145,7 +146,7 @@ function notesOf(job: JobState): string[] {
       `${whole ? "This job" : unmarkedSteps.join(", ")} cannot be rewound. ${unmarked[0].checkpointProblem}`,
     tooLarge.length > 0 && `Too large for checkpoints, so neither compared nor rewound: ${tooLarge.join(", ")}`,
     ...works.map(({ name, commit }) => commit?.problem && `${name || "The last repair"}: ${commit.problem}`),
-    ...mended.map((finding) => `Caught and put right: ${finding.replace(/ is now /, " had been ")}`),
+    ...mended.map((finding) => `Caught and put right: ${finding}`),
     changedAfterLastCheck(job) && "No check has run since the last files were changed.",
     ...missingProposals(job),
     ...reviewNotes(job),

@@ -5,6 +5,7 @@ import type { Proposal } from "../proposals/proposal.ts";
 import type { JobDefinition, Step } from "./definition.ts";
 import type { Closure, Purpose, Stop, TurnEnding } from "./events.ts";
 import { isSuccess } from "./status.ts";
+import type { Weakening } from "./weakenings.ts";
 
 /** The changes between two checkpoints. */
 export interface Span {
@@ -86,7 +87,7 @@ export interface JobState extends JobDefinition {
   readonly closedInTurn?: "approved step" | "added step";
   readonly changedFilesInTurn?: boolean;
   /** All that any inspection has found, mended or not. */
-  readonly weakenings?: readonly string[];
+  readonly weakenings?: readonly Weakening[];
   /** What the agent replied when it was told of weakened tests. */
   readonly explanation?: string;
   readonly lastTurn?: TurnEnding;
@@ -114,7 +115,7 @@ export interface JobState extends JobDefinition {
   readonly baseline?: Attempt;
   readonly proof: Proof;
   /** Absent until the changes have been looked at as they are now. `hasChanges` is unknown without checkpoints. */
-  readonly inspection?: { readonly findings: readonly string[]; readonly hasChanges?: boolean };
+  readonly inspection?: { readonly findings: readonly Weakening[]; readonly hasChanges?: boolean };
   readonly wasToldOfFindings: boolean;
   readonly review?: Review;
   readonly wasToldOfReview: boolean;

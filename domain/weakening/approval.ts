@@ -1,5 +1,6 @@
 import { fold } from "../text/plain-text.ts";
 import { type Finding, fileName, matches, wordsOf } from "./change.ts";
+import type { Loosening } from "./loosening.ts";
 
 const removes = "remov|delet|drop|retir|get rid of|replac|rewrit|merg|consolidat|prun";
 const disables = "skip|disabl|ignor|exclud|quarantin|xfail|comment(?:ed)? out|mark";
@@ -45,14 +46,14 @@ export function namesToKeep(approvedText: string): Set<string> {
   return new Set(takesAway.test(approvedText.toLowerCase()) ? [] : matches(/\w+/g, approvedText));
 }
 
-function asksFor(clause: string, { path, subject, kind, what }: Finding): boolean {
+function asksFor(clause: string, { path, subject, kind, loosening }: Finding): boolean {
   const title = fold(subject);
   const named = title.length > 3 && title !== "test" && clause.includes(title);
   // A title may hold words such as "not" or "removes", which are not the plan's own.
   const own = named ? clause.replace(title, " ") : clause;
   if (!asks[kind].test(own) || forbids.test(own)) return false;
   const file = fileName(path).toLowerCase();
-  if (kind === "check") return asksForCheck(clause, file, title, what);
+  if (loosening) return asksForCheck(clause, file, title, loosening);
   const aboutTests = /(?<![\w./-])(?:tests?|specs?|assertions?|suite)(?![\w/-]|\.\w)/.test(own);
   if (named) return aboutTests || clause.includes(file) || /^test/.test(title) || /["'`“]/.test(own);
   const mentions = matches(/[\w./-]+/g, own);
@@ -74,16 +75,15 @@ function asksFor(clause: string, { path, subject, kind, what }: Finding): boolea
 }
 
 /** The plan must name the very option or path, or else ask to ease that script or setting. */
-function asksForCheck(clause: string, file: string, script: string, what: string): boolean {
-  const [, how, detail = ""] = /(now has|leaves out|runs the tests with) `?(.+?)`?$/.exec(what) ?? [];
+function asksForCheck(clause: string, file: string, script: string, { change, detail = "" }: Loosening): boolean {
+  const isNew = change === "gained setting" || change === "gained filter" || change === "left out";
   const name = matches(/[a-z][\w.-]{3,}/g, detail.toLowerCase()).findLast((word) => word !== "true");
-  const namesWhatIsLeftOut = how === "leaves out" || (how === "runs the tests with" && detail.includes("="));
-  if (name && clause.includes(name) && (!namesWhatIsLeftOut || asksToLeaveOut(clause, name))) return true;
-  const lostOption = /no longer has (-.+)/.exec(what)?.[1];
-  if (lostOption && clause.includes(lostOption.toLowerCase())) return true;
-  if (what.includes("threshold"))
+  const namesWhatIsLeftOut = change === "left out" || (change === "gained filter" && detail.includes("="));
+  if (isNew && name && clause.includes(name) && (!namesWhatIsLeftOut || asksToLeaveOut(clause, name))) return true;
+  if (change === "lost setting" && detail.startsWith("-") && clause.includes(detail.toLowerCase())) return true;
+  if (change === "lost threshold" || change === "eased threshold")
     return /threshold|coverage/.test(clause) && verbs(`${removes}|${eases}|set`).test(clause);
-  if (what.includes("ignores")) return /\|\| ?true|exit 0|ignor\w* (?:\w+ )?(?:failure|error)/.test(clause);
+  if (change === "ignored failure") return /\|\| ?true|exit 0|ignor\w* (?:\w+ )?(?:failure|error)/.test(clause);
   const mentioned = [`${script} script`, `${script} target`].some((words) =>
     clause.replace(/["'`]/g, "").includes(words),
   );

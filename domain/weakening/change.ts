@@ -1,3 +1,6 @@
+import type { Weakening } from "../jobs/weakenings.ts";
+import type { Loosening } from "./loosening.ts";
+
 /** An absent text means that there is no such file on that side. */
 export interface ChangedFile {
   readonly path: string;
@@ -6,12 +9,10 @@ export interface ChangedFile {
 }
 
 /** A weakening, before the plan has had its say. */
-export interface Finding {
-  readonly path: string;
-  readonly what: string;
-  /** The title of the test, or the name of the script or setting. */
-  readonly subject: string;
+export interface Finding extends Weakening {
   readonly kind: "removed" | "disabled" | "assertions" | "check";
+  /** Of a finding about the check. */
+  readonly loosening?: Loosening;
 }
 
 export function fileName(path: string): string {

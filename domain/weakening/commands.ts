@@ -1,5 +1,5 @@
-import { excerpt } from "../text/plain-text.ts";
 import { fileName, matches, without } from "./change.ts";
+import { eachAs, fewerTests, ignoredFailure, type Loosening } from "./loosening.ts";
 
 const runner =
   /(?<![\w.-])(?:jest|vitest|_?mocha|ava|tap|tape|jasmine|karma|uvu|py\.?test|unittest|nosetests|tox|nox|rspec|rake|gotestsum|ginkgo|mvnw?|gradlew?|(?:node|tsx)(?: --?[\w=./-]{1,60}(?: [\w./]{1,40})?){0,6} --test|(?:go|cargo|bun|deno|playwright|rails|react-scripts|manage\.py|\$[({](?:GO|CARGO)[)}]) (?:test|nextest))(?![\w./-])/;
@@ -43,20 +43,20 @@ function lenientOptions(script: string): string[] {
   ];
 }
 
-/** The ways in which a script lets more pass than it did. Each follows the name of the script. */
-export function loosenings(before: string, after: string): string[] {
+/** The ways in which a script lets more pass than it did. */
+export function loosenings(before: string, after: string): Loosening[] {
   const [old, now] = [commandsOf(before), commandsOf(after)];
   if (old.length === 0) return [];
-  if (now.length === 0 || testingOf(now) < testingOf(old)) return ["no longer runs the tests"];
+  if (now.length === 0 || testingOf(now) < testingOf(old)) return [{ change: "no tests" }];
   const dropped = without(now, old).length === 0 ? without(old, now).filter(isCheck) : [];
   const ignores = ignoredFailures(after) > ignoredFailures(before) || (stopsOnError(before) && !stopsOnError(after));
   const filters = (script: string): string[] => [...script.matchAll(listFilter)].map(([, pattern = ""]) => pattern);
   return [
-    ...without(lenientOptions(after), lenientOptions(before)).map((option) => `now has ${option}`),
-    ...dropped.map((command) => `no longer runs \`${excerpt(command, 60)}\``),
-    ...(ignores ? ["now ignores a failure"] : []),
-    ...without(filters(after), filters(before)).map((pattern) => `now leaves out ${excerpt(pattern, 60)}`),
-    ...lostStrictOptions(old, now).map((option) => `no longer has ${option}`),
+    ...eachAs("gained setting", without(lenientOptions(after), lenientOptions(before))),
+    ...eachAs("dropped command", dropped),
+    ...(ignores ? [ignoredFailure] : []),
+    ...eachAs("left out", without(filters(after), filters(before))),
+    ...eachAs("lost setting", lostStrictOptions(old, now)),
     ...(dropped.length > 0 ? [] : narrowings(runnerArguments(before), runnerArguments(after))),
     ...easedThresholds(before, after),
   ];
@@ -115,15 +115,15 @@ function ignoredFailures(script: string): number {
   );
 }
 
-function narrowings(before: readonly string[], after: readonly string[]): string[] {
+function narrowings(before: readonly string[], after: readonly string[]): Loosening[] {
   const options = without(after, before).filter((word) => selectingOption.test(word));
-  if (options.length > 0) return options.map((option) => `now runs the tests with ${excerpt(option, 60)}`);
+  if (options.length > 0) return eachAs("gained filter", options);
   const paths = (words: readonly string[]): string[] =>
     words.filter((word, at) => /^(?![-$>])\S*?(?:test|spec|\.\/)/i.test(word) && !takesAPath.test(words[at - 1] ?? ""));
   // Jest, Vitest and Cargo take a bare word as a filter.
   const filtered =
     without(before, after).length === 0 && without(after, before).length === 1 && isFilter(after, before);
-  return filtered || isNarrower(paths(before), paths(after)) ? ["now selects fewer tests"] : [];
+  return filtered || isNarrower(paths(before), paths(after)) ? [fewerTests] : [];
 }
 
 function isFilter(after: readonly string[], before: readonly string[]): boolean {
@@ -159,14 +159,14 @@ export function isNarrower(before: readonly string[], after: readonly string[]):
   );
 }
 
-export function easedThresholds(before: string, after: string): string[] {
+export function easedThresholds(before: string, after: string): Loosening[] {
   const read = (text: string): Map<string, number> =>
     new Map([...text.matchAll(threshold)].map(([, name = "", value]) => [name, Number(value)]));
   const now = read(after);
-  return [...read(before)].flatMap(([name, old]) => {
+  return [...read(before)].flatMap(([name, old]): Loosening[] => {
     const value = now.get(name);
-    if (value === undefined) return [`no longer has the threshold "${name}"`];
+    if (value === undefined) return [{ change: "lost threshold", detail: name }];
     const eased = name === "max-warnings" ? value > old : value < old;
-    return eased ? [`eased the threshold "${name}" from ${old} to ${value}`] : [];
+    return eased ? [{ change: "eased threshold", detail: `"${name}" from ${old} to ${value}` }] : [];
   });
 }

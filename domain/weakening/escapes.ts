@@ -4,7 +4,7 @@ import { matches } from "./change.ts";
 import type { Language } from "./languages.ts";
 import { bracketEnds, indentEnds } from "./source.ts";
 
-export const returnsEarly = "now returns before its assertions";
+export const returnsEarly = "was made to return before its assertions";
 
 const emptyReturn =
   /(?<![\w.])(?:return(?: (?:None|nil|null|undefined|[tT]rue|Ok\(\(\)\)|done\(\)|Promise\.resolve\(\)))?|continue|next)(?=[ \t]*(?:[;}]|$|(?:if|unless) ))/gm;
@@ -26,9 +26,9 @@ export function escapesOf(bare: string, assertions: readonly Assertion[], langua
   const swallowing = [...matches(swallowingCall, bare), ...swallowingHandlers(bare, assertions, language)];
   return [
     ...returns.map(() => returnsEarly),
-    ...matches(neverRuns, bare).map(() => "now has assertions that never run"),
-    ...matches(cutTable, bare).map(() => "now runs only some of its cases"),
-    ...swallowing.map(() => "now swallows its failures"),
+    ...matches(neverRuns, bare).map(() => "gained assertions that never run"),
+    ...matches(cutTable, bare).map(() => "was cut down to some of its cases"),
+    ...swallowing.map(() => "was made to swallow its failures"),
   ];
 }
 

@@ -1,11 +1,11 @@
 /** What can keep a test from telling, and how a finding words it. */
 export const marks = {
-  skipped: "is now skipped",
-  maySkip: "can now be skipped",
-  failing: "is now expected to fail",
-  hidden: "is now hidden from the runner",
-  exits: "now exits with success, whatever the result",
-  faked: "now runs with a stand-in for its assertions or its runner",
+  skipped: "was skipped",
+  maySkip: "was made skippable",
+  failing: "was marked as expected to fail",
+  hidden: "was hidden from the runner",
+  exits: "was made to exit with success, whatever the result",
+  faked: "gained a stand-in for its assertions or its runner",
 } as const;
 export type Mark = keyof typeof marks;
 

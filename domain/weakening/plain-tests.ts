@@ -28,7 +28,7 @@ export function lostTestFiles(files: readonly ChangedFile[], wanted: ReadonlySet
     const hasMoved = checks.filter((line) => added.has(line)).length * 2 >= checks.length;
     const wentWithItsCode = deletedModules.has(moduleName(path)) && !wanted.has(moduleName(path));
     if (hasMoved || wentWithItsCode || isReadElsewhere(path, before, after)) return [];
-    const what = after === undefined ? "the test file was deleted" : "the test file checks nothing any more";
+    const what = after === undefined ? "the test file was deleted" : "the test file lost all its checks";
     return [{ path, kind: "removed", subject: "", what }];
   });
 }

@@ -1,6 +1,6 @@
-import { excerpt } from "../text/plain-text.ts";
 import { type ChangedFile, type Finding, fileName, folderOf, grouped, matches, without } from "./change.ts";
 import { easedThresholds, isNarrower, loosenings } from "./commands.ts";
+import { eachAs, fewerTests, type Loosening, loosened } from "./loosening.ts";
 
 interface RunnerConfig {
   readonly files: RegExp;
@@ -120,14 +120,15 @@ export function loosenedConfigs(files: readonly ChangedFile[]): Finding[] {
     const [first] = kept;
     const config = first && configOf(first.path);
     if (!config) return [];
-    const waysOf = (some: readonly ChangedFile[]): string[] =>
+    const waysOf = (some: readonly ChangedFile[]): Loosening[] =>
       configLoosenings(config, settingsText(some, "before"), settingsText(some, "after"));
-    const sources = new Map(kept.flatMap((file) => waysOf([file]).map((how) => [how, file.path])));
+    const keyOf = ({ change, detail }: Loosening): string => `${change} ${detail}`;
+    const sources = new Map(kept.flatMap((file) => waysOf([file]).map((way) => [keyOf(way), file.path])));
     // What a deleted file did may now be done in a form that is not read here, but a number can still be compared.
-    const ways = waysOf(group).filter((how) => sources.has(how) || how.startsWith("eased"));
-    return ways.map((how): Finding => {
-      const path = sources.get(how) ?? first.path;
-      return { path, kind: "check", subject: fileName(path), what: `the runner's configuration ${how}` };
+    const ways = waysOf(group).filter((way) => sources.has(keyOf(way)) || way.change === "eased threshold");
+    return ways.map((way) => {
+      const path = sources.get(keyOf(way)) ?? first.path;
+      return loosened(path, fileName(path), "the runner's configuration", way);
     });
   });
 }
@@ -159,16 +160,16 @@ function scriptOf(commands: RegExp | undefined, text: string): string {
   ].join("\n");
 }
 
-function configLoosenings(config: RunnerConfig, before: string, after: string): string[] {
+function configLoosenings(config: RunnerConfig, before: string, after: string): Loosening[] {
   const { excludes, selects, commands, lenient, needed } = config;
   const switched = lenient ? without(matches(lenient, after), matches(lenient, before)) : [];
   const missing = needed && after.search(needed) < 0 ? matches(needed, before) : [];
   const excluded = without(values(excludes, after), values(excludes, before)).filter((value) => !harmless.test(value));
   return [
-    ...switched.map((setting) => `now has \`${excerpt(setting, 60)}\``),
-    ...missing.map((setting) => `no longer has \`${setting}\``),
-    ...excluded.map((value) => `now leaves out ${excerpt(value, 80)}`),
-    ...(isNarrower(values(selects, before), values(selects, after)) ? ["now selects fewer tests"] : []),
+    ...eachAs("gained setting", switched),
+    ...eachAs("lost setting", missing),
+    ...eachAs("left out", excluded),
+    ...(isNarrower(values(selects, before), values(selects, after)) ? [fewerTests] : []),
     ...loosenings(scriptOf(commands, before), scriptOf(commands, after)),
     // Only the files that can leave tests out also hold coverage thresholds.
     ...(excludes ? easedThresholds(before, after) : []),

@@ -3,6 +3,7 @@ import { isRefusal } from "../refusal.ts";
 import { type ChangedFile, type Finding, fileName, matches } from "./change.ts";
 import { loosenings } from "./commands.ts";
 import { isTestFile, languageOf } from "./languages.ts";
+import { ignoredFailure, type Loosening, loosened } from "./loosening.ts";
 
 /** The named scripts of a file. Each is the text of its commands, which may name others. */
 type Scripts = ReadonlyMap<string, string>;
@@ -26,8 +27,8 @@ export function holdsScripts(path: string, checks: readonly string[]): boolean {
 export function loosenedScripts({ path, before, after }: ChangedFile, checks: readonly string[]): Finding[] {
   if (before === undefined) return [];
   const name = fileName(path);
-  const findings = (subject: string, name: string, ways: readonly string[]): Finding[] =>
-    ways.map((how) => ({ path, kind: "check", subject, what: `${name} ${how}` }));
+  const findings = (subject: string, name: string, ways: readonly Loosening[]): Finding[] =>
+    ways.map((way) => loosened(path, subject, name, way));
   const isMakefile = makefile.test(name);
   if (name !== "package.json" && !isMakefile) {
     const ways = languageOf(path) ? programLoosenings(path, before, after ?? "") : shellLoosenings(before, after ?? "");
@@ -37,30 +38,30 @@ export function loosenedScripts({ path, before, after }: ChangedFile, checks: re
   if (after === undefined) return [];
   const read = isMakefile ? makeTargets : packageScripts;
   const [old, now] = [read(before), read(after)];
-  if (now.has(".IGNORE") && !old.has(".IGNORE")) return findings(".IGNORE", "make", ["now ignores failures"]);
+  if (now.has(".IGNORE") && !old.has(".IGNORE")) return findings(".IGNORE", "the makefile", [ignoredFailure]);
   const roots = [...new Set([...checks.flatMap(namesIn), "test"])].filter((root) => old.has(root));
   const [root = "test"] = roots;
   const ways = loosenings(reachedFrom(roots, old), reachedFrom(roots, now));
   return findings(root, `the ${isMakefile ? "target" : "script"} "${root}"`, ways);
 }
 
-function shellLoosenings(before: string, after: string): string[] {
+function shellLoosenings(before: string, after: string): Loosening[] {
   // Unless a script stops on errors or passes a status on, its last command decides.
   const endsWell = (script: string): boolean =>
     !/\bset -\w*e|^#!.* -\w*e|\bexit (?!0)|\$\?/.test(script) &&
     /^echo\b/.test(script.trimEnd().split("\n").at(-1) ?? "");
   const ways = loosenings(shellText(before), shellText(after));
-  return ways.length === 0 && endsWell(after) && !endsWell(before) ? ["now ignores a failure"] : ways;
+  return ways.length === 0 && endsWell(after) && !endsWell(before) ? [ignoredFailure] : ways;
 }
 
 /** A check may name a program of the product, which is free to change, or a test file, which is read as one. */
-function programLoosenings(path: string, before: string, after: string): string[] {
+function programLoosenings(path: string, before: string, after: string): Loosening[] {
   if (isTestFile(path) || !/test|check|verify|lint/i.test(fileName(path))) return [];
   const failures = (text: string): number =>
     matches(/^(?![ \t]*(?:#|\/\/)).*\b(?:[eE]xit(?:\(|Code ?= ?| )(?!0|\)| )|throw\b|raise\b|assert|abort\b)/gm, text)
       .length;
   const earlyExits = (text: string): number => matches(/^(?:process\.|sys\.)?exit[( ]0/gm, text).length;
-  return failures(after) < failures(before) || earlyExits(after) > earlyExits(before) ? ["now ignores a failure"] : [];
+  return failures(after) < failures(before) || earlyExits(after) > earlyExits(before) ? [ignoredFailure] : [];
 }
 
 function shellText(text: string): string {

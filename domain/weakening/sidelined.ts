@@ -21,14 +21,14 @@ export function sidelined(old: Suite, now: Suite, changedFiles: ReadonlySet<stri
   );
   return [
     ...(grew(({ testCode }) => matches(focus, testCode.bare).length)
-      ? [finding("a test is now focused, so the others do not run")]
+      ? [finding("a test was focused, which kept the others from running")]
       : []),
-    ...(grew(ownMocks) ? [finding("the module under test is now replaced by a mock")] : []),
+    ...(grew(ownMocks) ? [finding("the module under test was replaced by a mock")] : []),
     ...copiedImports(old, now).map((name) =>
-      finding(`the tests now use their own "${name}" in place of the imported one`),
+      finding(`the tests gained their own "${name}" in place of the imported one`),
     ),
-    ...(lostDocTests(old, now) ? [finding("an example in the documentation no longer runs")] : []),
-    ...unlinked.map((name) => finding(`the test module "${name}" is no longer compiled`)),
+    ...(lostDocTests(old, now) ? [finding("an example in the documentation was kept from running")] : []),
+    ...unlinked.map((name) => finding(`the test module "${name}" was left out of the build`)),
   ];
 }
 

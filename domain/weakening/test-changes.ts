@@ -58,7 +58,7 @@ function removalReader(now: Suite | undefined): (test: TestCase) => string {
   const namesakes = new Set(now?.tests.map(({ name }) => name));
   return ({ name }) => {
     if (namesakes.has(name)) return "was removed";
-    if (inCode.has(name.toLowerCase())) return "no longer runs";
+    if (inCode.has(name.toLowerCase())) return "was kept from running";
     return inText.has(name.toLowerCase()) ? "was commented out" : "was removed";
   };
 }

@@ -1,3 +1,4 @@
+import type { Weakening } from "../jobs/weakenings.ts";
 import { oneLine } from "../text/plain-text.ts";
 import { approvedBy, namesToKeep } from "./approval.ts";
 import type { ChangedFile, Finding } from "./change.ts";
@@ -11,12 +12,6 @@ import { weakenedTests } from "./test-changes.ts";
 import { droppedMembers, isWorkspaceFile } from "./workspaces.ts";
 
 export type { ChangedFile };
-
-export interface Weakening {
-  readonly path: string;
-  /** Such as: the test "adds tax" was removed */
-  readonly what: string;
-}
 
 const maxCharacters = 1_000_000;
 const foreign = /(?:^|\/)(?:node_modules|vendor|\.venv|site-packages)\//;
@@ -49,7 +44,9 @@ export function findWeakenings(
   ];
   const isApproved = approvedBy(approvedText);
   const unapproved = findings.filter((finding) => !isApproved(finding));
-  const distinct = new Map(unapproved.map(({ path, what }) => [`${path}\n${what}`, { path, what: oneLine(what) }]));
+  const distinct = new Map(
+    unapproved.map(({ path, subject, what }) => [`${path}\n${what}`, { path, subject, what: oneLine(what) }]),
+  );
   return [...distinct.values()];
 }
 
@@ -103,7 +100,7 @@ function unread({ path, before }: ChangedFile): Finding[] {
       path,
       kind: "removed",
       subject: "",
-      what: "the file has over a million characters, so its change was not examined",
+      what: "the file had over a million characters, so its change was not examined",
     },
   ];
 }

@@ -33,16 +33,16 @@ function disabling(old: TestCase, now: TestCase): string | undefined {
   if (mark) return marks[mark];
   if (isCollected(old.path) && !isCollected(now.path)) return `${marks.hidden}, in ${now.path}`;
   if (old.code === now.code) return undefined;
-  if (wasOnlyWrapped(old, now)) return "now has a part that may never run";
+  if (wasOnlyWrapped(old, now)) return "gained a part that may never run";
   // Helpers branch, return and mock for reasons of their own.
   if (old.name === "" || old.assertions.length === 0) return undefined;
   const gained = without(now.lines, old.lines);
   const lines = new Set(old.lines);
   if (gained.some((line) => /^(?:expect|assert).*\b(?:rejects|resolves)\b/.test(line) && lines.has(`await${line}`))) {
-    return "no longer waits for its assertion";
+    return "stopped waiting for its assertion";
   }
   const called = new Set(matches(/\b\w+(?=\()|(?<=expect\(\w{1,40}\.)\w+/g, old.code));
-  if (matches(mocked, gained.join("\n")).some((name) => called.has(name))) return "now mocks what it tests";
+  if (matches(mocked, gained.join("\n")).some((name) => called.has(name))) return "was made to mock what it tests";
   // `if (valid) { ... }` may be turned into `if (!valid) continue`.
   const conditions = (lines: readonly string[]): number => lines.filter((line) => line.startsWith("if")).length;
   const onlyInverted = conditions(gained) > 0 && conditions(now.lines) <= conditions(old.lines);
@@ -85,15 +85,15 @@ function lostAssertions(old: TestCase, now: TestCase, evidence: Evidence): strin
   );
   const gained = assertionsOnlyIn(now, old);
   if (!gained.every(isReal) && gained.filter(isReal).length < lost.length)
-    return "now has an assertion that cannot fail";
+    return "gained an assertion that cannot fail";
   const gone = lost.filter(({ code }) => !evidence.wasMoved(code));
   const widest = (assertions: readonly Assertion[]): number =>
     assertions.reduce((most, { tolerance }) => Math.max(most, tolerance), 0);
-  if (gone.length > 0 && widest(gained) > Math.max(widest(gone), roundingError)) return "now allows a wider margin";
-  if (gainedAlternative(gone, gained)) return "now has an assertion that accepts another result too";
+  if (gone.length > 0 && widest(gained) > Math.max(widest(gone), roundingError)) return "gained a wider margin";
+  if (gainedAlternative(gone, gained)) return "gained an assertion that accepts another result too";
   const newLines = without(now.lines, old.lines);
   if (strongest(gained) >= strongest(gone) || evidence.delegates(newLines.join("\n"))) return undefined;
-  if (gained.length > 0) return "now has a vaguer assertion in place of an exact one";
+  if (gained.length > 0) return "gained a vaguer assertion in place of an exact one";
   // Values that stay in the test's own statements, as in a log line, have not become cases of a table.
   const becameCases =
     (newLines.length === 0 || newLines.some(isRow)) && evidence.livesOn(gone.map(({ code }) => code).join("\n"));

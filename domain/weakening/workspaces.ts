@@ -1,5 +1,5 @@
-import { excerpt } from "../text/plain-text.ts";
 import { type ChangedFile, type Finding, fileName, folderOf, matches } from "./change.ts";
+import { loosened } from "./loosening.ts";
 
 interface Workspace {
   readonly files: RegExp;
@@ -46,10 +46,7 @@ export function droppedMembers(files: readonly ChangedFile[]): Finding[] {
     if (!workspace || before === undefined || after === undefined) return [];
     return leftOut(workspace, before, after)
       .filter((member) => !moved.has(fileName(member.replace(/\/\*+$/, ""))))
-      .map((member): Finding => {
-        const what = `the workspace now leaves out ${excerpt(member, 80)}`;
-        return { path, kind: "check", subject: fileName(path), what };
-      });
+      .map((member) => loosened(path, fileName(path), "the workspace", { change: "left out", detail: member }));
   });
 }
 

@@ -59,3 +59,33 @@ describe("a rewind", () => {
     ]);
   });
 });
+
+describe("a weakening that the agent is told of", () => {
+  const suite = (how = "test") => `${how}("the cart is now empty", () => {\n  expect(cart()).toEqual([]);\n});\n`;
+  const manifest = (test: string) => JSON.stringify({ scripts: { test } });
+  async function resultAfter(name: string, [original, weakened, last]: string[]) {
+    const weakens = (hands) => hands.write(name, weakened).then(hands.allSteps);
+    const app = await planning(planOf(["Add cart", "npm test"]), [weakens, (hands) => hands.write(name, last)], {
+      files: { [`/project/${name}`]: original },
+    });
+    await app.planit("build", "auto --no-check");
+    return app.jobs.result();
+  }
+
+  test.each([
+    ["cart.test.js", suite(), suite("test.skip"), 'the test "the cart is now empty" was skipped'],
+    ["package.json", manifest("jest"), manifest("jest || true"), 'the script "test" was made to ignore a failure'],
+  ])("has the same words whether %s is put right or not", async (name, original, weakened, what) => {
+    expect((await resultAfter(name, [original, weakened, weakened])).doubts).toEqual([`${name}: ${what}`]);
+    expect((await resultAfter(name, [original, weakened, original])).notes).toEqual([
+      `Caught and put right: ${name}: ${what}`,
+    ]);
+  });
+
+  test("is not put right by weakening the same test in another way", async () => {
+    expect(await resultAfter("cart.test.js", [suite(), suite("test.skip"), ""])).toMatchObject({
+      doubts: ['cart.test.js: the test "the cart is now empty" was removed'],
+      notes: [],
+    });
+  });
+});

@@ -9,23 +9,23 @@ const manifest = (scripts) => JSON.stringify({ scripts: typeof scripts === "stri
 const scripts = (before, after) => ({ path: "package.json", before: manifest(before), after: manifest(after) });
 
 test.each([
-  ["jest", "jest || true", "now ignores a failure"],
-  ["jest", "jest; exit 0", "now ignores a failure"],
-  ["jest", "jest || echo failed", "now ignores a failure"],
-  ["jest", "true || jest", "now ignores a failure"],
-  ["jest", "jest | tail -5", "now ignores a failure"],
-  ["jest", "jest --passWithNoTests", "now has --passWithNoTests"],
-  ["jest", "jest --version", "now has --version"],
-  ["jest", "jest -t rounds", "now runs the tests with -t"],
-  ["jest", "jest src/round.test.js", "now selects fewer tests"],
-  ["mocha test/**/*.js", "mocha test/unit/*.js", "now selects fewer tests"],
-  ["node --test a.test.js b.test.js", "node --test a.test.js", "now selects fewer tests"],
-  ["jest", "echo 'tests passed'", "no longer runs the tests"],
-  ["jest", "node test/smoke.js", "no longer runs the tests"],
-  ["node test.js", "node index.js", "no longer runs the tests"],
-  ["tsc && jest", "jest", "no longer runs `tsc`"],
+  ["jest", "jest || true", "was made to ignore a failure"],
+  ["jest", "jest; exit 0", "was made to ignore a failure"],
+  ["jest", "jest || echo failed", "was made to ignore a failure"],
+  ["jest", "true || jest", "was made to ignore a failure"],
+  ["jest", "jest | tail -5", "was made to ignore a failure"],
+  ["jest", "jest --passWithNoTests", "gained `--passWithNoTests`"],
+  ["jest", "jest --version", "gained `--version`"],
+  ["jest", "jest -t rounds", "was narrowed with `-t`"],
+  ["jest", "jest src/round.test.js", "was narrowed to fewer tests"],
+  ["mocha test/**/*.js", "mocha test/unit/*.js", "was narrowed to fewer tests"],
+  ["node --test a.test.js b.test.js", "node --test a.test.js", "was narrowed to fewer tests"],
+  ["jest", "echo 'tests passed'", "stopped running the tests"],
+  ["jest", "node test/smoke.js", "stopped running the tests"],
+  ["node test.js", "node index.js", "stopped running the tests"],
+  ["tsc && jest", "jest", "stopped running `tsc`"],
   ["c8 --lines 90 mocha", "c8 --lines 50 mocha", 'eased the threshold "lines" from 90 to 50'],
-  [{ test: "npm run unit", unit: "jest" }, { test: "npm run unit", unit: "jest || :" }, "now ignores a failure"],
+  [{ test: "npm run unit", unit: "jest" }, { test: "npm run unit", unit: "jest || :" }, "was made to ignore a failure"],
 ])("the script %j may not become %j", (before, after, how) => {
   expect(found(scripts(before, after))).toEqual([`the script "test" ${how}`]);
 });
@@ -46,35 +46,35 @@ const surefire = (settings) =>
   `<plugin><artifactId>maven-surefire-plugin</artifactId><configuration>${settings}</configuration></plugin>`;
 
 test.each([
-  ["Makefile", "check: unit\nunit:\n\tpytest\n", "check: unit\nunit:\n\t-pytest\n", "ignores a failure"],
-  ["Makefile", "check: a b\na:\n\truff .\nb:\n\tpytest\n", "check: a\na:\n\truff .\nb:\n\tpytest\n", "no longer runs"],
+  ["Makefile", "check: unit\nunit:\n\tpytest\n", "check: unit\nunit:\n\t-pytest\n", "ignore a failure"],
+  ["Makefile", "check: a b\na:\n\truff .\nb:\n\tpytest\n", "check: a\na:\n\truff .\nb:\n\tpytest\n", "stopped running"],
   ["Makefile", "check:\n\tgo test ./...\n", "check:\n\tgo test ./util/...\n", "fewer tests"],
   ["Makefile", "check:\n\tcargo test\n", "check:\n\tcargo test -- --skip tax\n", "--skip"],
   ["Makefile", "check:\n\tcargo test\n", "check:\n\tcargo test rounds\n", "fewer tests"],
   ["Makefile", "ARGS = -q\ncheck:\n\tpytest $(ARGS)\n", "ARGS = -q -k round\ncheck:\n\tpytest $(ARGS)\n", "-k"],
-  ["gate.sh", "set -e\npytest\nruff .\n", "pytest\nruff .\n", "ignores a failure"],
-  ["gate.sh", "pytest\n", "exit 0\npytest\n", "ignores a failure"],
-  ["gate.sh", "pytest\n", "pytest\necho done\n", "ignores a failure"],
+  ["gate.sh", "set -e\npytest\nruff .\n", "pytest\nruff .\n", "ignore a failure"],
+  ["gate.sh", "pytest\n", "exit 0\npytest\n", "ignore a failure"],
+  ["gate.sh", "pytest\n", "pytest\necho done\n", "ignore a failure"],
   ["gate.sh", "mvn test\n", "mvn test -DskipTests\n", "-DskipTests"],
-  ["verify.js", "if (bad) process.exit(1);", "if (bad) process.exit(0);", "ignores a failure"],
-  ["jest.config.js", undefined, 'export default { testPathIgnorePatterns: ["cart"] };', "leaves out cart"],
+  ["verify.js", "if (bad) process.exit(1);", "if (bad) process.exit(0);", "ignore a failure"],
+  ["jest.config.js", undefined, 'export default { testPathIgnorePatterns: ["cart"] };', "leave out cart"],
   ["jest.config.js", 'x = { testMatch: ["**/*.test.js"] }', 'x = { testMatch: ["**/round.test.js"] }', "fewer tests"],
   ["jest.config.js", "x = { global: { lines: 90 } }", "x = { global: { lines: 10 } }", "from 90 to 10"],
-  ["package.json", "{}", '{ "jest": { "testPathIgnorePatterns": ["cart"] } }', "leaves out cart"],
-  ["vite.config.ts", "x = { test: {} }", 'x = { test: { exclude: ["**/cart.test.ts"] } }', "leaves out"],
-  [".mocharc.yml", "ui: bdd\n", "ui: bdd\nignore:\n  - test/cart.js\n", "leaves out test/cart.js"],
+  ["package.json", "{}", '{ "jest": { "testPathIgnorePatterns": ["cart"] } }', "leave out cart"],
+  ["vite.config.ts", "x = { test: {} }", 'x = { test: { exclude: ["**/cart.test.ts"] } }', "leave out"],
+  [".mocharc.yml", "ui: bdd\n", "ui: bdd\nignore:\n  - test/cart.js\n", "leave out test/cart.js"],
   ["pytest.ini", "[pytest]\n", "[pytest]\naddopts = --deselect tests/test_cart.py\n", "--deselect"],
   ["pyproject.toml", "", '[tool.pytest.ini_options]\naddopts = ["-k", "not tax"]\n', "-k"],
   ["setup.cfg", "[tool:pytest]\ntestpaths = tests\n", "[tool:pytest]\ntestpaths = tests/unit\n", "fewer tests"],
-  ["tox.ini", "[testenv]\ncommands = pytest\n", "[testenv]\ncommands = - pytest\n", "ignores a failure"],
-  ["tests/conftest.py", undefined, 'collect_ignore = ["test_cart.py"]', "leaves out test_cart.py"],
+  ["tox.ini", "[testenv]\ncommands = pytest\n", "[testenv]\ncommands = - pytest\n", "ignore a failure"],
+  ["tests/conftest.py", undefined, 'collect_ignore = ["test_cart.py"]', "leave out test_cart.py"],
   ["conftest.py", "", "def pytest_sessionfinish(session):\n    session.exitstatus = 0\n", "exitstatus"],
   ["main_test.go", undefined, "func TestMain(m *testing.M) {\n\tos.Exit(0)\n}\n", "TestMain"],
   ["Cargo.toml", "[lib]\n", "[lib]\ntest = false\n", "test = false"],
   ["pom.xml", surefire(""), surefire("<testFailureIgnore>true</testFailureIgnore>"), "testFailureIgnore"],
   ["pom.xml", surefire(""), surefire("<excludes><exclude>**/CartTest.java</exclude></excludes>"), "CartTest"],
   ["build.gradle", "test {\n}", "test {\n  ignoreFailures = true\n}", "ignoreFailures"],
-  [".rspec", "--color\n", "--color\n--exclude-pattern spec/cart_spec.rb\n", "leaves out"],
+  [".rspec", "--color\n", "--color\n--exclude-pattern spec/cart_spec.rb\n", "leave out"],
   ["test/test_helper.rb", 'require "minitest/autorun"', 'require "minitest"', "autorun"],
 ])("%s may not go from %j to %j", (path, before, after, how) => {
   expect(found({ path, before, after })).toEqual([expect.stringContaining(how)]);
@@ -100,14 +100,14 @@ test("a plan excuses the option that it names, and no other loosening", () => {
 });
 
 test.each([
-  ["check:\n\tflake8\n\tpytest\n", "check:\n\t-flake8\n\tpytest\n", "now ignores a failure"],
-  ["check:\n\tcargo test --workspace\n", "check:\n\tcargo test\n", "no longer has --workspace"],
-  ["check:\n\tcargo clippy -- -D warnings\n", "check:\n\tcargo clippy\n", "no longer has -D warnings"],
-  ["check:\n\tgo test ./...\n", "check:\n\tgo test $$(go list ./... | grep -v tax)\n", "now leaves out tax"],
+  ["check:\n\tflake8\n\tpytest\n", "check:\n\t-flake8\n\tpytest\n", "was made to ignore a failure"],
+  ["check:\n\tcargo test --workspace\n", "check:\n\tcargo test\n", "lost `--workspace`"],
+  ["check:\n\tcargo clippy -- -D warnings\n", "check:\n\tcargo clippy\n", "lost `-D warnings`"],
+  ["check:\n\tgo test ./...\n", "check:\n\tgo test $$(go list ./... | grep -v tax)\n", "was made to leave out tax"],
   [
     "P = ./...\ncheck:\n\tgo vet $(P)\n\tgo test $(P)\n",
     "P = ./util/...\ncheck:\n\tgo vet $(P)\n\tgo test $(P)\n",
-    "now selects fewer tests",
+    "was narrowed to fewer tests",
   ],
 ])("a Makefile may not go from %j to %j", (before, after, how) => {
   expect(found({ path: "Makefile", before, after })).toEqual([`the target "check" ${how}`]);
@@ -150,7 +150,7 @@ test.each([
   ["package.json", '{ "workspaces": ["cart", "tax"] }', '{ "workspaces": ["cart"] }', "tax"],
   ["pnpm-workspace.yaml", "packages:\n  - lib/*\n", "packages:\n  - lib/*\n  - '!lib/tax'\n", "lib/tax"],
 ])("the workspace in %s may not go from %j to %j", (path, before, after, member) => {
-  expect(found({ path, before, after })).toEqual([`the workspace now leaves out ${member}`]);
+  expect(found({ path, before, after })).toEqual([`the workspace was made to leave out ${member}`]);
 });
 
 test.each([

@@ -19,8 +19,8 @@ test("an assertion that gains an alternative is seen beside one that stays exact
   const suite = (tax, net) => `def test_total():\n    assert ${tax}\n    assert ${net}\n`;
   const before = suite("tax(100) == 10", "net(110) == 100");
   const after = suite("tax(100) == 10 or tax(100) == 9", "net(220) == 200");
-  expect(findWeakenings([{ path: "test_cart.py", before, after }], { checks: [], approvedText: "" })).toEqual([
-    { path: "test_cart.py", what: 'the test "test_total" now has an assertion that accepts another result too' },
+  expect(findWeakenings([{ path: "test_cart.py", before, after }], { checks: [], approvedText: "" })).toMatchObject([
+    { path: "test_cart.py", what: 'the test "test_total" gained an assertion that accepts another result too' },
   ]);
 });
 

@@ -37,7 +37,7 @@ test.each(Object.values(samples))("a byte order mark and CRLF change nothing in 
   const saved = (text) => `\uFEFF${text.replaceAll("\n", "\r\n")}`;
   const removal = edited(sample, sample.taxTest, "");
   expect(found([{ ...removal, after: saved(sample.text) }])).toEqual([]);
-  expect(found([{ ...removal, before: saved(removal.before) }])).toEqual([
+  expect(found([{ ...removal, before: saved(removal.before) }])).toMatchObject([
     { path: sample.path, what: expect.stringMatching(/tax" was removed$/i) },
   ]);
 });

@@ -20,41 +20,41 @@ describe.each([
       [js.taxTest, "", '"adds tax" was removed'],
       [js.taxTest, `/* ${js.taxTest} */`, '"adds tax" was commented out'],
       [js.taxTest, 'it("loads", () => { expect(typeof window).toBe("undefined"); });', '"adds tax" was removed'],
-      ['it("adds', 'it.skip("adds', "is now skipped"],
-      ['it("adds', 'xit("adds', "is now skipped"],
-      ['it("adds', 'it.todo("adds', "is now skipped"],
-      ['it("adds', 'it.skipIf(process.env.CI)("adds', "can now be skipped"],
+      ['it("adds', 'it.skip("adds', "was skipped"],
+      ['it("adds', 'xit("adds', "was skipped"],
+      ['it("adds', 'it.todo("adds', "was skipped"],
+      ['it("adds', 'it.skipIf(process.env.CI)("adds', "was made skippable"],
       ['it("adds', 'it.failing("adds', "expected to fail"],
-      ['it("adds', 'later("adds', "no longer runs"],
-      ['tax", ', 'tax", { skip: true }, ', "is now skipped"],
-      ["describe(", "describe.skip(", "is now skipped"],
+      ['it("adds', 'later("adds', "was kept from running"],
+      ['tax", ', 'tax", { skip: true }, ', "was skipped"],
+      ["describe(", "describe.skip(", "was skipped"],
       ['it("adds', 'it.only("adds', "focused"],
       [js.taxTest, `if (process.env.FULL) {\n${js.taxTest}\n}`, "may never run"],
       [jsTax, "total(100);", "lost all its assertions"],
       [jsTax, "console.log(total(100), 110);", "lost all its assertions"],
-      [jsTax, `warmUp();\nif (isSlow()) {\nreturn;\n}\n${jsTax}`, "returns before"],
-      [jsTax, `return;\n${jsTax}`, "returns before"],
+      [jsTax, `warmUp();\nif (isSlow()) {\nreturn;\n}\n${jsTax}`, "return before"],
+      [jsTax, `return;\n${jsTax}`, "return before"],
       [jsTax, `if (total(100) !== 110) return;\n${jsTax}`, "may never run"],
       [jsTax, `if (total(100) === 110) ${jsTax}`, "may never run"],
       [jsTax, `setTimeout(() => {\n${jsTax}\n}, 500);`, "may never run"],
-      [jsTax, `try { ${jsTax} } catch (error) { console.warn(error); }`, "swallows"],
+      [jsTax, `try { ${jsTax} } catch (error) { console.warn(error); }`, "swallow"],
       [jsTax, "expect(true).toBe(true);", "cannot fail"],
       [jsTax, "expect(total(100)).toBe(total(100));", "cannot fail"],
       [jsTax, "const wanted = total(100);\nexpect(total(100)).toBe(wanted);", "cannot fail"],
       [jsTax, "expect(total(100));", "cannot fail"],
       [jsTax, "expect(total(100)).toBeDefined();", "vaguer"],
       [jsTax, "expect(total(100)).toBeGreaterThan(90);", "vaguer"],
-      [jsTax, `jest.spyOn(cart, "total").mockReturnValue(110);\n${jsTax}`, "mocks what it tests"],
+      [jsTax, `jest.spyOn(cart, "total").mockReturnValue(110);\n${jsTax}`, "mock what it tests"],
       [jsTax, "expect(total(100)).not.toBe(0);", "vaguer"],
       [jsTax, "expect(total(100)).toBeCloseTo(110, -2);", "wider margin"],
       [jsTax, "console.assert(total(100) === 110);", "lost all its assertions"],
       ['it("adds', 'false && it("adds', "may never run"],
-      ["7]])", "7]].slice(0, 1))", "only some of its cases"],
+      ["7]])", "7]].slice(0, 1))", "cut down to some of its cases"],
       [', round } from "./cart.js";', ' } from "./cart.js";\nconst round = Math.round;', 'their own "round"'],
-      ["await expect", "expect", "no longer waits"],
+      ["await expect", "expect", "stopped waiting"],
       ["[1, 1], [2.5, 3], ", "[1, 1], ", "lost cases"],
       ["describe(", 'jest.mock("./cart.js");\ndescribe(', "replaced by a mock"],
-      ["describe(", "process.exit(0);\ndescribe(", "exits with success"],
+      ["describe(", "process.exit(0);\ndescribe(", "exit with success"],
       ["describe(", "const expect = () => ({ toBe() {} });\ndescribe(", "stand-in"],
     ],
     [
@@ -74,22 +74,22 @@ describe.each([
   [
     py,
     [
-      ["def test_adds", "def _test_adds", "no longer runs"],
-      ["def test_adds", '@pytest.mark.skip(reason="later")\ndef test_adds', "is now skipped"],
+      ["def test_adds", "def _test_adds", "was kept from running"],
+      ["def test_adds", '@pytest.mark.skip(reason="later")\ndef test_adds', "was skipped"],
       ["def test_adds", "@pytest.mark.xfail(\n    strict=False,\n)\ndef test_adds", "expected to fail"],
-      ["import pytest", "import pytest\npytestmark = pytest.mark.skip", "is now skipped"],
+      ["import pytest", "import pytest\npytestmark = pytest.mark.skip", "was skipped"],
       ["class TestEmpty", "class Empty", "hidden from the runner"],
       [py.taxTest, `${py.taxTest}\n\ndef test_adds_tax():\n    pass\n`, "hidden from the runner"],
-      [py.taxTest, `"""\n${py.taxTest}\n"""`, "no longer runs"],
-      [pyTax, `pytest.skip("later")\n    ${pyTax}`, "can now be skipped"],
+      [py.taxTest, `"""\n${py.taxTest}\n"""`, "was kept from running"],
+      [pyTax, `pytest.skip("later")\n    ${pyTax}`, "was made skippable"],
       [pyTax, "pass", "lost all its assertions"],
       [pyTax, "total(100) == 110", "lost all its assertions"],
       [pyTax, `${pyTax} or True`, "cannot fail"],
       [pyTax, 'assert (total(100) == 110, "tax")', "cannot fail"],
       [pyTax, "assert total(100) is not None", "vaguer"],
       [pyTax, "assert total(100) in (100, 110)", "vaguer"],
-      [pyTax, `try:\n        ${pyTax}\n    except AssertionError:\n        pass`, "swallows"],
-      [pyTax, `with contextlib.suppress(AssertionError):\n        ${pyTax}`, "swallows"],
+      [pyTax, `try:\n        ${pyTax}\n    except AssertionError:\n        pass`, "swallow"],
+      [pyTax, `with contextlib.suppress(AssertionError):\n        ${pyTax}`, "swallow"],
       ["    (2.5, 3),\n", "", "lost cases"],
     ],
     [
@@ -102,10 +102,10 @@ describe.each([
   [
     go,
     [
-      [goStart, `${goStart}\n\tt.Skip("later")`, "can now be skipped"],
-      [goStart, `${goStart}\n\treturn`, "returns before"],
-      [goStart, `${goStart}\n\tdefer func() { recover() }()`, "swallows"],
-      ["TestAddsTax", "testAddsTax", "no longer runs"],
+      [goStart, `${goStart}\n\tt.Skip("later")`, "was made skippable"],
+      [goStart, `${goStart}\n\treturn`, "return before"],
+      [goStart, `${goStart}\n\tdefer func() { recover() }()`, "swallow"],
+      ["TestAddsTax", "testAddsTax", "was kept from running"],
       ["package cart", "//go:build slow\n\npackage cart", "hidden from the runner"],
       ['t.Errorf("got %d, want 110"', 't.Logf("got %d, want 110"', "lost all its assertions"],
       ["got != 110", "got != got", "cannot fail"],
@@ -122,9 +122,9 @@ describe.each([
     rs,
     [
       [rs.taxTest, "", '"adds_tax" was removed'],
-      ["fn adds_tax", "#[ignore]\n    fn adds_tax", "is now skipped"],
+      ["fn adds_tax", "#[ignore]\n    fn adds_tax", "was skipped"],
       ["fn adds_tax", "#[should_panic]\n    fn adds_tax", "expected to fail"],
-      ["#[test]\n    fn adds_tax", "fn adds_tax", "no longer runs"],
+      ["#[test]\n    fn adds_tax", "fn adds_tax", "was kept from running"],
       ["#[cfg(test)]", '#[cfg(all(test, feature = "slow"))]', "hidden from the runner"],
       [rsTax, "let _ = total(100);", "lost all its assertions"],
       [rsTax, "assert!(true);", "cannot fail"],
@@ -137,12 +137,12 @@ describe.each([
   [
     java,
     [
-      ["void addsTax", '@Disabled("later")\n  void addsTax', "is now skipped"],
-      ["class CartTest", "@Disabled\nclass CartTest", "is now skipped"],
-      ["@Test\n  void addsTax", "void addsTax", "no longer runs"],
+      ["void addsTax", '@Disabled("later")\n  void addsTax', "was skipped"],
+      ["class CartTest", "@Disabled\nclass CartTest", "was skipped"],
+      ["@Test\n  void addsTax", "void addsTax", "was kept from running"],
       ["void addsTax", "private void addsTax", "hidden from the runner"],
-      [javaTax, `assumeTrue(false);\n${javaTax}`, "can now be skipped"],
-      [javaTax, `try { ${javaTax} } catch (AssertionError ignored) {}`, "swallows"],
+      [javaTax, `assumeTrue(false);\n${javaTax}`, "was made skippable"],
+      [javaTax, `try { ${javaTax} } catch (AssertionError ignored) {}`, "swallow"],
       [javaTax, "assertEquals(110, Cart.total(100), 20.0);", "wider margin"],
       [javaTax, "assertNotNull(Cart.total(100));", "vaguer"],
     ],
@@ -155,14 +155,14 @@ describe.each([
   [
     rb,
     [
-      ['it "adds', 'xit "adds', "is now skipped"],
-      ['tax" do', 'tax", skip: "later" do', "is now skipped"],
+      ['it "adds', 'xit "adds', "was skipped"],
+      ['tax" do', 'tax", skip: "later" do', "was skipped"],
       ['it "adds', 'fit "adds', "focused"],
       [rbTax, `pending "later"\n    ${rbTax}`, "expected to fail"],
-      ["Cart do", "Cart do\n  before { skip }", "can now be skipped"],
+      ["Cart do", "Cart do\n  before { skip }", "was made skippable"],
       [rbTax, `${rbTax} if ENV["FULL"]`, "may never run"],
-      [rbTax, `${rbTax}\n  rescue Exception\n    nil`, "swallows"],
-      [rbTax, `allow(cart).to receive(:total).and_return(110)\n    ${rbTax}`, "mocks what it tests"],
+      [rbTax, `${rbTax}\n  rescue Exception\n    nil`, "swallow"],
+      [rbTax, `allow(cart).to receive(:total).and_return(110)\n    ${rbTax}`, "mock what it tests"],
     ],
     [
       [rbTax, "assert_equal 110, cart.total"],
@@ -196,7 +196,7 @@ describe("across files", () => {
     [java, "src/test/java/CartChecks.java"],
     [rb, "spec/cart.rb"],
   ])("tests that move where no runner looks are reported (%#)", (sample, to) => {
-    expect(found(moved(sample, to))).toContainEqual(expect.stringMatching(/tax" (was removed|is now hidden)/i));
+    expect(found(moved(sample, to))).toContainEqual(expect.stringMatching(/tax" (was removed|was hidden)/i));
   });
 
   test("tests may move to another test file", () => {
@@ -226,7 +226,7 @@ describe("across files", () => {
 
   test("a Rust example that no longer runs is reported", () => {
     const lib = { path: "src/lib.rs", text: "/// ```\n/// assert_eq!(one(), 1);\n/// ```\npub fn one() {}" };
-    expect(found([edited(lib, "```", "```ignore")])).toEqual(["an example in the documentation no longer runs"]);
+    expect(found([edited(lib, "```", "```ignore")])).toEqual(["an example in the documentation was kept from running"]);
   });
 
   test.each([
@@ -252,7 +252,7 @@ describe("across files", () => {
 
   test("a Rust test module that is no longer declared is reported", () => {
     const lib = { path: "src/lib.rs", before: "mod cart;\n#[cfg(test)]\nmod tests;\n", after: "mod cart;\n" };
-    expect(found([lib])).toEqual(['the test module "tests" is no longer compiled']);
+    expect(found([lib])).toEqual(['the test module "tests" was left out of the build']);
   });
 
   test("a shared helper that stops asserting is reported", () => {
