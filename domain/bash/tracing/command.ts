@@ -21,10 +21,13 @@ export interface Command {
   readonly input: string;
   readonly cwd: string;
   readonly shell: Shell;
+  /** The command before it, which is the one that feeds it if any does. */
+  readonly previous?: Command;
 }
 
-/** The name under which a redirect that empties a file is traced, with the file as its argument. */
+/** The names under which redirects to a file are traced, with the file as their argument. */
 export const overwrite = ">";
+export const append = ">>";
 
 export function commandOf(
   [path = "", ...args]: readonly string[],

@@ -1,6 +1,7 @@
 import { baseName, resolvePath } from "../paths.ts";
 import { lookUp, type Table } from "../program.ts";
 import { anyText, someName, someNumber } from "../unknowns.ts";
+import { hasOption } from "../usage.ts";
 import { type Command, readArguments } from "./command.ts";
 
 /** Stands for what `mktemp` makes, which nothing but this script can have filled. */
@@ -22,8 +23,15 @@ function firstOperand({ args }: Command): string {
   return readArguments(args).operands[0] ?? anyText;
 }
 
-function search({ args, input }: Command): string {
-  return input || namesBelow(args.filter((arg) => /^(\/|\.\.)/.test(arg)));
+function search({ name, args, input }: Command): string {
+  const parsed = readArguments(
+    args,
+    "-e -f -g -t -m -A -B -C --regexp --glob --type --include --exclude --exclude-dir",
+  );
+  // The pattern of fd is optional.
+  const startsWithPattern = name !== "fd" && !hasOption(parsed, "-e -f --regexp --files");
+  const paths = parsed.operands.slice(startsWithPattern ? 1 : 0);
+  return input || namesBelow(paths.filter((path) => /^(\/|\.\.)/.test(path)));
 }
 
 function git({ args, cwd }: Command): string {

@@ -5,6 +5,7 @@ import type {
   CompoundList,
   ParsedScript,
   PipelineNode,
+  Redirected,
   Redirection,
   Command as SimpleCommand,
   Statement,
@@ -13,7 +14,7 @@ import type {
 } from "unbash";
 import { resolvePath } from "../paths.ts";
 import { anyText, fieldBreak, isKnown } from "../unknowns.ts";
-import { type Command, commandOf, overwrite, readArguments, type Shell } from "./command.ts";
+import { append, type Command, commandOf, overwrite, readArguments, type Shell } from "./command.ts";
 import { type Context, fieldsOf, textOf } from "./expand.ts";
 import { printedBy } from "./printed.ts";
 
@@ -65,7 +66,8 @@ export class Tracer {
     this.spend(costOfNode);
     switch (node.type) {
       case "Command":
-        return this.simple(node, shell, input);
+      case "Redirected":
+        return this.redirected(node, shell, input);
       case "Statement":
         return this.visit(node.command, shell, input);
       case "CompoundList":
@@ -75,8 +77,6 @@ export class Tracer {
         return node.commands.reduce((piped, each) => this.visit(each, { ...shell }, piped), input);
       case "Subshell":
         return this.visit(node.body, this.copy(shell), input);
-      case "Redirected":
-        return this.visit(node.command, shell, this.redirect(node.redirects, shell, input));
       case "If":
         return this.sequence(
           [...[node, ...node.elif].flatMap((each) => [each.clause, each.then]), node.else],
@@ -111,15 +111,24 @@ export class Tracer {
     return items.filter(({ pattern }) => pattern.some(mayMatch)).map(({ body }) => body);
   }
 
-  private simple(node: SimpleCommand, shell: Shell, piped: string): string {
-    const input = this.redirect(node.redirects, shell, piped);
+  /** The files that it writes are listed after it, so that each has it as its `previous`. */
+  private redirected(node: SimpleCommand | Redirected, shell: Shell, piped: string): string {
+    const { cwd } = shell;
+    const { input, writes } = this.redirect(node.redirects, shell, piped);
+    const printed = node.type === "Command" ? this.simple(node, shell, input) : this.visit(node.command, shell, input);
+    const previous = this.commands.at(-1);
+    for (const words of writes) this.commands.push(commandOf(words, { input: "", cwd, shell, previous }));
+    return printed;
+  }
+
+  private simple(node: SimpleCommand, shell: Shell, input: string): string {
     const words = this.fields(
       [node.name, ...node.args].flatMap((arg) => (arg?.type === "Word" ? arg : [])),
       shell,
     );
     for (const part of [...node.prefix, ...node.args]) if (part.type === "Assignment") this.assign(part, shell);
     if (words.length === 0) return "";
-    const command = commandOf(words, { input, cwd: shell.cwd, shell });
+    const command = commandOf(words, { input, cwd: shell.cwd, shell, previous: this.commands.at(-1) });
     const body = this.calling.has(command.path) ? undefined : shell.functions.get(command.path);
     if (body) {
       this.calling.add(command.path);
@@ -134,16 +143,21 @@ export class Tracer {
     return printed;
   }
 
-  private assign({ name, value, append }: Assignment, shell: Shell): void {
+  private assign({ name, value, append: adds }: Assignment, shell: Shell): void {
     const text =
       value.type === "Word" ? textOf(value, this.context(shell)) : this.fields(value.elements, shell).join(fieldBreak);
-    const before = append ? (shell.variables.get(name) ?? "") + (value.type === "Word" ? "" : fieldBreak) : "";
+    const before = adds ? (shell.variables.get(name) ?? "") + (value.type === "Word" ? "" : fieldBreak) : "";
     this.spend(before.length + text.length);
     shell.variables.set(name, before + text);
   }
 
-  /** Gives the standard input that the redirects leave. */
-  private redirect(redirects: readonly Redirection[], shell: Shell, piped: string): string {
+  /** Gives the standard input that the redirects leave, and each one to a file as the words of a command. */
+  private redirect(
+    redirects: readonly Redirection[],
+    shell: Shell,
+    piped: string,
+  ): { input: string; writes: string[][] } {
+    const writes: string[][] = [];
     let input = piped;
     for (const redirect of redirects) {
       const word = redirect.type === "HereDoc" ? redirect.body : redirect.target;
@@ -151,11 +165,10 @@ export class Tracer {
       this.spend(text.length);
       if (redirect.type !== "Redirect" || word?.text.startsWith("<(")) input = text;
       else if (redirect.operator === "<") input = anyText;
-      else if (/^&?>\|?$/.test(redirect.operator)) {
-        this.commands.push(commandOf([overwrite, text], { input: "", cwd: shell.cwd, shell }));
-      }
+      else if (/^&?>>$/.test(redirect.operator)) writes.push([append, text]);
+      else if (!redirect.operator.endsWith("&") || !/^\d*-?$/.test(text)) writes.push([overwrite, text]);
     }
-    return input;
+    return { input, writes };
   }
 
   private fields(words: readonly Word[], shell: Shell, more: readonly string[] = []): string[] {

@@ -6,7 +6,7 @@ export const hazards = {
   publishes: "pushes, publishes or deploys",
   changesService: "changes a service or a database",
   discardsWork: "discards uncommitted work, branches or history",
-  destroysFiles: "deletes or overwrites files outside the project",
+  destroysFiles: "deletes or changes files outside the project",
   destroysProject: "deletes the project or its repository",
   isMarkedDestructive: "uses a tool that is marked as destructive",
   isUnknown: "runs or deletes something that is only known at run time",

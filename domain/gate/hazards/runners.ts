@@ -137,6 +137,17 @@ function toolchain(publishing: RegExp, runsPrograms = false): Rule {
   };
 }
 
+/** Other version control than git. */
+function versionControl(publishing: RegExp): Rule {
+  return (command, places) => {
+    const parsed = readArguments(command.args);
+    const [action = ""] = parsed.operands;
+    const isForcedUpdate = /^(up|update|co|checkout|goto)$/.test(action) && hasOption(parsed, "-C --clean");
+    const discards = isForcedUpdate || /^(revert|restore|purge|strip|abandon)$/.test(action);
+    return [...toolchain(publishing)(command, places), ...when(discards, "discardsWork")];
+  };
+}
+
 export const runnerRules: Table<Rule> = {
   "npm pnpm yarn bun": packageManager,
   "npx pnpx bunx uvx": executor,
@@ -156,10 +167,11 @@ export const runnerRules: Table<Rule> = {
       ),
     ],
   "uv poetry pdm hatch pipenv pipx bundle conda micromamba rye": toolchain(/^publish /, true),
-  "cargo gem twine flit maturin nuget dart flutter pod swift cabal stack jsr vsce ovsx changeset goreleaser mkdocs hugo docusaurus jj hg sl":
+  "cargo gem twine flit maturin nuget dart flutter pod swift cabal stack jsr vsce ovsx changeset goreleaser mkdocs hugo docusaurus":
     toolchain(/^(upload|push|yank|release|deploy|gh-deploy) |^\S+ (push|publish)$|^publish (?!-[cor])/),
   "hub gt skopeo crane oras": toolchain(/^(push|submit|pull-request|release|merge|copy|cp|sync|delete) /),
-  "svn cvs": toolchain(/^(commit|ci|import) /),
+  "svn cvs": versionControl(/^(commit|ci|import) /),
+  "hg sl jj": versionControl(/^push |^git push$/),
   dotnet: ({ args }) => [
     ...when(args.includes("push"), "publishes"),
     ...when(/^ef database (update|drop)/.test(args.join(" ")), "changesService"),

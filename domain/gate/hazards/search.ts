@@ -5,6 +5,7 @@ import type { Command, Shell } from "../../bash/tracing/command.ts";
 import { subshell, Tracer } from "../../bash/tracing/tracer.ts";
 import { anyText, isKnown, quoted, someName, someNumber } from "../../bash/unknowns.ts";
 import { databaseRules } from "./databases.ts";
+import { editsOf } from "./editors.ts";
 import { fileRules } from "./files.ts";
 import type { Finding, Hazard, Places, Rule } from "./finding.ts";
 import { git } from "./git.ts";
@@ -33,7 +34,15 @@ interface Lead {
   readonly isInFile?: boolean;
 }
 
-const rules: Table<Rule> = { git, ...wrapperRules, ...fileRules, ...runnerRules, ...serviceRules, ...databaseRules };
+const rules: Table<Rule> = {
+  git,
+  ...wrapperRules,
+  ...fileRules,
+
+  ...runnerRules,
+  ...serviceRules,
+  ...databaseRules,
+};
 
 const costOfLead = 100;
 
@@ -105,7 +114,7 @@ export class HazardSearch {
     switch (finding.kind) {
       case "command":
         this.tracer.spend(finding.command.args.length);
-        return findingsOf(finding.command, this.places);
+        return [...findingsOf(finding.command, this.places), ...editsOf(finding.command, this.places)];
       case "script": {
         const { source, cwd, args, file } = finding;
         const key = JSON.stringify([source, cwd, args]);

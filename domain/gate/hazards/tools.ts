@@ -10,12 +10,10 @@ const changes = /^(create|update|delete|remove|drop|merge|close|send|post|add|se
 
 /** The hazards that show in what a tool says of itself, in its name, and in the action that it is asked for. */
 export function hazardsOfTool({ tool, input, traits }: ToolCall, places: Places): Finding[] {
-  if (tool === "write" && isObject(input) && typeof input.path === "string") {
-    return overwriting(
-      input.path.replace(/^~(?=\/)/, () => places.home),
-      places.project,
-      places,
-    );
+  if (/^(write|edit)$/.test(tool) && isObject(input) && typeof input.path === "string") {
+    // Pi drops a leading @, which models copy from the user's attachments.
+    const path = input.path.replace(/^@/, "").replace(/^~(?=\/)/, () => places.home);
+    return overwriting(path, places.project, places);
   }
   // Pi's own tools edit the project and run commands, which are judged for what they are.
   if (traits?.readOnlyHint || /^(bash|powershell|edit|todo)$/.test(tool)) return [];

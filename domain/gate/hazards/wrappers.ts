@@ -64,7 +64,13 @@ function splitAt(words: readonly string[], mark: string): [readonly string[], re
   return at < 0 ? [words, []] : [words.slice(0, at), words.slice(at + 1)];
 }
 
-/** Code is not read, but for the commands, removals and requests that it spells out. */
+const fileWrites = [
+  /\b(?:(?:write|append)File(?:Sync)?|File\.write)\(["']([^"'\n]{1,500})/g,
+  /\bopen\((?:[\w.]{1,30}\()?["']([^"'\n]{1,500})["']\)?, ?(?:mode=)?["'](?:[wa]|r\+)/g,
+  /\bPath\(["']([^"'\n]{1,500})["']\)(?:\.expanduser\(\))?\.write_/g,
+];
+
+/** Code is not read, but for the commands, removals, writes and requests that it spells out. */
 function commandsInCode(code: string, command: Command): Finding[] {
   const calls = code.matchAll(
     /\b(?:system|popen|exec\w{0,8}|spawn\w{0,4}|run|call|check_\w{1,6})\(\[?(["'`][^)\]\n]{1,500})/gi,
@@ -72,15 +78,16 @@ function commandsInCode(code: string, command: Command): Finding[] {
   const removals = code.matchAll(
     /\b(?:rmtree|rm(?:dir)?Sync|unlink(?:Sync)?|os\.remove|rm_rf)\((?:[\w.]{1,30}\()?["']([^"'\n]{1,500})/g,
   );
+  const writes = fileWrites.flatMap((pattern) => [...code.matchAll(pattern)]);
+  const atHome = (path: string): string => path.replace(/^~/, () => command.shell.variables.get("HOME") ?? anyText);
   const requests = code.matchAll(/\b(?:requests|httpx|axios)\.(post|put|patch|delete)\(f?["'`]([^"'`\n]{1,500})/g);
   const fetches = code.matchAll(/\bfetch\(["'`]([^"'`\n]{1,500})["'`], ?\{\s{0,20}method: ?["'](\w{1,7})/g);
   return [
     ...[...fetches].flatMap(([, url = "", method = ""]) => runs(["curl", "-X", method, url], command)),
     ...[...requests].flatMap(([, method = "", url = ""]) => runs(["curl", "-X", method, url], command)),
     ...[...calls].flatMap(([, words = ""]) => runsScript(words.replace(/["'`,[]/g, " "), command)),
-    ...[...removals].flatMap(([, path = ""]) =>
-      runs(["rm", path.replace(/^~/, () => command.shell.variables.get("HOME") ?? anyText)], command),
-    ),
+    ...[...removals].flatMap(([, path = ""]) => runs(["rm", atHome(path)], command)),
+    ...writes.flatMap(([, path = ""]) => runs(["tee", atHome(path)], command)),
   ];
 }
 
