@@ -18,7 +18,7 @@ const helpers = `
     local code=$?;
     set +ex;
     cat >/dev/null;
-    exit $code;
+    exit $((code == ${cutOffAndPassed} ? 1 : code));
   };
   __cadence_cut_off() {
     local code=$? bytes=0 deadline=$((SECONDS + ${maxSeconds})) size=0;
@@ -31,7 +31,7 @@ const helpers = `
     exit $code;
   };
   __cadence_judge() {
-    local verdict=0 code=0;
+    local verdict=$(($1 == ${cutOffAndPassed})) code=0;
     while (($# > 0)); do
       code=$1;
       shift;

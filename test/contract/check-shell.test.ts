@@ -21,6 +21,8 @@ test.each([
   ["yes | (head -c 40000000; exit 3) | head -1", 1],
   ["n=0; while true; do seq 100000; ((++n < 40)) || exit 3; done | head -1", 3],
   ["(exit 141) | cat", 141],
+  ["(exit 250) | cat", 1],
+  ["true | (exit 250)", 1],
   ["tail -f missing | head -1", 1],
   [`node -e 'for (;;) missing()' | head -1`, 1],
   ["false | yes | head -1", 1],
