@@ -3,7 +3,8 @@ import { withoutLeadingMark, withoutTrailingMark } from "./done-marks.ts";
 import type { Place } from "./outline.ts";
 import type { PlanLine } from "./plan-lines.ts";
 import { ordinalOf } from "./step-titles.ts";
-import { stepWord, topicOf } from "./topics.ts";
+import { stepWord } from "./title-words.ts";
+import { topicOf } from "./topics.ts";
 
 /** What a line begins. A label serves as a heading without being one; a lead-in is a sentence before a list. */
 export interface LineShape {

@@ -1,10 +1,11 @@
 import { checkAt } from "./check-lines.ts";
-import { withoutLeadingMark, withoutTrailingMark } from "./done-marks.ts";
+import { doneMark, withoutLeadingMark, withoutTrailingMark } from "./done-marks.ts";
 import { type LineShape, shapeOf } from "./line-shapes.ts";
 import type { PlanLine } from "./plan-lines.ts";
 import { type Ordinal, ordinalOf } from "./step-titles.ts";
 import { tableRows } from "./table-rows.ts";
-import { stepWord, type Topic, topicOf } from "./topics.ts";
+import { stepWord } from "./title-words.ts";
+import { type Topic, topicOf } from "./topics.ts";
 
 /** A stretch of one line. */
 export interface Place {
@@ -21,6 +22,10 @@ export interface Part {
   readonly line: number;
   /** The line after its last. */
   end: number;
+  /** In characters, with all that stands under it. */
+  size: number;
+  /** Whether a file's name stands anywhere in it. */
+  namesFile: boolean;
   /** Its first line, without marks that say it is done. */
   readonly title: string;
   /** Where its title stands, line by line. */
@@ -34,6 +39,8 @@ export interface Part {
   readonly children: Part[];
 }
 
+/** "src/cart.ts" and "`cart.ts`", but not "e.g." or "cart.total()". */
+export const fileName = /\/[\w.-]{1,60}\.[a-z]{1,6}\b|`[\w.-]{1,60}\.[a-z]{1,6}`/;
 const itemRank = 100;
 const startsDetail = /^\s*(?:[|><]|[-*_=]{3}|\*\*[^*]{1,40}(?::\*\*|\*\*:)|[a-z][.)] |[-*+]\s*$)|```|~~~/;
 /** Deeper items are text of the one above, which bounds every walk up or down the outline. */
@@ -46,6 +53,8 @@ export function outlineOf(lines: readonly PlanLine[]): Part {
     rank: 0,
     line: -1,
     end: lines.length,
+    size: 0,
+    namesFile: false,
     title: "",
     titlePlaces: [],
     children: [],
@@ -53,15 +62,30 @@ export function outlineOf(lines: readonly PlanLine[]): Part {
   const open = [root];
   const rows = tableRows(lines);
   for (const [line, { text, isLiteral }] of lines.entries()) {
-    if (isLiteral || text.trim() === "") continue;
-    const indent = indentOf(text);
-    const shape = rankedShape(rows.get(line) ?? shapeOf(lines, line), indent, open);
-    const above = lines[line - 1];
-    if (shape) begin(shape, open, lines);
-    else if (above?.isLiteral || above?.text.trim() === "") closeFrom(itemRank + indent, line, open);
-    else if (!checkAt(lines, line)) continueTitle(open.at(-1), text, line);
+    if (!isLiteral && text.trim() !== "") {
+      const indent = indentOf(text);
+      const shape = rankedShape(rows.get(line) ?? shapeOf(lines, line), indent, open);
+      const above = lines[line - 1];
+      if (shape) begin(shape, open, lines);
+      else if (above?.isLiteral || above?.text.trim() === "") closeFrom(itemRank + indent, line, open);
+      else if (!checkAt(lines, line)) continueTitle(open.at(-1), text, line);
+    }
+    countIn(open, lines, line);
   }
   return root;
+}
+
+/** A line belongs to every open part. Ticks and checks do not count, as writing them must not change the steps. */
+function countIn(open: readonly Part[], lines: readonly PlanLine[], line: number): void {
+  if (checkAt(lines, line)) return;
+  const text = lines[line]?.text ?? "";
+  const last = open.at(-1);
+  const size = (last?.line === line && last.kind !== "row" ? last.title : text.replace(doneMark, "")).length;
+  const namesFile = fileName.test(text);
+  for (const part of open) {
+    part.size += size;
+    part.namesFile ||= namesFile;
+  }
 }
 
 /** Items rank by their indentation. Inside one, nothing but another item begins a part. */
@@ -88,6 +112,8 @@ function begin(
     listNumber,
     line: place.line,
     end: lines.length,
+    size: 0,
+    namesFile: false,
     title,
     titlePlaces: [place],
     ordinal: innerOrdinalOf(title),
@@ -129,6 +155,10 @@ export function isSection({ kind }: Part): boolean {
 
 export function isListed({ kind }: Part): boolean {
   return kind === "item" || kind === "row";
+}
+
+export function sizeOf(parts: readonly Part[]): number {
+  return parts.reduce((sum, { size }) => sum + size, 0);
 }
 
 /** All parts below this one, in the order of the text. */

@@ -1,7 +1,16 @@
 import { headingOver, isSection, type Part, partsUnder } from "./outline.ts";
 import { wordsOf } from "./step-titles.ts";
-import { isPostponed, startsWithOrder, stepWord } from "./topics.ts";
-import { hasBoxes, isAside, isBesideWork, isTitle, isUnder, isWork, outermostInOrder } from "./work-parts.ts";
+import { isPostponed, startsWithOrder } from "./title-words.ts";
+import {
+  hasBoxes,
+  isAside,
+  isBesideWork,
+  isNamedStep,
+  isTitle,
+  isUnder,
+  isWork,
+  outermostInOrder,
+} from "./work-parts.ts";
 
 /** Sections that are numbered alike: "Task 1" to "Task 6", or "1." to "4.". */
 export type Run = [Part, ...Part[]];
@@ -45,20 +54,16 @@ function goesOn(run: Run, part: Part): boolean {
 }
 
 export function isNamed([first]: Run): boolean {
-  return stepWord.test(first.ordinal?.word ?? "");
+  return isNamedStep(first);
 }
 
-/** Whether the run numbers the chapters of a document, as in "1. Overview", "2. Design", "3. Steps". */
-export function isChapters(run: Run): boolean {
-  if (isNamed(run) || isUnder(run[0], "steps", "changes")) return false;
-  const prose = run.filter((part) => !hasBoxes(part) && part.topic !== "testing" && isBesideWork(part));
-  const withNamedSteps = run.filter(({ children }) =>
-    children.some(({ kind, ordinal }) => kind === "heading" && stepWord.test(ordinal?.word ?? "")),
-  );
-  if (withNamedSteps.length === 1 && (prose.length > 0 || withNamedSteps.some(isWork))) return true;
-  const holdsSteps = (part: Part): boolean => part.topic === "steps" || (isWork(part) && part.children.some(isSection));
-  const opensWithProse = prose[0] === run[0] && (run[0].topic !== undefined || prose.length > 1);
-  return opensWithProse || (prose.some(({ topic }) => topic) && run.some(holdsSteps));
+/** Without the chapters that close a document, from a known one such as "5. Files" on. Testing is work. */
+export function withoutClosing(run: readonly Part[]): Part[] {
+  const isKnown = (part: Part): boolean =>
+    isAside(part) || (closingTopics.includes(part.topic) && !isUnder(part, "steps", "changes"));
+  const last = run.findLastIndex((part) => hasBoxes(part) || !(isKnown(part) || isBesideWork(part)));
+  const end = run.findIndex((part, at) => at > last && isKnown(part));
+  return run.filter(({ topic }, at) => end < 0 || at < end || topic === "testing");
 }
 
 /** The runs that lie within no other. */
@@ -67,16 +72,9 @@ export function outermostRuns(runs: readonly Run[]): Run[] {
   return runs.filter((run) => !run.every((part) => inner.has(part)));
 }
 
-/** Several runs are one series if they stand side by side. Undefined if they are rivals. */
-export function stepsOfRuns(runs: readonly Run[]): Part[] | undefined {
-  const homes = new Set(runs.map(([{ parent }]) => (parent && isTitle(parent) ? parent : parent?.parent)));
-  const labelled = new Set(runs.map(([first]) => isUnder(first, "steps", "changes")));
-  const isNumberedTwice =
-    new Set(runs.map(([first]) => `${first.parent?.line} ${first.ordinal?.word}`)).size < runs.length;
-  const forms = new Set(runs.map(([{ rank, ordinal }]) => `${rank} ${ordinal?.word}`));
-  const areUnlike = forms.size > 1 && runs.some(([{ parent }]) => parent !== runs[0]?.[0].parent);
-  if (homes.size > 1 || areUnlike || labelled.size > 1 || isNumberedTwice) return undefined;
-  const members = new Set(runs.flat());
+/** The steps of runs that stand side by side. */
+export function stepsOfRuns(runs: readonly Run[]): Part[] {
+  const members = new Set(runs.flatMap(withoutClosing));
   const byParent = new Map<Part | undefined, Run>();
   for (const run of runs) for (const { parent } of run) byParent.set(parent, byParent.get(parent) ?? run);
   return outermostInOrder(
@@ -88,9 +86,7 @@ export function stepsOfRuns(runs: readonly Run[]): Part[] | undefined {
 function stepsAmong(siblings: readonly Part[], members: ReadonlySet<Part>, first: Part): Part[] {
   const word = first.ordinal?.word ?? "";
   const isUnderWork = isUnder(first, "steps", "changes");
-  const isClosing = (part: Part): boolean =>
-    !hasBoxes(part) && (isAside(part) || (!isUnderWork && closingTopics.includes(part.topic)));
-  const lastLine = siblings.findLast((part) => members.has(part) && !isClosing(part))?.line ?? -1;
+  const lastLine = siblings.findLast((part) => members.has(part))?.line ?? -1;
   // Boxes that stand past another chapter, or beside steps that have none, are some other checklist.
   const areBoxed = siblings.some((part) => members.has(part) && hasBoxes(part));
   const isBreak = (part: Part): boolean => !areBoxed || !hasBoxes(part) || isBesideWork(part);
@@ -99,17 +95,18 @@ function stepsAmong(siblings: readonly Part[], members: ReadonlySet<Part>, first
   const isAmongThem = ({ line, title }: Part): boolean =>
     line > first.line && (line < lastLine || isUnderWork || startsWithOrder(title));
   const isStep = (part: Part): boolean => {
-    if (members.has(part)) return part.line <= lastLine;
+    if (members.has(part)) return true;
     if (part.rank !== first.rank || part.ordinal?.word === word || isAside(part) || isTitle(part)) return false;
     if (hasBoxes(part))
       return isNamedWith(word, part) || (!part.topic && part.line > boxesStart && part.line < boxesEnd);
     if (isBesideWork(part) || isWork(part)) return false;
-    return isAmongThem(part) || isNamedWith(word, part) || stepWord.test(part.ordinal?.word ?? "");
+    return isAmongThem(part) || isNamedWith(word, part) || isNamedStep(part);
   };
   return siblings.filter((part) => isStep(part) && !isPostponed(part.title));
 }
 
 /** As "Final Phase: Polish" is with "phase". */
-function isNamedWith(word: string, { title }: Part): boolean {
-  return word.length > 1 && wordsOf(title).split(" ", 2).includes(word);
+function isNamedWith(word: string, { title, ordinal }: Part): boolean {
+  const [name = ""] = title.split(/[(（]/, 1);
+  return word.length > 1 && ordinal?.word !== "" && wordsOf(name).split(" ", 2).includes(word);
 }

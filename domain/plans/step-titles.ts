@@ -12,18 +12,21 @@ export interface Ordinal {
   /** In lower case. Empty for a bare number. */
   readonly word: string;
   readonly number: string;
+  /** Whether punctuation follows the number, or nothing does. */
+  readonly isSetOff: boolean;
   /** The title without its ordinal. */
   readonly rest: string;
 }
 
-const digits = "\\d{1,4}(?:[.-]\\d{1,3}){0,3}[a-zA-Z]?";
+const digits = "\\d{1,4}(?:[a-z]?[.-]\\d{1,3}){0,3}[a-zA-Z]?";
 const hanDigits = "[一二三四五六七八九十零]{1,3}";
 const wordEnd = "(?![\\p{Script=Latin}\\p{Script=Cyrillic}\\p{N}])";
 const ordinalForms = [
   `第 ?(?<number>${digits}|${hanDigits}) ?(?<word>阶段|階段|段階|部分|\\p{L})`,
   `(?<number>${digits}) ?(?<word>단계|этап|шаг)`,
-  `(?<number>${digits}|${hanDigits}(?=、)|[A-Z](?=[.)] )|[IVX]{2,4}(?=[.)] ))(?:\\uFE0F?\\u20E3|(?=[.):、．：*]|\\s|$))`,
-  `(?<word>\\p{L}{1,20})[ -]?#?(?<number>${digits}|${hanDigits})${wordEnd}`,
+  `(?!\\d{4}-\\d\\d)(?<number>${digits}|${hanDigits}(?=、)|[A-Z](?=[.)] )|[IVX]{2,4}(?=[.)] ))(?:\\uFE0F?\\u20E3|(?=[.):、．：*]|\\s|$))`,
+  `(?<word>\\p{L}{1,20})[ -]?#?(?<number>${digits}|${hanDigits}(?!\\p{L}))${wordEnd}`,
+  `(?<word>[A-Z]{2,8}(?:-[A-Z]{2,8}){0,3})-(?<number>${digits}|[A-Z](?= ?[:—–]))${wordEnd}`,
   `(?<word>\\p{L}{2,20}) (?<number>(?:[IVX]{1,4}|[A-Z](?:\\.?\\d{1,2})?|One|Two|Three|Four|Five|Six|Seven|Eight|Nine|Ten))(?=\\**(?: ?[:.)(：—–]| -|$))`,
 ].map((form) => new RegExp(`^[^\\p{L}\\p{N}\`]{0,12}${form}[\\s*_:.)\\]、．：—–-]*`, "u"));
 
@@ -32,7 +35,9 @@ export function ordinalOf(title: string): Ordinal | undefined {
     const match = form.exec(title);
     if (!match) continue;
     const { word = "", number = "" } = match.groups ?? {};
-    return { word: word.toLowerCase(), number, rest: title.slice(match[0].length) };
+    const rest = title.slice(match[0].length);
+    const isSetOff = rest === "" || /[:.)：、—–-]/.test(match[0].slice(-5));
+    return { word: word.toLowerCase(), number, isSetOff, rest };
   }
   return undefined;
 }
@@ -41,11 +46,7 @@ export function ordinalOf(title: string): Ordinal | undefined {
 export function stepIdentity(step: string): string {
   const ordinal = ordinalOf(step);
   // In "Python 3 support" the number is part of what the step says.
-  const isLabel =
-    ordinal &&
-    (ordinal.word === "" ||
-      /[:.)：、—–-]/.test(step.slice(0, -ordinal.rest.length || undefined).slice(-5)) ||
-      /^t\d/i.test(step));
+  const isLabel = ordinal && (ordinal.word === "" || ordinal.isSetOff || /^t\d/i.test(step));
   return (isLabel && wordsOf(ordinal.rest)) || wordsOf(step) || step;
 }
 

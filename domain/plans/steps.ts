@@ -3,7 +3,7 @@ import { type Part, partsUnder, textAt } from "./outline.ts";
 import { splitLines, withoutEnding } from "./plan-lines.ts";
 import { type Reading, readPlan } from "./reading.ts";
 import type { WrittenStep } from "./step-titles.ts";
-import { isQuestion } from "./topics.ts";
+import { isQuestion } from "./title-words.ts";
 
 /** The steps of a free-form plan, finished ones included. Undefined where they are left to the model. */
 export function writtenSteps(plan: string): WrittenStep[] | undefined {

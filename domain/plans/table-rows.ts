@@ -2,7 +2,7 @@ import type { LineShape } from "./line-shapes.ts";
 import type { Place } from "./outline.ts";
 import type { PlanLine } from "./plan-lines.ts";
 import { ordinalOf, wordsOf } from "./step-titles.ts";
-import { stepWord } from "./topics.ts";
+import { stepWord } from "./title-words.ts";
 
 interface Cell extends Place {
   readonly text: string;

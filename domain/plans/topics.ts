@@ -1,4 +1,5 @@
-import { ordinalOf, wordsOf } from "./step-titles.ts";
+import { ordinalOf } from "./step-titles.ts";
+import { maxTitleLength, nameOf, startsWithOrder } from "./title-words.ts";
 
 /** What a section is about, as far as its title tells. */
 export type Topic =
@@ -19,7 +20,7 @@ export type Topic =
   | "context";
 
 const qualifier =
-  "(?:the|open|remaining|other|key|known|possible|potential|design|manual|automated|final|detailed|proposed|planned|recommended|suggested|technical|high level|main|core|critical|important|relevant|additional|concrete|required|specific|overall|expected|estimated|unresolved|outstanding|current|existing|unit|integration|e2e|end to end|post implementation) ";
+  "(?:the|open|remaining|other|key|known|possible|potential|design|manual|automated|final|detailed|proposed|planned|recommended|suggested|technical|high level|main|core|critical|important|relevant|additional|concrete|required|specific|overall|expected|estimated|unresolved|outstanding|immediate|current|existing|desired|target|unit|integration|e2e|end to end|post implementation) ";
 const suffix =
   " (?:steps|tasks|plan|work|ideas|list|items|checklist|considered|approach(?:es)?|improvements|enhancements|considerations|extensions|strategy|procedure|breakdown|phases|details|summary|overview|analysis|assessment|notes|commands|cases|scenarios|requirements|mitigations?|(?:and|for|to|in|by|of|from) .*)";
 
@@ -39,14 +40,14 @@ const topics: readonly (readonly [Topic, RegExp])[] = [
   [
     "aside",
     titled(
-      "alternatives?|options|(?:option|alternative) \\w\\b.*|approaches|rejected.*|future.*|later|deferred.*|follow ups?|out of scope.*|not in scope|non goals|(?:what we(?: re| are) )?not doing|do not|don ts?|no (?:changes?|new files)\\b.*|不(?:需要|实施|做).{0,6}|nice to haves?|rollback|(?:steps|how) to reproduce|repro(?:duction)?|risks?|(?:acceptance|success|exit|completion|done) (?:criteria|metrics)|definition of done|done when|sign off|(?:after|post) (?:complet|merg|approv)\\w+.*|(?:self )?review(?: checklist)?|constitution check",
-      "risiken|risques|riesgos|riscos|rischi|риски|alternativen|alternativas|fuera de alcance|fora d[eo] escopo|hors périmètre|crit[eéè]ri?[eo]s d.*|критерии .*|.{0,4}(?:风险|風險|リスク|回滚|ロールバック).{0,8}|(?:验收|驗收|成功|完成)(?:标准|標準|指标|指標)|(?:完了|受け入れ|成功)(?:条件|基準)|(?:后续|後續|未来|未來|今後の|将来の).{0,6}|非目标|スコープ外|対象外|(?:리스크|위험|향후).{0,12}|(?:완료|성공) (?:기준|조건)",
+      "alternatives?|options|(?:option|alternative) \\w\\b.*|approaches|rejected.*|future.*|later|deferred.*|follow ups?|out of scope.*|not in scope|non goals|(?:what we(?: re| are) )?not doing|do not|don ts?|no (?:changes?|new files)\\b.*|不(?:需要|实施|做).{0,6}|nice to haves?|rollback|(?:steps|how) to reproduce|repro(?:duction)?|risks?|(?:acceptance|success|exit|completion|done) (?:criteria|metrics)|definition of done|done when|sign off|(?:after|post) (?:complet|merg|approv)\\w+.*|self review(?: checklist)?|review checklist|approvals?|constitution check",
+      "risiken|risques|riesgos|riscos|rischi|риски|alternativen|alternativas|fuera de alcance|fora d[eo] escopo|hors périmètre|crit[eéè]ri?[eo]s d.*|критерии .*|.{0,4}(?:风险|風險|リスク|回滚|ロールバック).{0,8}|(?:验收|驗收|成功|完成)(?:判定|定义|条件|标准|標準|指标|指標)|(?:完了|受け入れ|成功)(?:条件|基準)|(?:后续|後續|未来|未來|今後の|将来の).{0,6}|非目标|スコープ外|対象外|(?:리스크|위험|향후).{0,12}|(?:완료|성공) (?:기준|조건)",
     ),
   ],
   [
     "testing",
     titled(
-      "testing|tests?|verification|verify|validation|qa|checks?|how to (?:test|verify|check)(?: it)?",
+      "testing|tests?|verification|verify|validation|qa|checks?|checkpoints?\\b.*|review|manual checklist|how to (?:test|verify|check)(?: it)?",
       "v[eé]rifi[ck]a\\p{L}*|validaci[oó]n|validação|pruebas|testes|проверка|тестирование|(?:验证|驗證|测试|測試|検証|テスト|動作確認|確認)(?:方法|方式|方案|计划|策略|步骤|清单|手順|計画|項目|方針)?|(?:검증|테스트)(?: \\p{L}+)?",
     ),
   ],
@@ -57,14 +58,14 @@ const topics: readonly (readonly [Topic, RegExp])[] = [
   [
     "steps",
     titled(
-      "(?:(?:implementation|execution|migration|action|work|build|development|next|rollout) )?(?:steps?|tasks?|to ?dos?|phases|milestones|stages|units|slices|workstreams|checklist|sequence|order|roadmap|breakdown)|order of (?:implementation|execution|work|operations)|phased implementation|action items|work items|step by step.*|procedure|plan of (?:work|attack)|what (?:i ll do|i will do|to do|needs to be done)",
-      "\\p{L}*(?:schritte|aufgaben)|vorgehen|что (?:нужно )?с?делать|.{0,4}(?:阶段|階段)(?:计划|规划|規劃)|(?:étapes|tâches|pasos|tareas|passos|tarefas|etapas|fases|passi|kroki|zadania|stappen|adımlar|các bước|шаги|задачи|этапы|кроки|завдання|етапи)(?: .*)?|.{0,4}(?:步骤|步驟|任务|任務|顺序|路线图|路線圖|里程碑|手順|タスク|ステップ|フェーズ|順序)(?:分割|拆分|划分|清单|列表|清單|范围|範圍|分解|一覧|リスト)?|(?:\\p{L}+ )?(?:단계|순서|작업 목록)",
+      "(?:(?:implementation|execution|migration|action|work|build|development|next|rollout) )?(?:steps?|tasks?|to ?dos?|phases|milestones|stages|units|slices|workstreams|checklist|sequence|order|roadmap|breakdown)|order of (?:implementation|execution|work|operations)|phased implementation|action items|next actions|work items|step by step.*|procedure|plan of (?:work|attack)|what (?:i ll do|i will do|to do|needs to be done)",
+      "\\p{L}*(?:schritte|aufgaben)|vorgehen|следующие шаги|(?:prochaines|pr[oó]ximos) (?:étapes|pass?os)|что (?:нужно )?с?делать|.{0,4}(?:阶段|階段)(?:计划|规划|規劃)|(?:étapes|tâches|pasos|tareas|passos|tarefas|etapas|fases|passi|kroki|zadania|stappen|adımlar|các bước|шаги|задачи|этапы|кроки|завдання|етапи)(?: .*)?|.{0,4}(?:步骤|步驟|任务|任務|顺序|路线图|路線圖|里程碑|手順|タスク|ステップ|フェーズ|順序)(?:分割|拆分|划分|清单|列表|清單|范围|範圍|分解|一覧|リスト)?|(?:\\p{L}+ )?(?:단계|순서|작업 목록)",
     ),
   ],
   [
     "changes",
     titled(
-      "(?:(?:implementation|execution|action|migration|fix|refactoring) )?(?:plan|approach)|implementation|(?:(?!breaking)\\p{L}+ ){0,3}changes(?: required| needed)?|modifications|work|fix(?:es)?|solution|actions|rollout|deliverables",
+      "(?:(?:implementation|execution|action|migration|fix|refactoring) )?(?:plan|approach)|implementation|(?:(?!breaking)\\p{L}+ ){0,3}changes(?: required| needed)?|modifications|edits|work|fix(?:es)?|solution|actions|rollout|deliverables",
       "umsetzung\\p{L}*|änderungen|(?:implementaci[oó]n|implementação|implémentation|cambios|mudanças|alterações|changements|plano?|план|(?:пошаговая )?реализация|(?:пошаговый )?план|порядок работ|решение|soluci[oó]n|solução|lösung|изменения)(?: d[eu].*| реализации| работ)?|(?:具体|详细)?(?:实现|实施|實作|修改|修复|修復|改动|变更|実装|変更|修正)(?:方案|计划|内容|內容|清单|清單|列表|一覧|計画|詳細)?|(?:구현|변경|수정|작업)(?: (?:계획|사항|내용))?",
     ),
   ],
@@ -84,67 +85,11 @@ const topics: readonly (readonly [Topic, RegExp])[] = [
   ],
 ];
 const mentionsChecking =
-  /\b(?:checklist|criteria|gates?|self review|(?:verification|validation|testing)$|^(?:verification|acceptance))\b|自检|自审|检查清单|验收|チェックリスト|체크리스트|верификац|чек ?лист/;
-const maxTitleLength = 80;
+  /\b(?:checkliste?|criteria|gates?|self review|(?:verification|validation|testing)$|^(?:verification|acceptance))\b|自检|自审|检查清单|验收|チェックリスト|체크리스트|верификац|чек ?лист/;
 
 export function topicOf(title: string): Topic | undefined {
-  const ordinal = ordinalOf(title);
-  const name = (ordinal?.word === "" ? ordinal.rest : title).slice(0, 2 * maxTitleLength);
-  const words = wordsOf(name.replace(/[(（][^()（）]*[)）]/g, "").replace(/ [&/] /g, " and "));
+  const words = nameOf(title);
   if (words.length > maxTitleLength) return undefined;
-  const isAboutChecking = !ordinal && mentionsChecking.test(words) && !startsWithOrder(title);
+  const isAboutChecking = mentionsChecking.test(words) && !ordinalOf(title) && !startsWithOrder(title);
   return topics.find(([, pattern]) => pattern.test(words))?.[0] ?? (isAboutChecking ? "testing" : undefined);
-}
-
-/** Words that number steps. An unknown word may do so too, but counts for less. */
-export const stepWord =
-  /^(?:steps?|task|phase|milestone|stage|part|chunk|wave|sprint|slice|batch|pr|commit|unit|workstream|iteration|session|week|day|t|m|schritt|aufgabe|teil|étape|etape|tâche|lot|paso|tarea|fase|etapa|passo|tarefa|stap|steg|krok|etap|faza|adım|bước|шаг|этап|фаза|задача|крок|步|步骤|步驟|阶段|階段|任务|任務|部分|段階|ステップ|フェーズ|タスク|단계|작업)$/u;
-
-/** Words that number anything but work. */
-export const otherWord =
-  /^(?:option|opción|opção|variante?|вариант|alternative|approach|solution|question|q|risk|decision|adr|scenario|example|case|test|tc|requirement|req|fr|nfr|ac|sc|property|appendix|figure|table|finding|pitfall|pattern|assumption|goal|flow|方案|选项|案|场景|风险|옵션)$/u;
-
-const referenceWords =
-  /\b(?:summary|overview|breaking|notes?|examples?|dependenc(?:y|ies)|parallel|strategy|references?|appendix|glossary|files?|decisions?|risks?|criteria|metrics|considerations|verif\w+|validation|testing|coverage|checkpoint|checklist|review|handoff|context|architecture|diagram|flow|structure|format|conventions?|rules|guarantees|estimated?|totals?|timeline|effort|status|results?|outcomes?|discoveries|idempotence|scope|future|optional|enhancements|log|history|why|not|current|existing|reuse[d]?|analysis|findings|problems?|requirements|assumptions|constraints|troubleshooting|rollback|acceptance|done|order|details|usage|map|matrix|traceability|questions?)\b|说明|设计|策略|结论|规则|流程|背景|问题|分析|评估|预算|原则|架构|假设|决策|概述|注意|验证|验收|测试|风险|依赖|总结|文件|決定|概要|依存|戦略|確認|риск|провер|файл|метрик|инструмент|приоритет|архитектур|анализ|порядок|dateien|archivos|arquivos|fichiers|завис/i;
-
-/** A looser test than `topicOf`, for a section that is not among the steps. */
-export function mentionsReference(title: string): boolean {
-  return (
-    referenceWords.test(title.slice(0, 2 * maxTitleLength).replace(/`[^`]*`|[(（][^()（）]*[)）]/g, "")) &&
-    !startsWithOrder(title)
-  );
-}
-
-/** A looser test than `topicOf`, for the chapter that the steps stand in. */
-export function mentionsPlan(title: string): boolean {
-  return /\b(?:plan|implementation|steps?|phases|tasks)\b|实施|计划|план/i.test(title);
-}
-
-export function mentionsWork(title: string): boolean {
-  return /\b(?:tasks|steps|changes|updates|fixes|work|to-?dos?)\b|任务|任務|タスク|задачи/i.test(title);
-}
-
-/** "Add a route", "Page the results". */
-export function startsWithOrder(title: string): boolean {
-  const verb =
-    /^\W*(?:add|create|update|remove|delete|move|rename|write|implement|fix|replace|extract|refactor|migrate|wire|make|use|clean|cleanup|split|build|run|deploy)\b/i;
-  const verbBeforeArticle = /^\W*(?!(?:wh\w+|how|about|for|in|on|of|after|before|not) )[a-z]+ (?:the|an?|every) /i;
-  const name = ordinalOf(title)?.rest ?? title;
-  return verb.test(name) || verbBeforeArticle.test(name);
-}
-
-export function isPostponed(title: string): boolean {
-  return /(?:\(|[—–-] )(?:future|deferred|later|skipped|out of scope|cancell?ed)(?:\)|$|[,;] | [—–-] )/i.test(title);
-}
-
-export function isQuestion(text: string): boolean {
-  return /[?？؟][*_]*$/.test(text.slice(-10));
-}
-
-/** Whether a sentence introduces choices or a fault, and not work. */
-export function introducesChoices(leadIn: string): boolean {
-  return (
-    isQuestion(leadIn) ||
-    /\b(?:questions?|alternatives?|options|approaches|either|choose|pick|reproduce)\b/i.test(leadIn)
-  );
 }

@@ -1,8 +1,21 @@
-import { isListed, type Part, pathTo } from "./outline.ts";
-import { introducesChoices, isQuestion, mentionsReference, otherWord, stepWord, type Topic } from "./topics.ts";
+import { fileName, isListed, type Part, pathTo, sizeOf } from "./outline.ts";
+import {
+  introducesChoices,
+  isQuestion,
+  mentionsReference,
+  otherWord,
+  startsWithOrder,
+  stepWord,
+} from "./title-words.ts";
+import type { Topic } from "./topics.ts";
 
 export function isWork({ topic }: Part): boolean {
   return topic === "steps" || topic === "changes";
+}
+
+/** "Task 2", "Phase B", "第二步". */
+export function isNamedStep({ ordinal }: Part): boolean {
+  return stepWord.test(ordinal?.word ?? "");
 }
 
 /** Nothing under it is to be done. */
@@ -15,7 +28,7 @@ export function isAside(part: Part): boolean {
 
 /** It explains, tests or sums up the work, so that steps which leave it out lose nothing. */
 export function isBesideWork(part: Part): boolean {
-  if (isListed(part) || isTitle(part) || stepWord.test(part.ordinal?.word ?? "")) return false;
+  if (isListed(part) || isTitle(part) || isNamedStep(part)) return false;
   if (part.topic) return !isWork(part);
   return isAside(part) || (part.kind !== "lead-in" && (mentionsReference(part.title) || isQuestion(part.title)));
 }
@@ -56,6 +69,25 @@ export function isBoxed({ box, kind }: Part): boolean {
 
 export function hasBoxes(part: Part): boolean {
   return part.children.some((child) => isBoxed(child) || hasBoxes(child));
+}
+
+/** Its title is an order or names a file, as a chapter's does not. */
+export function isAction({ title }: Part): boolean {
+  return startsWithOrder(title) || fileName.test(title);
+}
+
+/** It says what to do or where: in its title, in a box, or by naming a file. */
+export function looksLikeWork(part: Part): boolean {
+  return isAction(part) || hasBoxes(part) || part.namesFile;
+}
+
+/** How much of the plan's text they make up, from 0 to 1. */
+export function shareOf(parts: readonly Part[]): number {
+  return sizeOf(parts) / (pathTo(parts[0]).at(-1)?.size ?? 1);
+}
+
+export function areMostly<T>(all: readonly T[], isSo: (one: T) => boolean): boolean {
+  return all.filter(isSo).length * 2 > all.length;
 }
 
 /** Those that lie within no other, each once. */

@@ -32,8 +32,10 @@ export function isNumbered({ listNumber }: Part): boolean {
 }
 
 /** Such a section may hold the steps, but as often holds ideas. */
-function isLoose({ title }: Part): boolean {
-  return /^\W*(?:next|approach|solution)\b/i.test(title);
+export function isLoose({ title }: Part): boolean {
+  return /^\P{L}*(?:(?:immediate|proposed|recommended) )?(?:next|prochaines|pr[oó]ximos|следующие|approach|solution|deliverables)(?![a-z])|(?:notes|details)\W{0,9}$/iu.test(
+    title,
+  );
 }
 
 function weightOf({ section, steps }: WorkSection): number {
@@ -62,6 +64,7 @@ function seriesIn(section: Part): Part[] {
   if (/details$/i.test(section.title)) return [];
   if (groups.length === 0) return numbered.length > 0 ? numbered : listed;
   if (isLoose(section) && headings.length === 0) return [];
-  const areLists = groups.every(({ children }) => children.length > 0 && children.every(isNumbered));
+  const areLists =
+    groups.length > 1 && groups.every(({ children }) => children.length > 0 && children.every(isNumbered));
   return [...numbered, ...(areLists ? groups.flatMap(({ children }) => children) : groups)];
 }

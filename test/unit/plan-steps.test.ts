@@ -224,10 +224,6 @@ describe("plans as people write them", () => {
     ["updates outside the steps", "# T\n## Steps\n1. a\n## Documentation updates\n- b"],
     ["the flow of the finished program", "# T\n## Approach\nFlow:\n1. a\n2. b\n## Files\n### New\n### Modified"],
     ["notes on the result", "# T\n## Key implementation details\n- One job at a time"],
-    [
-      "tasks that are told again as phases",
-      "# T\n## Tasks\n### Task 1: A\n### Task 2: B\n## Order\n### Phase 1\n### Phase 2",
-    ],
     ["a heading in colour codes", "# T\n\x1B[1m## Step 1: A\x1B[0m\n## Step 2: B"],
     ["a fence that never closes", "# T\n## Step 1: A\n```sh\nmake\n## Step 2: B"],
     ["todos that cannot be read", "---\ntodos: [a, b]\n---\n1. a"],

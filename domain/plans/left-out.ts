@@ -1,0 +1,106 @@
+import { isSection, type Part, partsUnder, pathTo, sizeOf } from "./outline.ts";
+import { mentionsPlan, mentionsSchedule, mentionsWork, namesChore, startsWithOrder } from "./title-words.ts";
+import {
+  areMostly,
+  hasBoxes,
+  isAction,
+  isBesideWork,
+  isBoxed,
+  isInReference,
+  isNamedStep,
+  isTitle,
+  isUnder,
+  isWork,
+  sectionsOver,
+} from "./work-parts.ts";
+import { isLoose, isShare } from "./work-sections.ts";
+
+/** The plan as seen from one choice of steps. */
+interface Surroundings {
+  readonly steps: readonly Part[];
+  /** The sections that the steps stand in, without the plan's title. */
+  readonly around: readonly Part[];
+  /** What is neither a step nor known to explain, test or repeat them. */
+  readonly unexplained: readonly Part[];
+  /** The outermost sections among those. */
+  readonly neighbours: readonly Part[];
+}
+
+/** Whether something outside the steps looks like work. */
+export function leavesWorkOut(steps: readonly Part[], parts: readonly Part[]): boolean {
+  const plan = surroundingsOf(steps, parts);
+  return (
+    plan.unexplained.some(isBoxed) ||
+    leavesGroupOut(plan) ||
+    leavesSectionOut(plan) ||
+    leavesFilesOut(steps, parts) ||
+    isOutweighed(plan)
+  );
+}
+
+function surroundingsOf(steps: readonly Part[], parts: readonly Part[]): Surroundings {
+  const above = new Set(steps.flatMap((step) => pathTo(step.parent)));
+  const inside = new Set([...steps, ...steps.flatMap(partsUnder)]);
+  const isElsewhere = (part: Part): boolean => !inside.has(part) && !above.has(part);
+  // What is under a second heading for the work says it again.
+  const isRepeated = (part: Part): boolean => pathTo(part).some((section) => isWork(section) && isElsewhere(section));
+  const unexplained = parts.filter(
+    (part) => isElsewhere(part) && !isTitle(part) && !isInReference(part) && !isBesideWork(part) && !isRepeated(part),
+  );
+  const neighbours = unexplained.filter((part) => isSection(part) && above.has(part.parent ?? part));
+  return { steps, around: [...above].filter((part) => !isTitle(part)), unexplained, neighbours };
+}
+
+/** A group that stands beside those with steps, such as "Frontend" beside "Backend", is work as they are. */
+function leavesGroupOut({ steps, around, neighbours }: Surroundings): boolean {
+  const areNamed = steps.some(({ ordinal }) => ordinal?.word);
+  const holdsAll = (part: Part): boolean =>
+    isWork(part) || isBesideWork(part) || mentionsWork(part.title) || (areNamed && mentionsPlan(part.title));
+  const homes = new Set(
+    around.filter((part) => part.kind === "heading" && !holdsAll(part)).map(({ parent }) => parent),
+  );
+  // Around "Step 1" and "Step 2" a design has chapters too, so only the next section counts, if it names files.
+  const isGroup = ({ ordinal, line, namesFile }: Part): boolean =>
+    !areNamed || ordinal !== undefined || (namesFile && line === steps.at(-1)?.end);
+  return neighbours.some((part) => part.kind === "heading" && homes.has(part.parent) && isGroup(part));
+}
+
+/** A section asks for work by its title or, after the steps, by what it lists. */
+function leavesSectionOut({ steps, around, neighbours }: Surroundings): boolean {
+  // Milestones that a Progress list stands in for may come after it.
+  const start = around.some(({ topic }) => topic === "progress") ? Infinity : (steps[0]?.line ?? 0);
+  const areNamed = steps.some(isNamedStep);
+  const areOneShare = around.some(isShare);
+  const isOrder = ({ title }: Part): boolean => startsWithOrder(title);
+  return neighbours.some((section) => {
+    const { kind, line, title, ordinal, namesFile, children } = section;
+    if (kind !== "heading") return false;
+    const isCalledWork = mentionsWork(title) || isOrder(section);
+    // Numbered chapters before the steps design what the steps build.
+    if (line < start) return isCalledWork && !ordinal;
+    const goesOn = (isNamedStep(section) && !areNamed) || (namesFile && areOneShare);
+    return isCalledWork || goesOn || namesChore(title) || areMostly(children, isOrder);
+  });
+}
+
+/** Changes that go file by file do not cover a file that has a section of its own under "New files". */
+function leavesFilesOut(steps: readonly Part[], parts: readonly Part[]): boolean {
+  if (!steps.every((step) => isUnder(step, "changes") && !isNamedStep(step))) return false;
+  const inside = new Set([...steps, ...steps.flatMap(partsUnder)]);
+  const isFile = (part: Part): boolean => part.kind === "heading" && part.parent?.topic === "files" && isAction(part);
+  return parts.some((part) => isFile(part) && !inside.has(part));
+}
+
+/** Steps that nothing marks must outweigh what they leave out, and a schedule the numbered sections that it arranges. */
+function isOutweighed({ steps, around, unexplained, neighbours }: Surroundings): boolean {
+  if (!steps.some(isMarked)) return sizeOf(neighbours) > sizeOf(steps);
+  const numbered = unexplained.filter(({ kind, ordinal }) => kind === "heading" && ordinal?.word);
+  return around.some(({ title }) => mentionsSchedule(title)) && sizeOf(numbered) > sizeOf(steps);
+}
+
+/** Something besides its place in a list says that it is a step. */
+function isMarked(step: Part): boolean {
+  if (isBoxed(step) || hasBoxes(step) || isNamedStep(step)) return true;
+  if (isSection(step) && (isAction(step) || isUnder(step, "files"))) return true;
+  return sectionsOver(step).some((section) => isWork(section) && !isLoose(section));
+}

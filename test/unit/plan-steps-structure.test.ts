@@ -1,0 +1,157 @@
+import { describe, expect, test } from "@jest/globals";
+import { findSteps, withPlanCheck, withTicks, writtenSteps } from "../../domain/plans/steps.ts";
+
+const prose = "The kiosk keeps its tickets in memory and prints them one at a time. ".repeat(8);
+
+describe("of two series, the one with more signs of being the work is read", () => {
+  test.each([
+    [
+      "tasks over the phases that order them",
+      "# T\n## Tasks\n### Task 1: A\n### Task 2: B\n## Order\n### Phase 1\n### Phase 2",
+      ["Task 1: A", "Task 2: B"],
+    ],
+    [
+      "numbered boxes over a routine in steps",
+      "# T\n## Tasks\n### 1.1 Printer\n- [ ] a\n### 1.2 Queue\n- [ ] b\n## Conventions\n### Step 1: Lint\n### Step 2: Push",
+      ["1.1 Printer", "1.2 Queue"],
+    ],
+    [
+      "the fixes over the weeks that they take",
+      `# T\n## Plan\n### Priority 1: Locks\n${prose}\n### Priority 2: Logs\n${prose}\n## Build order\n### Week 1\n### Week 2`,
+      ["Priority 1: Locks", "Priority 2: Logs"],
+    ],
+    [
+      "the fuller telling of the same phases",
+      `# T\n## Plan\n### Phase 1: A\n### Phase 2: B\n## Tasks\n### Phase 1: Load\n${prose}\n### Phase 2: Save\n${prose}`,
+      ["Phase 1: Load", "Phase 2: Save"],
+    ],
+    [
+      "phases over a longer design",
+      `# T\n## Solution\n### 1. Model\n${prose}\n### 2. Wire format\n${prose}\n## Phases\n### Phase 1: A\n### Phase 2: B`,
+      ["Phase 1: A", "Phase 2: B"],
+    ],
+    [
+      "orders under an unknown title over their summary",
+      "# T\n## Housekeeping\n### 1. Merge the parsers\n### 2. Drop the cache\n## Execution order\n1. Parsers\n2. Cache",
+      ["1. Merge the parsers", "2. Drop the cache"],
+    ],
+    [
+      "a list that is called the steps over orders under an unknown title",
+      "# T\n## A visit\n### 1. Open the door\n### 2. Take a ticket\n## Steps\n1. a\n2. b",
+      ["a", "b"],
+    ],
+    [
+      "phases over their grouped boxes of progress",
+      "# T\n## Progress\n### Phase 1\n- [ ] a\n- [ ] b\n### Phase 2\n- [ ] c\n## Phase 1: A\n## Phase 2: B",
+      ["Phase 1: A", "Phase 2: B"],
+    ],
+  ])("%s", (_case, plan, steps) => expect(findSteps(plan)).toEqual(steps));
+});
+
+describe("chapters are told from steps", () => {
+  test.each([
+    [
+      "though the goal has boxes",
+      "# T\n## 1. Goal\n- [ ] It prints\n## 2. Steps\n### Phase 1: A\n### Phase 2: B",
+      ["Phase 1: A", "Phase 2: B"],
+    ],
+    [
+      "long sections that give orders are steps",
+      `# T\n## 1. Printer\n${prose}\n- Add a retry\n## 2. Queue\n${prose}\n- Worker: drop old tickets`,
+      ["1. Printer", "2. Queue"],
+    ],
+    [
+      "a chapter's word does not rule out a section that gives orders",
+      "# T\n## 1. Printer\n## 2. Status bar\n- Add a lamp\n## 3. Queue",
+      ["1. Printer", "2. Status bar", "3. Queue"],
+    ],
+    [
+      "all that follows a closing chapter goes with it, but for the tests",
+      "# T\n## 1. API\n## 2. UI\n## 3. Files\n## 4. Verification\n## 5. Library usage",
+      ["1. API", "2. UI", "4. Verification"],
+    ],
+  ])("%s", (_case, plan, steps) => expect(findSteps(plan)).toEqual(steps));
+});
+
+describe("the grain of the steps", () => {
+  test.each([
+    ["the tasks of a lone chunk", "# T\n## Chunk 1: All\n### Task 1: A\n### Task 2: B", ["Task 1: A", "Task 2: B"]],
+    ["the boxes of a lone numbered group", "## 1. Implementation\n- [ ] 1.1 a\n- [ ] 1.2 b", ["1.1 a", "1.2 b"]],
+    [
+      "files over their bold numbers",
+      "# T\n## Changes\n### a.ts\n**1. x**\n**2. y**\n### b.ts\nText.",
+      ["a.ts", "b.ts"],
+    ],
+    [
+      "a file over its list, beside another share of the changes",
+      "# T\n## Server changes\n### a.ts\n1. x\n2. y\n## App changes\n### b.ts",
+      ["a.ts", "b.ts"],
+    ],
+    [
+      "phases without their checkpoints",
+      "# T\n## Phase 1: A\n- [ ] a\n## Checkpoint: A\n- [ ] It runs\n## Phase 2: B\n- [ ] b",
+      ["Phase 1: A", "Phase 2: B"],
+    ],
+    [
+      "groups, where only some have numbers",
+      "# T\n## Implementation\n### Server\n#### 1. A\n#### 2. B\n### Config files\n- c",
+      ["Server", "Config files"],
+    ],
+    ["numbered boxes below an overview", "# T\n## Overview\nText.\n\n- [ ] 1. a\n- [ ] 2. b", ["1. a", "2. b"]],
+    [
+      "ticket numbers",
+      "# T\n## Tasks\n### SHOP-UI-7: A\n### SHOP-UI-8: B\n### Notes",
+      ["SHOP-UI-7: A", "SHOP-UI-8: B"],
+    ],
+    ["a letter inside a number", "# T\n## 2b.1 Load\n## 2b.2 Save", ["2b.1 Load", "2b.2 Save"]],
+    ["a heading that only mentions changes", "# T\n## Steps\n1. a\n## What changes and what stays\nText.", ["a"]],
+  ])("%s", (_case, plan, steps) => expect(findSteps(plan)).toEqual(steps));
+});
+
+test.each([
+  ["long numbered sections that ask for nothing", `# T\n## 1. Visio\n${prose}\n## 2. Markkinat\n${prose}`],
+  ["orders with a chapter of steps among them", "# T\n## 1. Add a\n## 2. Phases\n## 3. Add b\n## 4. Add c"],
+  [
+    "two series with the same signs",
+    "# T\n## Steps\n### Step 1: A\n### Step 2: B\n## Tasks\n### Task 1: C\n### Task 2: D",
+  ],
+  ["a heading between phases that shows no work", "# T\n## Phase 1: A\n## Sample ticket\nText.\n## Phase 2: B"],
+  ["a lone mention of a phase", `# T\n## Printer\n${prose}\n## Phase 1 totals\nText.`],
+  [
+    "unknown chapters, one of them with phases",
+    "# T\n## 1. Tausta\n## 2. Vaiheet\n### Phase 1: A\n### Phase 2: B\n## 3. Sanasto",
+  ],
+  ["a diary", "# T\n## 2026-03-01 Printer\n- a\n## 2026-03-02 Queue\n- b"],
+  ["next steps after a longer unknown section", `# T\n## Printer\n${prose}\n## Next steps\n1. a\n2. b`],
+  [
+    "weeks that arrange longer packages",
+    `# T\n## Lots\n### Box 1: A\n${prose}\n### Box 2: B\n${prose}\n## Build order\n### Week 1\n### Week 2`,
+  ],
+  ["orders after the steps", "# T\n## Steps\n1. a\n## Kiosk\n- Add a lamp\n- Update the label"],
+  ["an order before the steps", "# T\n## Steps\n### Install the driver\n### Step 1: A\n### Step 2: B"],
+  ["documentation after the steps", "# T\n## Steps\n1. a\n## Docs\n- A page on printing"],
+  ["files beside one share of the changes", "# T\n## App changes\n1. a\n2. b\n## Server\nA guard in `api/print.ts`."],
+  [
+    "a group of files after a group of steps",
+    "# T\n## Server\n### Step 1: A\n### Step 2: B\n## App\nA lamp in `bar.tsx`.",
+  ],
+  ["a new file outside the changes", "# T\n## New files\n### `a.ts`\n## Changes\n### 1. `b.ts`\n### 2. `c.ts`"],
+  ["a second slice after a list", "# T\n## Plan\n1. a\n2. b\n## Slice 2: Queue\nText."],
+])("%s is left to the model", (_case, plan) => expect(findSteps(plan)).toBeUndefined());
+
+test("a tick or a check does not tip the balance between sections", () => {
+  const titles = (plan: string) => writtenSteps(plan)?.map(({ text }) => text);
+  const readings = new Set();
+  for (let length = 1; length < 100; length++) {
+    const text = "a".repeat(length);
+    for (const plan of [
+      `# T\n## Shop\n${text}\n## Next steps\n1. Oil the printer\n2. Empty the queue\n`,
+      `# T\n## Background\n${text}\n## Kiosk\n1. Oil the printer\n2. Empty the queue\n`,
+      `# T\n## Plan\n### Phase 1: A\n### Phase 2: B\n## Tasks\n### Phase 1: C\n${text}\n### Phase 2: D\n`,
+    ]) {
+      readings.add(titles(plan) === undefined);
+      expect(titles(withPlanCheck(withTicks(plan, new Map([[0, true]])), "npm test"))).toEqual(titles(plan));
+    }
+  }
+  expect(readings.size).toBe(2);
+});
