@@ -2,6 +2,7 @@
 import { cpus } from "node:os";
 import { cleanUp } from "../support/scratch.ts";
 import { measureBashPolicy } from "./bash-policy.ts";
+import { chainGap } from "./chain-gap.ts";
 import { checkpoints } from "./checkpoints.ts";
 import { commits } from "./commits.ts";
 import { cycle } from "./cycle.ts";
@@ -10,13 +11,13 @@ import { freshSteps } from "./fresh-steps.ts";
 import { jobs } from "./jobs.ts";
 import { launch } from "./launch.ts";
 import type { Benchmark, Row } from "./measure.ts";
+import { memory } from "./memory.ts";
 import { measurePlans } from "./plans.ts";
 import { measureProposals } from "./proposals.ts";
 import { requests } from "./requests.ts";
 import { sandbox } from "./sandbox.ts";
 import { selector } from "./selector.ts";
 import { sessions } from "./sessions.ts";
-import { chainGap, memory } from "./turns.ts";
 
 async function parsers() {
   return Object.entries({
