@@ -36,14 +36,22 @@ const splitLazy = {
     }),
 };
 
-/** The bundles as one text, in the layout that composition/pack.ts reads. */
+const forLaunch = ["pi-extension", "lazy-shortcut-keys"];
+
+/** The bundles as one text, in the layout that composition/pi-entry.ts and pack.ts read. */
 function packed(loader, bundles) {
   // esbuild leaves regular expressions as they are, and one wide character doubles the size of the source in memory.
   const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
   const ascii = (text) => text.replace(/[\0\u0080-\uffff]/g, escaped);
-  const named = bundles.map(({ path, text }) => `./${parse(path).base}\0${ascii(text)}\0`).join("");
-  const hash = createHash("sha256").update(loader.text).update(named).digest("hex").slice(0, 16);
-  return { hash, pack: `${ascii(loader.text)}\0${hash}\0${named}` };
+  const named = (isForLaunch) =>
+    bundles
+      .filter(({ path }) => forLaunch.includes(parse(path).name) === isForLaunch)
+      .map(({ path, text }) => `./${parse(path).base}\0${ascii(text)}\0`)
+      .join("");
+  const [early, rest] = [named(true), named(false)];
+  const hash = createHash("sha256").update(loader.text).update(early).update(rest).digest("hex").slice(0, 16);
+  const launch = `${ascii(loader.text)}\0${hash}\0${early}`;
+  return { hash, pack: `${launch.length} ${rest.length}`.padEnd(20) + launch + rest };
 }
 
 /** A Pi that starts meanwhile reads the old file or the new one, and never a part. */

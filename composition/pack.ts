@@ -7,10 +7,16 @@ import type * as Cadence from "./cadence.ts";
 type Require = (name: string) => unknown;
 export type Bundle = (require: Require, module: { exports: unknown }) => void;
 
+/** A build, as texts that NULs separate. Each bundle has a name, and then its source. */
+export interface Pack {
+  /** This file's source and the build's hash, then the bundles that a launch needs. */
+  readonly forLaunch: string;
+  rest(): string;
+}
+
 /** During an update the new pi-entry.ts hands this to the previous build, so its fields must keep their meaning. */
 export interface Launch {
-  /** This file's bundle, the build's hash, then each other bundle's name and source, all ended by NULs. */
-  readonly text: string;
+  readonly pack: Pack;
   readonly dist: URL;
   /** Gives the running Pi's modules, and what is on disk. */
   readonly require: Require;
@@ -24,21 +30,22 @@ interface Loaded {
 }
 
 /** Registers the extension from the pack that esbuild.config.js writes. Bundles are compiled on first use. */
-export function startPack(pi: ExtensionAPI, { text, dist, require, wrap = (build) => build }: Launch): void {
-  const [, hash = "", ...parts] = text.split("\0");
+export function startPack(pi: ExtensionAPI, { pack, dist, require, wrap = (build) => build }: Launch): void {
+  const [, hash = "", ...forLaunch] = pack.forLaunch.split("\0");
   const shared = globalThis as Record<symbol, Loaded | undefined>;
   const key = Symbol.for(`pi-cadence.pack.${hash}`);
   shared[key] ??= { cache: new CodeCache(dist, hash), exports: new Map() };
   const { cache, exports } = shared[key];
 
   const run = (name: string): unknown => {
+    const parts = forLaunch.includes(name) ? forLaunch : pack.rest().split("\0");
     const bundle: Bundle = cache.compile(name, parts[parts.indexOf(name) + 1] ?? "").runInThisContext();
     const module = { exports: {} };
     bundle(load, module);
     return module.exports;
   };
   const load: Require = (name) => {
-    if (!parts.includes(name)) return require(name);
+    if (!name.startsWith("./")) return require(name);
     if (!exports.has(name)) exports.set(name, run(name));
     return exports.get(name);
   };

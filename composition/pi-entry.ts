@@ -1,5 +1,6 @@
 // Pi transpiles this file, and only from TypeScript do these imports always reach the running Pi's own modules.
 // Everything else is prebuilt, because transpiling it would slow Pi's launch. So does each further import.
+import type * as Fs from "node:fs";
 import { createRequire } from "node:module";
 import * as codingAgent from "@mariozechner/pi-coding-agent";
 import * as tui from "@mariozechner/pi-tui";
@@ -8,7 +9,9 @@ import type * as Pack from "./pack.ts";
 const ofHost: Record<string, unknown> = { "@mariozechner/pi-coding-agent": codingAgent, "@mariozechner/pi-tui": tui };
 const dist = new URL("../dist/", import.meta.url);
 const fromDisk = createRequire(dist);
-let startedFrom: string | undefined;
+let startedFrom: Pack.Pack | undefined;
+const headerLength = 20;
+const launchMs = 1000;
 
 /** Pi exits if this throws, so an install that does not work is reported from inside the session. */
 export default async function piCadence(pi: codingAgent.ExtensionAPI): Promise<void> {
@@ -23,18 +26,36 @@ export default async function piCadence(pi: codingAgent.ExtensionAPI): Promise<v
   }
 }
 
-/** All bundles are read at launch, so that a session needs nothing from a folder that `pi update` may empty. */
-export function readPack(file: string): string {
-  const text: string = fromDisk("node:fs").readFileSync(new URL(file, dist), "latin1");
-  if (!text.endsWith("})\n\0")) throw new Error(`${file} is cut short.`);
-  return text;
+/** The part that the launch does not need is read soon after, since `pi update` may empty the folder at any time. */
+export function readPack(file: string): Pack.Pack {
+  const { openSync, readSync, fstatSync, closeSync }: typeof Fs = fromDisk("node:fs");
+  const descriptor = openSync(new URL(file, dist), "r");
+  const read = (length: number): string => {
+    const bytes = Buffer.allocUnsafe(length);
+    return bytes.toString("latin1", 0, readSync(descriptor, bytes));
+  };
+  const [launchLength = 0, restLength = 0] = read(headerLength).split(" ").map(Number);
+  if (fstatSync(descriptor).size !== headerLength + launchLength + restLength) {
+    closeSync(descriptor);
+    throw new Error(`${file} is cut short.`);
+  }
+  let restText: string | undefined;
+  const rest = (): string => {
+    if (restText !== undefined) return restText;
+    restText = read(restLength);
+    closeSync(descriptor);
+    return restText;
+  };
+  // A failure comes again, and is reported, when a bundle is needed.
+  setTimeout(() => Promise.resolve().then(rest).catch(String), launchMs).unref();
+  return { forLaunch: read(launchLength), rest };
 }
 
 /** A pack begins with the bundle of pack.ts, which loads the others. Tests use `wrap` to reach the ports. */
-export function start(pi: codingAgent.ExtensionAPI, text: string, wrap?: Pack.Launch["wrap"]): void {
-  const loader: Pack.Bundle = fromDisk("node:vm").runInThisContext(text.slice(0, text.indexOf("\0")));
+export function start(pi: codingAgent.ExtensionAPI, pack: Pack.Pack, wrap?: Pack.Launch["wrap"]): void {
+  const loader: Pack.Bundle = fromDisk("node:vm").runInThisContext(pack.forLaunch.split("\0", 1)[0]);
   const module = { exports: {} as typeof Pack };
   loader(fromDisk, module);
-  module.exports.startPack(pi, { text, dist, wrap, require: (name) => ofHost[name] ?? fromDisk(name) });
-  startedFrom = text;
+  module.exports.startPack(pi, { pack, dist, wrap, require: (name) => ofHost[name] ?? fromDisk(name) });
+  startedFrom = pack;
 }

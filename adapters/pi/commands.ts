@@ -1,16 +1,12 @@
 import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
 import type { KeyId } from "@mariozechner/pi-tui";
-import { TaskConfig } from "../../application/catalog/task-config.ts";
 import type { Features } from "../../application/features.ts";
-import { PlanSettings } from "../../application/plan/plan-settings.ts";
 import { type PlanAction, planActions } from "../../domain/plans/actions.ts";
 import type { Completion } from "../../domain/text/completion.ts";
 import { CommandRouter, type Run } from "./command-router.ts";
 import type { PiSession, SessionOf } from "./pi-session.ts";
 
 type Complete = (features: Features, typed: string) => Completion[] | Promise<Completion[]>;
-
-const defaultPlanShortcut = "ctrl+alt+p";
 
 export function registerCommands(pi: ExtensionAPI, sessionOf: SessionOf, current: () => PiSession | undefined): void {
   const router = new CommandRouter();
@@ -55,18 +51,14 @@ export function registerCommands(pi: ExtensionAPI, sessionOf: SessionOf, current
   }
 }
 
-/**
- * Not at load: whether the project's file counts is known only once the session has started. Pi's launch waits for
- * this, so it reads the files without the features, which tell of any fault in them soon after.
- */
+/** Not at load: whether the project's file counts is known only once the session has started. */
 export async function registerShortcut(session: PiSession): Promise<void> {
   const { host, files } = session;
   if (host.mode !== "terminal") return;
   session.afterLaunch(() => session.features.tasks.checkConfig());
   session.afterLaunch(() => session.isFreshBuild || session.features.plan.mentionUnfinished());
-  const silent = { notify: () => undefined };
-  const { catalog } = await new TaskConfig(host, files, silent).load();
-  const { planShortcut = defaultPlanShortcut } = await new PlanSettings(host, files, silent).read();
+  const { shortcutKeys } = await import("../../application/shortcut-keys.ts");
+  const keys = await shortcutKeys(host, files);
   const register = (
     key: string | null | undefined,
     description: string,
@@ -74,6 +66,6 @@ export async function registerShortcut(session: PiSession): Promise<void> {
   ): void => {
     if (key) host.pi.registerShortcut(key as KeyId, { description, handler: () => session.command(run) });
   };
-  register(planShortcut, "Turn plan mode on or off", ({ plan }) => plan.toggle());
-  register(catalog.shortcut, "Open the do-always selector", ({ tasks }) => tasks.command(""));
+  register(keys.plan, "Turn plan mode on or off", ({ plan }) => plan.toggle());
+  register(keys.tasks, "Open the do-always selector", ({ tasks }) => tasks.command(""));
 }

@@ -51,8 +51,9 @@ export function registerExtension(pi: ExtensionAPI, build: Build): void {
   pi.on(
     "resources_discover",
     once(async (_event, context) => {
-      warnOfRivals(sessionOf(context));
-      await applyPlanitFlag(sessionOf(context), isNew);
+      const session = sessionOf(context);
+      session.afterLaunch(() => warnOfRivals(session));
+      await applyPlanitFlag(session, isNew);
     }),
   );
 }
@@ -67,8 +68,7 @@ function followBranch(session: PiSession): void {
     takeOverBranch(session);
     if (ui.dialogs && store.branch().hasState) inBackground(ui, session.features.conversation.opened());
   };
-  if (host.mode === "batch") read();
-  else session.afterLaunch(read);
+  session.afterLaunch(read);
   host.pi.on("input", read);
   store.onBranchChange(() => {
     isRead = false;

@@ -92,9 +92,11 @@ export class PiSession {
     return this.built;
   }
 
-  /** For what can wait until Pi has drawn itself, which would also wipe a notice. */
+  /** For what can wait until Pi has drawn itself, which would also wipe a notice. Print mode draws nothing. */
   afterLaunch(work: () => unknown): void {
-    this.host.clock.after(launchMs, () => inBackground(this.ui, Promise.resolve().then(work)));
+    const start = (): void => inBackground(this.ui, Promise.resolve().then(work));
+    if (this.host.mode === "batch") start();
+    else this.host.clock.after(launchMs, start);
   }
 
   /** Runs a command of ours, and resolves when Pi's handler should return in this mode. */

@@ -1,3 +1,5 @@
+import { lazily } from "../lazily.ts";
+
 /** Elsewhere in a sentence, such words are more likely a label or a message that the agent is reporting on. */
 const opening = "(?<=^|[.,!;:—–*-] ?|\\b(?:you|so|then|and|but) )";
 const tellMe =
@@ -28,7 +30,7 @@ const inOtherLanguages = [
   "请(?:选择|确认|提供|告知)|告[诉訴]我|发给我|(?:教えて|選んで|指定して|知らせて|お知らせ|ご確認)ください|(?:알려|선택해|확인해) ?주세요",
 ];
 
-const request = new RegExp([...inEnglish, ...inOtherLanguages].join("|"), "iu");
+const request = lazily(() => new RegExp([...inEnglish, ...inOtherLanguages].join("|"), "iu"));
 
 /** A closing offer, or a request for some other day, waits for nothing. */
 const canWait = new RegExp(
@@ -47,5 +49,5 @@ export function requestsInput(line: string): boolean {
   return line
     .split(/(?<=[.!] |。)/)
     .map((sentence) => sentence.trim())
-    .some((sentence) => request.test(sentence) && !canWait.test(sentence) && !ownIntention.test(sentence));
+    .some((sentence) => request().test(sentence) && !canWait.test(sentence) && !ownIntention.test(sentence));
 }
