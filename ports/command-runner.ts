@@ -34,6 +34,6 @@ export interface RunningScript {
 export interface CommandRunner {
   run(command: Command): Promise<CommandResult>;
   start(script: ShellScript): RunningScript;
-  /** A sentence for the user, if scripts may not run where the agent's own commands do. */
+  /** Tells the user where scripts run, if the agent's own commands may run on another machine. */
   caveat?(): string | undefined;
 }

@@ -28,12 +28,14 @@ export function hookConversation(session: PiSession): void {
 }
 
 export async function gateCall(session: PiSession, call: ToolCallEvent): Promise<ToolCallEventResult | undefined> {
+  if (session.runner.isCheck(call)) return undefined;
   const { host, agent, features } = session;
   const { toolName: tool, input } = call;
+  const activeTools = host.pi.getActiveTools();
   // Pi 0.73 would run the calls of an aborted reply.
   const admission = agent.isStopped
     ? refuse("The run was stopped before this call.")
-    : await features.conversation.admitToolCall({ tool, input, traits: host.traitsOf(tool) });
+    : await features.conversation.admitToolCall({ tool, input, activeTools, traits: host.traitsOf(tool) });
   agent.calls.gated(call, isRefusal(admission));
   if (isRefusal(admission)) return { block: true, reason: admission.reason };
   if (admission) session.sandbox.apply(call, admission);

@@ -6,18 +6,17 @@ import { isSuccess } from "../../domain/jobs/status.ts";
 import type { Ports } from "../../ports/ports.ts";
 import { systemClock } from "../clock/system-clock.ts";
 import { NodeFileSystem } from "../filesystem/node-file-system.ts";
-import { ProcessRunner } from "../process/process-runner.ts";
 import { noteStop } from "./briefing-hooks.ts";
 import { Display } from "./display.ts";
 import { Host } from "./host.ts";
 import { JobEvents } from "./job-events.ts";
 import { PiAgent } from "./pi-agent.ts";
+import { PiCommandRunner } from "./pi-command-runner.ts";
 import { PiModels } from "./pi-models.ts";
 import { PiPrompts } from "./pi-prompts.ts";
 import { reviewInPi } from "./pi-reviewer.ts";
 import { PiSandbox } from "./pi-sandbox.ts";
 import { PiSessionStore } from "./pi-session-store.ts";
-import { foreignBashCaveat, launchAsPi } from "./pi-shell.ts";
 import { PiUi } from "./pi-ui.ts";
 
 export type Build = (ports: Omit<Ports, "history" | "tree" | "checkpoints" | "stepCommits">) => Features;
@@ -35,6 +34,7 @@ export class PiSession {
   readonly display: Display;
   readonly models: PiModels;
   readonly sandbox: PiSandbox;
+  readonly runner: PiCommandRunner;
   /** The session was opened for a build to go on in. */
   isFreshBuild = false;
   readonly files = new NodeFileSystem();
@@ -46,10 +46,7 @@ export class PiSession {
   constructor(pi: ExtensionAPI, context: ExtensionContext, build: Build) {
     const host = new Host(pi, context, systemClock);
     const { files } = this;
-    const commands = new ProcessRunner(
-      (script) => launchAsPi(host, script),
-      () => foreignBashCaveat(host),
-    );
+    this.runner = new PiCommandRunner(host);
     this.models = new PiModels(host, piSettings(host.agentDir, files));
     this.host = host;
     this.store = new PiSessionStore(host);
@@ -66,7 +63,7 @@ export class PiSession {
         session: this.store,
         clock: host.clock,
         files,
-        commands,
+        commands: this.runner,
         models: this.models,
         prompts: new PiPrompts(host),
         reviewer: (request) => reviewInPi(host, request),

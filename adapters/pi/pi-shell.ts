@@ -22,16 +22,6 @@ export function launchAsPi(host: Host, command: string): Launch {
   return { program, args: [...args, script], env };
 }
 
-/**
- * Pi lets no extension run a command through another's `bash`, except Pi 1 from inside a tool call,
- * and most checks run between the agent's runs.
- */
-export function foreignBashCaveat({ pi }: Host): string | undefined {
-  const source = pi.getAllTools().find(({ name }) => name === "bash")?.sourceInfo.source;
-  if (source === undefined || source === "builtin") return undefined;
-  return "Another extension supplies the agent's bash, but checks run on this machine, in Pi's own shell. If the agent works elsewhere, give a check that goes there, such as one that starts with ssh.";
-}
-
 /** Undefined on a Windows with no bash. A `shellPath` that leads nowhere is an error. */
 function findShell(shellPath: string | undefined): ShellConfig | undefined {
   try {

@@ -10,6 +10,7 @@ const since = {
   /** A key that is added to auth.json works at once. */
   "live keys": "0.84.0",
   context_with_system: "0.87.0",
+  executeTool: "0.99.0",
 } as const;
 
 export function piHas(behaviour: keyof typeof since): boolean {

@@ -35,7 +35,8 @@ export function defineTodoTool(session: PiSession): ToolDefinition {
     ...todoTool,
     ...todoRenderers(() => session),
     label: "Todo",
-    execute(id, input, signal) {
+    execute(id, input, signal, _onUpdate, context) {
+      session.runner.keepToolContext(context);
       const caller = session.agent.calls.callerOf(id);
       const result = Promise.resolve(latest.get(caller)).then(() => perform(id, input, signal));
       latest.set(

@@ -8,10 +8,7 @@ import { type Shell, startScript, systemShell } from "./shell-script.ts";
 const maxOutputMegabytes = 256;
 
 export class ProcessRunner implements CommandRunner {
-  constructor(
-    private readonly shell: Shell = systemShell,
-    readonly caveat: () => string | undefined = () => undefined,
-  ) {}
+  constructor(private readonly shell: Shell = systemShell) {}
 
   start(script: ShellScript): RunningScript {
     return startScript(script, this.shell);

@@ -40,10 +40,14 @@ export function startScript({ script, cwd, timeoutMs }: ShellScript, shell: Shel
   };
 }
 
-/** Sees to it that a pipeline fails when an earlier command in it fails. */
 async function launchOf(script: string, shell: Shell): Promise<Launch> {
   const launch = shell(script);
-  if (!script.includes("|") || notPosix.test(launch.program)) return launch;
+  return notPosix.test(launch.program) ? launch : shell(await strictScript(script));
+}
+
+/** Sees to it that a pipeline fails when an earlier command in it fails. */
+export async function strictScript(script: string): Promise<string> {
+  if (!script.includes("|")) return script;
   const { withStrictPipelines } = await import("../../domain/checks/strict-pipelines.ts");
-  return shell(withStrictPipelines(script));
+  return withStrictPipelines(script);
 }

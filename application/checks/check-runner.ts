@@ -2,6 +2,7 @@ import { type Attempt, attemptOf, type Check, type Exit, timeoutAdvice } from ".
 import type { Purpose } from "../../domain/checks/folder.ts";
 import { findProjectCommand } from "../../domain/checks/project-command.ts";
 import { messageOf } from "../../domain/refusal.ts";
+import { excerpt } from "../../domain/text/plain-text.ts";
 import type { Clock } from "../../ports/clock.ts";
 import type { CommandRunner, RunningScript } from "../../ports/command-runner.ts";
 import type { FileSystem } from "../../ports/file-system.ts";
@@ -34,6 +35,8 @@ export class CheckRunner {
     const run = async (): Promise<Exit> => {
       script = this.commands.start({ script: command, cwd: this.project.cwd, timeoutMs: timeoutSeconds * 1000 });
       const exit = await script.result;
+      if (exit.gaveNoResult)
+        this.ui.notify(`The agent's bash answered: ${excerpt(exit.output.slice(-400), 400)}`, "warning");
       return exit.timedOut ? { ...exit, output: exit.output + timeoutAdvice(command) } : exit;
     };
     const result = run()
@@ -51,7 +54,7 @@ export class CheckRunner {
     return findProjectCommand(purpose, await readProjectFolders(this.files, this.project));
   }
 
-  /** What to tell the user before a job with checks starts, if they may not run where the agent's commands do. */
+  /** What to tell the user before a job with checks starts, if there is any doubt about where they run. */
   caveat(): string | undefined {
     return this.commands.caveat?.();
   }

@@ -30,6 +30,13 @@ export function checkOf({
   return check === undefined ? undefined : { command: check, retries, timeoutSeconds: checkTimeoutSeconds };
 }
 
+/** Where a check ran. It is given only if another extension supplies the agent's bash, which may be elsewhere. */
+const placeSchema = v.optional(v.picklist(["agent's bash", "local shell"]));
+const places = {
+  "agent's bash": " through the agent's bash",
+  "local shell": " on this machine, outside the agent's bash",
+};
+
 /** One run of a check. */
 export const attemptSchema = v.object({
   status: v.picklist(["passed", "failed", "stopped"]),
@@ -41,6 +48,7 @@ export const attemptSchema = v.object({
   milliseconds: v.number(),
   /** Absent if it printed nothing, or the log could not be written. */
   logPath: v.optional(v.string()),
+  ranIn: placeSchema,
 });
 export type Attempt = v.InferOutput<typeof attemptSchema>;
 
@@ -50,17 +58,21 @@ export interface Exit {
   readonly timedOut?: boolean;
   /** Then `output` says why. */
   readonly didNotStart?: boolean;
+  /** The agent's bash did not run it to its end, as when a guard refuses the call or a connection drops. */
+  readonly gaveNoResult?: boolean;
+  readonly ranIn?: v.InferOutput<typeof placeSchema>;
   readonly output: string;
 }
 
 export function attemptOf(exit: Exit, milliseconds: number, wasStopped: boolean): Attempt {
-  const { code, timedOut, didNotStart } = exit;
-  const elapsed = formatDuration(milliseconds);
+  const { code, timedOut, didNotStart, gaveNoResult, ranIn } = exit;
+  const elapsed = formatDuration(milliseconds) + (ranIn ? places[ranIn] : "");
   const output = failureExcerpt(exit.output);
   if (didNotStart) return { status: "stopped", summary: `could not start: ${output}`, output: "", milliseconds };
-  const ran = { output, milliseconds };
+  const ran = { output, milliseconds, ...(ranIn && { ranIn }) };
   if (wasStopped) return { status: "stopped", summary: `was stopped after ${elapsed}`, ...ran };
   if (timedOut) return { status: "failed", summary: `timed out after ${elapsed}`, ...ran };
+  if (gaveNoResult) return { status: "stopped", summary: `gave no result after ${elapsed}`, ...ran };
   if (code === undefined) return { status: "failed", summary: `was killed after ${elapsed}`, ...ran };
   if (code === 0) return { status: "passed", summary: `passed in ${elapsed}`, exitCode: code, ...ran };
   return { status: "failed", summary: `failed with exit code ${code} after ${elapsed}`, exitCode: code, ...ran };

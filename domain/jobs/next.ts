@@ -3,7 +3,7 @@ import { agentHasAsked, boundReached, turnsUsedUp } from "../limits/ledger.ts";
 import type { Limits } from "../limits/limits.ts";
 import { counted, withoutFullStop } from "../text/plain-text.ts";
 import { tracksTodos } from "./definition.ts";
-import { doubtsOf, endingOf, hasPassed, isFailure, needsReview, openFindings } from "./doubts.ts";
+import { doubtsOf, endingOf, failedAlready, hasPassed, isFailure, needsReview, openFindings } from "./doubts.ts";
 import type { Purpose, Stop } from "./events.ts";
 import { currentStep, type JobState, type Proof, type StepState, stepOf } from "./state.ts";
 
@@ -159,7 +159,7 @@ function forEnding(job: JobState): Action {
 function forFailedCheck(job: JobState, { retries }: Check): Action | undefined {
   const { proof, maxRounds, mayPrompt, round } = job;
   const isRed = isFailure(proof.attempts.at(-1));
-  if (isRed && isFailure(job.baseline)) return undefined;
+  if (isRed && failedAlready(job)) return undefined;
   if (isRed && maxRounds !== undefined) {
     const reason = `its check still ${proof.attempts.at(-1)?.summary}, after ${counted(round, "round")}`;
     return round < maxRounds ? { kind: "new round" } : stop({ status: "failed", reason });

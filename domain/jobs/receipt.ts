@@ -8,6 +8,7 @@ import { formatDuration } from "../text/time.ts";
 import { formatCost } from "../turns/usage.ts";
 import { markerOf, progressOf } from "./checklist.ts";
 import { tracksTodos } from "./definition.ts";
+import { hasPassed, proofsOf } from "./doubts.ts";
 import { resultOf, stillRunning } from "./result.ts";
 import { currentStep, type JobState, type Proof, type StepState, spansOf, stepOf, type Work } from "./state.ts";
 import { isSuccess, type JobStatus } from "./status.ts";
@@ -55,7 +56,8 @@ function todoHeadline(job: JobState, status: JobStatus, reason: string): string 
 export function receiptOf(job: JobState, markers: Markers, audience: Audience): string {
   const { status, reason, doubts, notes } = resultOf(job);
   const isWaiting = status === "paused" || status === "blocked";
-  const showsUnverified = status === "unverified" && !tracksTodos(job) && spansOf(job).length > 0;
+  const looksLikeWork = spansOf(job).length > 0 || proofsOf(job).some(hasPassed);
+  const showsUnverified = status === "unverified" && !tracksTodos(job) && looksLikeWork;
   // A question or a reason to be blocked must stay in sight.
   const details = isWaiting && audience === "screen" ? [] : detailsOf(job, markers, audience);
   const reasons = [
