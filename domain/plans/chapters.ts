@@ -1,6 +1,6 @@
 import { type Part, partsUnder } from "./outline.ts";
 import { isNamed, type Run, withoutClosing } from "./section-runs.ts";
-import { mentionsSchedule, mentionsWork, startsWithOrder } from "./title-words.ts";
+import { mentionsPlan, mentionsSchedule, mentionsWork, startsWithOrder } from "./title-words.ts";
 import {
   areMostly,
   hasBoxes,
@@ -19,6 +19,7 @@ const essaySize = 400;
 export function isChapters(run: Run): boolean {
   const [first] = run;
   const core = withoutClosing(run);
+  if (dividesDocument(run)) return true;
   if (isNamed(run) || isUnder(first, "steps", "changes") || (core.length > 1 && core.every(hasBoxes))) return false;
   const opensWithProse = isProse(first) && (first.topic !== undefined || core.filter(isProse).length > 1);
   const hasWorkChapter = run.some((part) => part.topic === "steps" || (isWork(part) && part.children.length > 0));
@@ -29,6 +30,14 @@ export function isChapters(run: Run): boolean {
     run.filter(holdsNamedSteps).length === 1 ||
     areMostly(core, isEssay)
   );
+}
+
+/** "Part 1: Findings", "Part 2: Tasks": a document has parts too, and then one of them holds the steps. */
+function dividesDocument(run: Run): boolean {
+  if (run.length < 2 || !/^(?:part|teil|部分)$/.test(run[0].ordinal?.word ?? "")) return false;
+  const [holder, other] = run.filter((part) => [part, ...partsUnder(part)].some(holdsNamedSteps));
+  const name = holder?.ordinal?.rest ?? "";
+  return !other && (mentionsWork(name) || mentionsPlan(name));
 }
 
 /** Headings that only their numbers mark as steps may still be chapters, so none may look like one, and no more follow. */

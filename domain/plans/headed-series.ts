@@ -44,8 +44,9 @@ export function headedSeries(parts: readonly Part[]): readonly Part[] | undefine
 
 function mayHoldWork(run: Run): boolean {
   const [first] = run;
+  if (isChapters(run)) return false;
   if (isNamed(run)) return true;
-  if (isChapters(run) || isInReference(first)) return false;
+  if (isInReference(first)) return false;
   // Bold numbers under one of the work's own headings are that heading's details.
   if (first.kind !== "heading") return run.length > 1 && sectionsOver(first).slice(0, 1).every(isCalledWork);
   return run.some(hasBoxes) || (run.length > 1 && (isPlaced(first) || areMostly(run, isAction)));

@@ -97,14 +97,13 @@ function rankedShape(shape: LineShape | undefined, indent: number, open: readonl
   return shape?.kind === "row" ? { ...shape, rank: itemRank } : shape;
 }
 
-function begin(
-  { kind, rank, box, listNumber, title: place }: LineShape,
-  open: Part[],
-  lines: readonly PlanLine[],
-): void {
+function begin(shape: LineShape, open: Part[], lines: readonly PlanLine[]): void {
+  const { kind, box, listNumber, title: place } = shape;
+  const title = withoutLeadingMark(withoutTrailingMark(textAt(lines, place)));
+  const ordinal = innerOrdinalOf(title);
+  const rank = rankByNumber(shape, ordinal, open) ?? shape.rank;
   closeFrom(rank, place.line, open);
   if (open.length > maxDepth) return;
-  const title = withoutLeadingMark(withoutTrailingMark(textAt(lines, place)));
   const part: Part = {
     kind,
     rank,
@@ -116,13 +115,21 @@ function begin(
     namesFile: false,
     title,
     titlePlaces: [place],
-    ordinal: innerOrdinalOf(title),
+    ordinal,
     topic: rank < itemRank ? topicOf(title) : undefined,
     parent: open.at(-1),
     children: [],
   };
   part.parent?.children.push(part);
   open.push(part);
+}
+
+/** Item "2.1" belongs to item "2" even if it is not indented, as Kiro writes it. Its own details still rank below it. */
+function rankByNumber({ kind, rank }: LineShape, own: Ordinal | undefined, open: readonly Part[]): number | undefined {
+  const isAbove = (part: Part): boolean =>
+    Math.floor(part.rank) === rank && own?.number.startsWith(`${ordinalOf(part.title)?.number}.`) === true;
+  const above = kind === "item" ? open.findLast(isAbove) : undefined;
+  return above && above.rank + 1 / (maxDepth + 1);
 }
 
 /** In "4. Phase 1: Load" the first number only counts the chapters. */

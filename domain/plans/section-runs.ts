@@ -15,27 +15,33 @@ import {
 /** Sections that are numbered alike: "Task 1" to "Task 6", or "1." to "4.". */
 export type Run = [Part, ...Part[]];
 
+const maxRunsBetween = 20;
 const closingTopics: readonly Part["topic"][] = ["context", "files", "steps"];
 
 export function runsIn(parts: readonly Part[]): Run[] {
   const runs: Run[] = [];
   const latest = new Map<string, Run>();
-  for (const part of parts) {
-    if (!part.ordinal || !isSection(part) || (part.ordinal.word !== "" && isAside(part))) continue;
-    const key = `${part.rank} ${part.ordinal.word}`;
-    const run = latest.get(key);
+  const numbered = parts.filter((part) => part.ordinal && isSection(part) && !(part.ordinal.word && isAside(part)));
+  for (const part of numbered) {
+    const key = `${part.rank} ${part.ordinal?.word}`;
+    const run = latest.get(key) ?? runs.slice(-maxRunsBetween).findLast((earlier) => slipsFrom(earlier, part));
     if (run && isReportOn(run, part)) continue;
-    if (run && goesOn(run, part)) run.push(part);
-    else {
-      const next: Run = [part];
-      runs.push(next);
-      latest.set(key, next);
-    }
+    const own: Run = run && goesOn(run, part) ? run : [part];
+    if (own === run) own.push(part);
+    else runs.push(own);
+    latest.set(key, own);
   }
   // The title of "Phase 2 of the migration" numbers the plan, not a step of it.
   return runs.filter(
     ([first, second]) => second || !isTitle(first) || (first.rank > 1 && !first.children.some(isSection)),
   );
+}
+
+/** "## Phase 2" right after "### Phase 1": the writer has changed the level of the headings, not the series. */
+function slipsFrom(run: Run, part: Part): boolean {
+  const last = run.at(-1);
+  const isNext = Number(part.ordinal?.number) === Number(last?.ordinal?.number) + 1;
+  return isNext && isNamedStep(part) && last?.ordinal?.word === part.ordinal?.word && last?.end === part.line;
 }
 
 /** "Phase 2 results" after "Phase 2". */
@@ -97,6 +103,8 @@ function stepsAmong(siblings: readonly Part[], members: ReadonlySet<Part>, first
   const isStep = (part: Part): boolean => {
     if (members.has(part)) return true;
     if (part.rank !== first.rank || part.ordinal?.word === word || isAside(part) || isTitle(part)) return false;
+    // An empty heading above the steps only announces them.
+    if (part.line < first.line && part.size === part.title.length) return false;
     if (hasBoxes(part))
       return isNamedWith(word, part) || (!part.topic && part.line > boxesStart && part.line < boxesEnd);
     if (isBesideWork(part) || isWork(part)) return false;

@@ -69,10 +69,13 @@ function checklists(parts: readonly Part[]): readonly Part[] | undefined {
   if (main.length === 0) return progress.length >= rivals ? progress : [];
   const isCalledWork = main.some((box) => isUnder(box, "steps", "changes"));
   if (rivals > (isCalledWork ? main.length : 0)) return [];
-  // An item that lacks a box, in a list where others have one, is a step all the same.
+  // An item that lacks a box, in a list where others have one, is a step all the same, unless it precedes number 1.
   const listOf = (item: Part): string => `${item.parent?.line} ${isNumbered(item)}`;
   const lists = new Set(main.map(listOf));
-  const plain = parts.filter((part) => part.kind === "item" && lists.has(listOf(part)) && !hasBoxes(part));
+  const start = main[0]?.ordinal?.number === "1" ? main[0].line : 0;
+  const plain = parts.filter(
+    (part) => part.kind === "item" && part.line >= start && lists.has(listOf(part)) && !hasBoxes(part),
+  );
   return outermostInOrder([...boxes.filter((box) => !isUnder(box, "progress")), ...plain]);
 }
 

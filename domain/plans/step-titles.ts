@@ -1,3 +1,5 @@
+import { lazily } from "../lazily.ts";
+
 export interface WrittenStep {
   /** Its title, without a box or a mark that says it is done. */
   readonly text: string;
@@ -21,17 +23,19 @@ export interface Ordinal {
 const digits = "\\d{1,4}(?:[a-z]?[.-]\\d{1,3}){0,3}[a-zA-Z]?";
 const hanDigits = "[一二三四五六七八九十零]{1,3}";
 const wordEnd = "(?![\\p{Script=Latin}\\p{Script=Cyrillic}\\p{N}])";
-const ordinalForms = [
-  `第 ?(?<number>${digits}|${hanDigits}) ?(?<word>阶段|階段|段階|部分|\\p{L})`,
-  `(?<number>${digits}) ?(?<word>단계|этап|шаг)`,
-  `(?!\\d{4}-\\d\\d)(?<number>${digits}|${hanDigits}(?=、)|[A-Z](?=[.)] )|[IVX]{2,4}(?=[.)] ))(?:\\uFE0F?\\u20E3|(?=[.):、．：*]|\\s|$))`,
-  `(?<word>\\p{L}{1,20})[ -]?#?(?<number>${digits}|${hanDigits}(?!\\p{L}))${wordEnd}`,
-  `(?<word>[A-Z]{2,8}(?:-[A-Z]{2,8}){0,3})-(?<number>${digits}|[A-Z](?= ?[:—–]))${wordEnd}`,
-  `(?<word>\\p{L}{2,20}) (?<number>(?:[IVX]{1,4}|[A-Z](?:\\.?\\d{1,2})?|One|Two|Three|Four|Five|Six|Seven|Eight|Nine|Ten))(?=\\**(?: ?[:.)(：—–]| -|$))`,
-].map((form) => new RegExp(`^[^\\p{L}\\p{N}\`]{0,12}${form}[\\s*_:.)\\]、．：—–-]*`, "u"));
+const ordinalForms = lazily(() =>
+  [
+    `第 ?(?<number>${digits}|${hanDigits}) ?(?<word>阶段|階段|段階|部分|\\p{L})`,
+    `(?<number>${digits}) ?(?<word>단계|этап|шаг)`,
+    `(?!\\d{4}-\\d\\d)(?<number>${digits}|${hanDigits}(?=、)|[A-Z](?=[.)] )|[IVX]{2,4}(?=[.)] ))(?:\\uFE0F?\\u20E3|(?=[.):、．：*]|\\s|$))`,
+    `(?<word>\\p{L}{1,20})[ -]?#?(?<number>${digits}|${hanDigits}(?!\\p{L}))${wordEnd}`,
+    `(?<word>[A-Z]{2,8}(?:-[A-Z]{2,8}){0,3})-(?<number>${digits}|[A-Z](?= ?[:—–]))${wordEnd}`,
+    `(?<word>\\p{L}{2,20}) (?<number>(?:[IVX]{1,4}|[A-Z](?:\\.?\\d{1,2})?|One|Two|Three|Four|Five|Six|Seven|Eight|Nine|Ten))(?=\\**(?: ?[:.)(：—–]| -|$))`,
+  ].map((form) => new RegExp(`^[^\\p{L}\\p{N}\`]{0,12}${form}[\\s*_:.)\\]、．：—–-]*`, "u")),
+);
 
 export function ordinalOf(title: string): Ordinal | undefined {
-  for (const form of ordinalForms) {
+  for (const form of ordinalForms()) {
     const match = form.exec(title);
     if (!match) continue;
     const { word = "", number = "" } = match.groups ?? {};

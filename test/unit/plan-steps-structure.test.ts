@@ -155,3 +155,45 @@ test("a tick or a check does not tip the balance between sections", () => {
   }
   expect(readings.size).toBe(2);
 });
+
+describe("numbers tell the series where the layout does not", () => {
+  test.each([
+    [
+      "sub-tasks that are not indented",
+      "# T\n- [ ] 1. Print\n  - why\n- [ ] 1.1 Queue\n  - how\n- [ ] 1.1.1 Lock\n- [ ] 1.2 Cut\n- [ ] 2. Log\n- [ ] 10. Ship",
+      ["1. Print", "2. Log", "10. Ship"],
+    ],
+    ["sub-tasks with no task above them", "# T\n- [ ] 1.1 Queue\n- [ ] 1.2 Cut", ["1.1 Queue", "1.2 Cut"]],
+    ["remarks above numbered boxes", "# T\n- Fast\n- Cheap\n\n- [ ] 1. Print\n- [ ] 2. Log", ["1. Print", "2. Log"]],
+    [
+      "a phase whose heading has another level",
+      "# T\n## Rollout\n### Phase 1: A\ntext\n## Phase 2: B\ntext\n## Phase 3: C\ntext",
+      ["Phase 1: A", "Phase 2: B", "Phase 3: C"],
+    ],
+    [
+      "an empty heading over the phases",
+      "# T\n## Phase plan\n## Phase 1: A\n## Phase 2: B",
+      ["Phase 1: A", "Phase 2: B"],
+    ],
+    [
+      "a document in parts, of which one has the tasks",
+      "# T\n## Part 1: Facts\ntext\n## Part 2: Work breakdown\n### Task 1: A\n### Task 2: B",
+      ["Task 1: A", "Task 2: B"],
+    ],
+    [
+      "work in parts, of which one has steps",
+      "# T\n## Part 1: Price updates\ntext\n## Part 2: Printer\n### Step 1: A\n### Step 2: B",
+      ["Part 1: Price updates", "Part 2: Printer"],
+    ],
+    [
+      "a task that is put off",
+      "# T\n## Task 1: A\n## Task 2: B — DEFERRED to May\n## Task 3: Load — deferred images",
+      ["Task 1: A", "Task 3: Load — deferred images"],
+    ],
+    [
+      "the writer's own review of the plan",
+      "# T\n## Task 1: A\n- [ ] a\n## Task 2: B\n- [ ] b\n## Spec coverage\nAll.\n## Placeholder scan\n- [x] None",
+      ["Task 1: A", "Task 2: B"],
+    ],
+  ])("%s", (_kind, plan, steps) => expect(findSteps(plan)).toEqual(steps));
+});
