@@ -185,9 +185,10 @@ describe.each(hosts)("$name, jobs", (host) => {
     await terminal.see(/needs your review[\s\S]*accept/);
     await sleep(700);
     await terminal.press("d");
-    await terminal.see("exports.sum = () => 0;");
+    // The transcript, which shows between two views, has the command and the receipt too.
+    await terminal.see("+exports.sum = () => 0;");
     await terminal.press(keys.escape);
-    await terminal.see(/needs your review/);
+    await terminal.see(/needs your review[\s\S]*a accept/);
     await sleep(300);
     await terminal.press(keys.escape);
     await terminal.submit("/cadence rewind");
