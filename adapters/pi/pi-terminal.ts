@@ -17,16 +17,7 @@ import { editExternally } from "./external-editor.ts";
 import type { Host } from "./host.ts";
 import { showOffer } from "./offer-widget.ts";
 import { Typing } from "./typing.ts";
-import { ChangesView } from "./views/changes-view.ts";
-import { CommitBrowser } from "./views/commit-browser.ts";
-import { DocumentView } from "./views/document-view.ts";
-import { Picker } from "./views/picker.ts";
-import { PlanReviewView } from "./views/plan-review.ts";
-import { Questionnaire } from "./views/questionnaire.ts";
-import { QuestionsView } from "./views/questions-view.ts";
-import { ResultReview } from "./views/result-review.ts";
-import { TaskSelector } from "./views/task-selector.ts";
-import { ViewQueue } from "./views/view-queue.ts";
+import { loadViews, ViewQueue } from "./views/view-queue.ts";
 import type { Widgets } from "./widgets.ts";
 
 const warmUpDelayMs = 300;
@@ -34,7 +25,7 @@ const onlyShown = { onlyShows: true };
 const requested = { isRequested: true };
 
 export class PiTerminal implements Terminal, Dialogs {
-  private readonly views: ViewQueue;
+  private readonly queue: ViewQueue;
   private readonly editor: Editor;
   private readonly typing: Typing;
   private readonly alerts: Alerts;
@@ -44,7 +35,7 @@ export class PiTerminal implements Terminal, Dialogs {
     private readonly widgets: Widgets,
   ) {
     this.typing = new Typing(host, widgets);
-    this.views = new ViewQueue(host, this.typing, () => widgets.rows);
+    this.queue = new ViewQueue(host, this.typing, () => widgets.rows);
     this.editor = new Editor(host, this.typing);
     this.alerts = new Alerts(host);
     host.clock.after(warmUpDelayMs, warmUp);
@@ -63,35 +54,39 @@ export class PiTerminal implements Terminal, Dialogs {
   }
 
   async showDocument(document: Document, markers = markerSets.unicode): Promise<void> {
-    await this.views.open<boolean>(markers, (screen) => new DocumentView(screen, document), onlyShown);
+    await this.queue.open<boolean>(markers, (screen, views) => new views.DocumentView(screen, document), onlyShown);
   }
 
   pickTasks(menu: Menu, preview: (task: Task) => Promise<string>): Promise<TaskPick | undefined> {
-    return this.views.open<TaskPick>(
+    return this.queue.open<TaskPick>(
       menu.catalog.markers,
-      (screen) => new TaskSelector(screen, menu, preview),
+      (screen, views) => new views.TaskSelector(screen, menu, preview),
       requested,
     );
   }
 
   pickCommits(pages: CommitPages, markers: Markers): Promise<readonly Commit[] | undefined> {
-    return this.views.open<readonly Commit[]>(markers, (screen) => new CommitBrowser(screen, pages), requested);
+    return this.queue.open<readonly Commit[]>(
+      markers,
+      (screen, views) => new views.CommitBrowser(screen, pages),
+      requested,
+    );
   }
 
   pickItems(offered: Offered, markers: Markers): Promise<readonly ChosenItem[] | undefined> {
-    return this.views.open<readonly ChosenItem[]>(markers, (screen) => new Questionnaire(screen, offered));
+    return this.queue.open<readonly ChosenItem[]>(markers, (screen, views) => new views.Questionnaire(screen, offered));
   }
 
   showChanges(title: string, files: readonly FileDiff[], markers = markerSets.unicode): Promise<void> {
-    return this.views.open<never>(markers, (screen) => new ChangesView(screen, title, files), onlyShown);
+    return this.queue.open<never>(markers, (screen, views) => new views.ChangesView(screen, title, files), onlyShown);
   }
 
   reviewResult(receipt: string, markers = markerSets.unicode): Promise<"diff" | "accept" | undefined> {
-    return this.views.open<"diff" | "accept">(markers, (screen) => new ResultReview(screen, receipt));
+    return this.queue.open<"diff" | "accept">(markers, (screen, views) => new views.ResultReview(screen, receipt));
   }
 
   reviewPlan(review: PlanReview, markers = markerSets.unicode): Promise<ReviewChoice | undefined> {
-    return this.views.open<ReviewChoice>(markers, (screen) => new PlanReviewView(screen, review));
+    return this.queue.open<ReviewChoice>(markers, (screen, views) => new views.PlanReviewView(screen, review));
   }
 
   alert(text: string): void {
@@ -100,7 +95,10 @@ export class PiTerminal implements Terminal, Dialogs {
   }
 
   choose(title: string, options: readonly string[], details?: string): Promise<number | undefined> {
-    return this.views.open<number>(markerSets.unicode, (screen) => new Picker(screen, title, options, details));
+    return this.queue.open<number>(
+      markerSets.unicode,
+      (screen, views) => new views.Picker(screen, title, options, details),
+    );
   }
 
   async confirm(
@@ -108,18 +106,18 @@ export class PiTerminal implements Terminal, Dialogs {
     details: Document = { format: "text", text: "" },
     options?: ConfirmOptions,
   ): Promise<boolean> {
-    const answer = await this.views.open<boolean>(
+    const answer = await this.queue.open<boolean>(
       markerSets.unicode,
-      (screen) => new DocumentView(screen, details, question, !options?.isRisky),
+      (screen, views) => new views.DocumentView(screen, details, question, !options?.isRisky),
     );
     return answer ?? false;
   }
 
   async ask(questions: readonly Question[], isOutdated?: () => boolean): Promise<readonly string[] | undefined> {
     if (questions.length === 0) return [];
-    return this.views.open<readonly string[]>(
+    return this.queue.open<readonly string[]>(
       markerSets.unicode,
-      (screen) => new QuestionsView(screen, questions, isOutdated),
+      (screen, views) => new views.QuestionsView(screen, questions, isOutdated),
     );
   }
 
@@ -135,8 +133,9 @@ export class PiTerminal implements Terminal, Dialogs {
   }
 }
 
-/** Pi's first measurements of an emoji take some 30 ms, which would otherwise delay the first view. */
+/** Pi's first measurements of an emoji take some 30 ms, which would otherwise delay the first view, as would loading it. */
 function warmUp(): void {
   for (const text of ["⚡", "► ⚡", "─ ⏎"]) visibleWidth(text);
   new Input();
+  loadViews().catch(() => undefined);
 }

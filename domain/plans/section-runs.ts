@@ -103,14 +103,13 @@ function stepsAmong(siblings: readonly Part[], members: ReadonlySet<Part>, first
   const isStep = (part: Part): boolean => {
     if (members.has(part)) return true;
     if (part.rank !== first.rank || part.ordinal?.word === word || isAside(part) || isTitle(part)) return false;
-    // An empty heading above the steps only announces them.
-    if (part.line < first.line && part.size === part.title.length) return false;
     if (hasBoxes(part))
       return isNamedWith(word, part) || (!part.topic && part.line > boxesStart && part.line < boxesEnd);
     if (isBesideWork(part) || isWork(part)) return false;
     return isAmongThem(part) || isNamedWith(word, part) || isNamedStep(part);
   };
-  return siblings.filter((part) => isStep(part) && !isPostponed(part.title));
+  const onlyAnnounces = ({ line, size, title }: Part): boolean => line < first.line && size === title.length;
+  return siblings.filter((part) => isStep(part) && !isPostponed(part.title) && !onlyAnnounces(part));
 }
 
 /** As "Final Phase: Polish" is with "phase". */

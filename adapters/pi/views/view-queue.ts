@@ -5,6 +5,7 @@ import { oneLine } from "../../../domain/text/plain-text.ts";
 import type { Cancel } from "../../../ports/clock.ts";
 import type { Host } from "../host.ts";
 import type { Occasion, Typing } from "../typing.ts";
+import type * as Views from "./all-views.ts";
 import { GuardedView } from "./guarded-view.ts";
 import type { Opening } from "./key-guard.ts";
 import { isKeyPress } from "./keys.ts";
@@ -28,6 +29,10 @@ interface Request<Result> {
 
 type Ending<Result> = { readonly result: Result | undefined } | "gave-way";
 
+export function loadViews(): Promise<typeof Views> {
+  return import("./all-views.ts");
+}
+
 /**
  * Shows views in the editor's place, one at a time: on Pi 0.73 a second dialog orphans the first. A view waits for
  * a pause in the user's typing, and gives way to the editor if the typing goes on.
@@ -43,11 +48,12 @@ export class ViewQueue {
 
   open<Result>(
     markers: Markers,
-    create: (screen: Screen<Result>) => View,
+    create: (screen: Screen<Result>, views: typeof Views) => View,
     occasion: Occasion = {},
   ): Promise<Result | undefined> {
     const result = this.last
-      .then(() => this.showUntilAnswered({ markers, create }, occasion))
+      .then(loadViews)
+      .then((views) => this.showUntilAnswered<Result>({ markers, create: (screen) => create(screen, views) }, occasion))
       .catch((error: unknown) => {
         this.typing.isInView = false;
         if (this.host.isOpen) this.host.context.ui.notify(`The view failed: ${oneLine(messageOf(error))}`, "error");
