@@ -52,10 +52,11 @@ export class Conversation {
 
   /**
    * Before each request, for a host that offers fresh steps. Given a briefing, the host stores it as any other, and
-   * from then on sends the model nothing that came before it.
+   * from then on sends the model nothing that came before it. With `keepsPrompt`, the host still sends a prompt that
+   * has had no reply yet, and the briefing does not repeat it.
    */
-  freshStart(): Promise<BriefingMessage | undefined> {
-    return this.freshSteps.start();
+  freshStart({ keepsPrompt = false } = {}): Promise<BriefingMessage | undefined> {
+    return this.freshSteps.start(keepsPrompt);
   }
 
   /** For each message of the user's, whether it begins a run or joins one. */

@@ -34,7 +34,7 @@ export function hookFreshContext(session: PiSession): void {
 
 /** Stores the briefing of a fresh start, if one is due. It goes into requests as any briefing given in mid-run does. */
 export async function startAfresh({ features, store, host, agent }: PiSession): Promise<boolean> {
-  const briefing = agent.isStopped ? undefined : await features.conversation.freshStart();
+  const briefing = agent.isStopped ? undefined : await features.conversation.freshStart({ keepsPrompt: true });
   if (!briefing) return false;
   const { note, text } = briefing;
   store.append(briefingStream, { ...note, text, at: host.clock.now(), after: store.branch().lastReplyAt });

@@ -1,6 +1,8 @@
 import type { Knowledge, News } from "../../domain/briefing/briefing.ts";
-import { buildSoFar, contextOf } from "../../domain/briefing/fresh-steps.ts";
+import { buildSoFar, contextOf, workToDo } from "../../domain/briefing/fresh-steps.ts";
+import type { Purpose } from "../../domain/jobs/events.ts";
 import type { JobState } from "../../domain/jobs/state.ts";
+import { paragraphs } from "../../domain/text/joined.ts";
 import type { Ui } from "../../ports/ui.ts";
 import type { JobStore } from "../jobs/job-store.ts";
 import type { JobTurns } from "../jobs/job-turns.ts";
@@ -12,6 +14,11 @@ const needsPlanFile = "Fresh steps need a plan file. This plan is only in the co
 
 /** Starts each step of a build in a small context, made from stored state and with no model call. */
 export class FreshSteps {
+  /** What the build's last prompt was sent for, until the model has replied to it. */
+  private unanswered: Purpose | undefined;
+  /** Whether the model sees such a prompt beside a fresh start's briefing. */
+  private hostKeepsPrompt = false;
+
   constructor(
     store: JobStore,
     private readonly jobTurns: JobTurns,
@@ -22,12 +29,17 @@ export class FreshSteps {
   ) {
     briefing.add("steps", (known) => this.news(known));
     store.recorded.on(({ job, event }) => {
+      if (job.kind !== "build") return;
+      if (event.kind === "sent") this.unanswered = event.purpose;
+      if (event.kind === "spent" || event.kind === "step ended" || event.kind === "turn ended")
+        this.unanswered = undefined;
       if ("definition" in event && job.options?.freshSteps && !job.plan) ui.notify(needsPlanFile, "warning");
     });
   }
 
   /** Undefined unless a step has begun since the last fresh start. */
-  async start(): Promise<BriefingMessage | undefined> {
+  async start(keepsPrompt: boolean): Promise<BriefingMessage | undefined> {
+    this.hostKeepsPrompt = keepsPrompt;
     const build = this.buildAtWork();
     const context = build && contextOf(build);
     return context && context !== this.briefing.context ? this.briefing.next(context) : undefined;
@@ -42,6 +54,8 @@ export class FreshSteps {
   private news({ context, isInContext }: Knowledge): News | undefined {
     const build = this.buildAtWork();
     if (!build || isInContext || !context?.startsWith(`${build.id} `)) return undefined;
-    return { version: context, text: buildSoFar(build, this.todos.list, this.remarks.of(build.id)) };
+    const soFar = buildSoFar(build, this.todos.list, this.remarks.of(build.id));
+    const prompt = this.hostKeepsPrompt ? this.unanswered : undefined;
+    return { version: context, text: paragraphs(soFar, workToDo(build, prompt)) };
   }
 }

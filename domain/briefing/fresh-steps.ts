@@ -1,4 +1,5 @@
-import { promptFor } from "../jobs/prompts.ts";
+import type { Purpose } from "../jobs/events.ts";
+import { openingTerms, promptFor } from "../jobs/prompts.ts";
 import { describeChange } from "../jobs/receipt.ts";
 import { currentStep, isOpen, type JobState, type StepState } from "../jobs/state.ts";
 import { lines, paragraphs } from "../text/joined.ts";
@@ -30,8 +31,13 @@ export function buildSoFar(job: JobState, { byId }: TodoList, remarks: readonly 
     closed.length > 0 && lines("These steps are over:", ...closed),
     begun.length > 0 && lines("Your notes on open steps:", ...begun),
     quoteRemarks(remarks),
-    (job.awaitsTodos || currentStep(job)) && promptFor(job, "start").text,
   );
+}
+
+/** The build's opening prompt, less what the model can read in the prompt that it has just been sent, if any. */
+export function workToDo(job: JobState, promptSent: Purpose | undefined): string | undefined {
+  if (promptSent === "start" || !(job.awaitsTodos || currentStep(job))) return undefined;
+  return promptSent === "go on" ? openingTerms(job) : promptFor(job, "start").text;
 }
 
 function receipt({ title, status, closure, check, proof, work }: StepState): string[] {

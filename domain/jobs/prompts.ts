@@ -63,11 +63,15 @@ function todoPrompt(job: JobState, purpose: Purpose): { text: string; caption: s
       isFirst && job.work.spent.requests > 0 && "Part of the first may be done, so look at what is there.",
       lastFailure(job),
       closing,
-      isFirst && checksNote(job),
-      isFirst && job.note && `The user adds: ${job.note}`,
+      isFirst && openingTerms(job),
     ),
     caption,
   };
+}
+
+/** What the first prompt says, and a prompt to go on does not repeat. */
+export function openingTerms(job: JobState): string {
+  return paragraphs(checksNote(job), job.note && `The user adds: ${job.note}`);
 }
 
 function* listedSteps({ steps, cursor }: JobState): Generator<{ id: string; text: string; note?: string }> {

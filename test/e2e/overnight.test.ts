@@ -154,6 +154,17 @@ describe.each(hosts)("$name, overnight", (host) => {
     expect(allText(door)).toMatch(/<plan>.*The till is oak.*<user>\nUse tabs/s);
   });
 
+  test("each fresh step gets the opening prompt once, the first too", async () => {
+    const world = await createWorld(host, { script: builder });
+    await world.run("-p", ...planned, "/planit:build auto --fresh-steps --check true");
+    const told = (request) =>
+      [/Build the plan\./g, /As you finish each step/g, /this check runs: true/g].map(
+        (words) => allText(request).match(words)?.length,
+      );
+    const steps = world.requests.filter(isStep);
+    expect(steps.map(told)).toEqual(Array(7).fill([1, 1, 1]));
+  });
+
   test("a compaction in a fresh step summarizes that step alone, and the build so far is told again", async () => {
     let hasOverflowed = false;
     const script = (request) => {

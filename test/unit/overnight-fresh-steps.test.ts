@@ -40,6 +40,22 @@ describe("--fresh-steps", () => {
     );
   });
 
+  it.each([
+    ["keeps", true],
+    ["drops", false],
+  ])("gives the instructions and the check once to a host that %s the run's prompt", async (_what, keepsPrompt) => {
+    const requests = [];
+    const oneStep = async (hands) => {
+      const { text } = await hands.app.conversation.freshStart({ keepsPrompt });
+      requests.push(keepsPrompt ? `${hands.prompt}\n${text}` : text);
+      await hands.step();
+    };
+    await (await planning(plan, [oneStep])).planit("build", "auto --fresh-steps --check make");
+    const told = (request) =>
+      [/As you finish each step/g, /check runs: make/g].map((words) => request.match(words)?.length);
+    expect(requests.map(told)).toEqual(Array(3).fill([1, 1]));
+  });
+
   it("is off by default", async () => {
     const starts = [];
     await (await planning(plan, [working(starts)])).planit("build", "auto");
