@@ -4,12 +4,17 @@ import type { GitHistory } from "../../ports/git.ts";
 /** nodegit saves starting a process, but takes twice as long for each commit. */
 const mostCommitsFromNodegit = 500;
 
+/** The usual case, and no fault. Its message says how to add nodegit. */
+export class NodegitNotAdded extends Error {}
+
 /** Asks the git command whatever nodegit cannot answer, or would answer more slowly. */
 export function withFallback(nodegit: GitHistory, command: GitHistory): GitHistory {
   const ask = <Value>(question: (history: GitHistory) => Promise<Value>): Promise<Value> =>
     question(nodegit).catch(() => question(command));
-  const withoutNodegit = async (error: unknown): Promise<string> =>
-    `${await command.describe()}, because nodegit cannot be used: ${messageOf(error).split("\n")[0]}`;
+  const withoutNodegit = async (error: unknown): Promise<string> => {
+    const lead = error instanceof NodegitNotAdded ? "." : ", because nodegit cannot be used:";
+    return `${await command.describe()}${lead} ${messageOf(error).split("\n")[0]}`;
+  };
   return {
     branch: () => ask((history) => history.branch()),
     commits: (range) =>

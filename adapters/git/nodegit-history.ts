@@ -6,6 +6,7 @@ import type * as NodeGit from "nodegit";
 import { shellQuoted } from "../../domain/checks/shell-quoted.ts";
 import type { Commit } from "../../domain/commits.ts";
 import type { CommitRange, GitHistory } from "../../ports/git.ts";
+import { NodegitNotAdded } from "./fallback-history.ts";
 import { branchName, mainRemote } from "./refs.ts";
 
 type Library = Pick<typeof NodeGit, "Oid" | "Reference" | "Repository">;
@@ -92,7 +93,10 @@ function addedByUser(): Library {
     return createRequire(join(folder, "package.json"))(folder);
   } catch {
     const command = `npm install -g --prefix ${shellQuoted(prefix)} --allow-scripts=nodegit nodegit@${version}`;
-    throw new Error(`it is optional, and is not built for this Node. To add it, in five to ten minutes: ${command}`);
+    if (existsSync(folder)) throw new Error(`it is not built for this Node. Delete ${prefix}, and run: ${command}`);
+    throw new NodegitNotAdded(
+      `For a faster commit browser you can add the optional nodegit, which takes five to ten minutes: ${command}`,
+    );
   }
 }
 

@@ -180,10 +180,13 @@ describe.each(hosts)("$name", (host) => {
     const { devDependencies } = JSON.parse(readFileSync(join(packageRoot, "package.json"), "utf8"));
     const options = `--allow-scripts=nodegit nodegit@${devDependencies.nodegit}`;
     const prefix = join(world.home, ".pi/nodegit");
-    expect(await overview()).toContain(`npm install -g --prefix '${prefix}' ${options}`);
+    const asInstalled = await overview();
+    expect(asInstalled).toContain("Git history: the git command. For a faster commit browser you can add");
+    expect(asInstalled).toContain(`npm install -g --prefix '${prefix}' ${options}`);
     expect(readFileSync(join(packageRoot, "docs/install.md"), "utf8")).toContain(`--prefix ~/.pi/nodegit ${options}`);
 
     npm(world.home, "install", "-g", "--prefix", prefix, ...options.split(" "), "--ignore-scripts");
+    expect(await overview()).toContain("because nodegit cannot be used: it is not built for this Node");
     const built = "node_modules/nodegit/build/Release/nodegit.node";
     mkdirSync(dirname(join(prefix, "lib", built)), { recursive: true });
     symlinkSync(join(packageRoot, built), join(prefix, "lib", built));
