@@ -42,9 +42,6 @@ export class JobCommands {
       if (event.kind !== "stopped" || job.stop?.cause === "abort" || unattendedMs < alertAfterMs) return;
       ui.terminal?.alert?.(headlineOf(job, config.latest.markers));
     });
-    store.recorded.on(({ job, event }) => {
-      if (event.kind === "rewound" || event.kind === "rewind undone") inBackground(ui, this.publish(job));
-    });
     jobs.updates.on((update) => {
       if (update.type === "result" && update.result.status === "needs-review") {
         inBackground(ui, this.review(update.result.kind));
@@ -153,11 +150,6 @@ export class JobCommands {
     } catch (error) {
       return refuse(`The changes cannot be shown. ${messageOf(error)}`);
     }
-  }
-
-  /** A rewind changes how a job stands without running it, and the last result must not go on saying "done". */
-  private async publish(job: JobState): Promise<void> {
-    this.jobs.updates.emit({ type: "result", result: resultOf(job) });
   }
 
   private idleJob(purpose: string): JobState | Refusal {

@@ -27,8 +27,6 @@ import type { StepBoundary } from "./step-boundary.ts";
 export interface StartOptions {
   /** Puts the first prompt in the editor. The job starts when the user sends it, if they do. */
   readonly offer?: (prompt: string, onDeclined: () => void) => Cancel;
-  /** Adds what the feature knows to the result. */
-  readonly amend?: () => Partial<JobResult>;
 }
 
 const owners: Record<JobKind, TurnOwner> = { task: "user", chain: "chain", items: "proposal", build: "build" };
@@ -69,16 +67,12 @@ export class Jobs {
   }
 
   /** Undefined if the user did not send what was put in the editor. */
-  async start(
-    turn: Turn,
-    definition: JobDefinition,
-    { offer, amend }: StartOptions = {},
-  ): Promise<JobResult | undefined> {
+  async start(turn: Turn, definition: JobDefinition, { offer }: StartOptions = {}): Promise<JobResult | undefined> {
     await this.warn(definition);
     const job = this.store.handle(definition);
     if (!offer) job.record({ kind: "started", definition });
     else if (!(await this.startInEditor(job, definition, turn, offer))) return undefined;
-    return this.run(job, turn, amend);
+    return this.run(job, turn);
   }
 
   /** The user's word to go on, with the job as they have now approved it. */
@@ -128,11 +122,11 @@ export class Jobs {
   }
 
   /** Tells the user how a stopped job stands. */
-  async conclude(job: Job, amend?: StartOptions["amend"]): Promise<JobResult> {
+  async conclude(job: Job): Promise<JobResult> {
     await this.files.tally(job);
     const addition = await this.runner.hooks[job.state.kind]?.conclude?.(job);
     const { state } = job;
-    const result = { ...resultOf(state), ...amend?.() };
+    const result = resultOf(state);
     if (state.stop?.cause !== "manual") {
       const receipt = lines(receiptOf(state, this.config.latest.markers, "screen"), addition);
       this.ui.notify(receipt, isSuccess(result.status) ? "info" : "warning");
@@ -140,9 +134,9 @@ export class Jobs {
     return this.publish(result);
   }
 
-  private async run(job: Job, turn: Turn, amend?: StartOptions["amend"]): Promise<JobResult> {
+  private async run(job: Job, turn: Turn): Promise<JobResult> {
     await this.runner.run(job, turn);
-    return this.conclude(job, amend);
+    return this.conclude(job);
   }
 
   private async startInEditor(
@@ -179,6 +173,8 @@ export class Jobs {
     if (event.kind === "started" || event.kind === "resumed") {
       this.emit({ type: "started", kind, title, steps: steps.map((step) => stepResultOf(job, step)) });
     }
+    // A rewind changes how a job stands without running it.
+    if (event.kind === "rewound" || event.kind === "rewind undone") this.publish(resultOf(job));
     const index = event.kind === "step ended" ? placeOf(job, event.step) : -1;
     const step = steps[index];
     if (step) this.emit({ type: "step", kind, index, step: stepResultOf(job, step) });
