@@ -26,7 +26,7 @@ export function isChapters(run: Run): boolean {
   const hasKnownProse = run.some((part) => isProse(part) && part.topic !== undefined);
   return (
     opensWithProse ||
-    (hasWorkChapter && hasKnownProse && !areMostly(core, isAction)) ||
+    (hasWorkChapter && (hasKnownProse || run.some(listsSteps)) && !areMostly(core, isAction)) ||
     run.filter(holdsNamedSteps).length === 1 ||
     areMostly(core, isEssay)
   );
@@ -67,6 +67,10 @@ function isEssay(part: Part): boolean {
 function asksForWork(part: Part): boolean {
   const givesOrder = ({ title }: Part): boolean => title.split(/[:：]/, 2).some(startsWithOrder);
   return isAction(part) || hasBoxes(part) || [part, ...partsUnder(part)].some(givesOrder);
+}
+
+function listsSteps({ topic, children }: Part): boolean {
+  return topic === "steps" && children.filter(({ listNumber }) => listNumber !== undefined).length > 1;
 }
 
 function holdsNamedSteps({ children }: Part): boolean {

@@ -1,4 +1,4 @@
-import { isSection, type Part, partsUnder, pathTo, sizeOf } from "./outline.ts";
+import { fileName, isSection, type Part, partsUnder, pathTo, sizeOf } from "./outline.ts";
 import { mentionsPlan, mentionsSchedule, mentionsWork, namesChore, startsWithOrder } from "./title-words.ts";
 import {
   areMostly,
@@ -32,6 +32,7 @@ export function leavesWorkOut(steps: readonly Part[], parts: readonly Part[]): b
   return (
     plan.unexplained.some(isBoxed) ||
     leavesGroupOut(plan) ||
+    leavesTwinOut(steps, parts) ||
     leavesSectionOut(plan) ||
     leavesFilesOut(steps, parts) ||
     isOutweighed(plan)
@@ -65,6 +66,16 @@ function leavesGroupOut({ steps, around, neighbours }: Surroundings): boolean {
   return neighbours.some((part) => part.kind === "heading" && homes.has(part.parent) && isGroup(part));
 }
 
+/** If the steps are the "Fixes" of one screen, the "Fixes" of the next are work too. */
+function leavesTwinOut(steps: readonly Part[], parts: readonly Part[]): boolean {
+  const homes = new Set(steps.flatMap(({ parent }) => (parent && isWork(parent) ? parent : [])));
+  const titles = new Set([...homes].map(({ title }) => title));
+  const owners = new Set([...homes].map(({ parent }) => parent));
+  const covered = new Set(steps.flatMap(partsUnder));
+  const isTwin = (part: Part): boolean => titles.has(part.title) && !owners.has(part.parent) && !covered.has(part);
+  return parts.some((part) => isSection(part) && isTwin(part) && !isInReference(part));
+}
+
 /** A section asks for work by its title or, after the steps, by what it lists. */
 function leavesSectionOut({ steps, around, neighbours }: Surroundings): boolean {
   // Milestones that a Progress list stands in for may come after it.
@@ -83,12 +94,17 @@ function leavesSectionOut({ steps, around, neighbours }: Surroundings): boolean 
   });
 }
 
-/** Changes that go file by file do not cover a file that has a section of its own under "New files". */
+/** Changes that go file by file do not cover a file that has a section of its own, or is listed as new. */
 function leavesFilesOut(steps: readonly Part[], parts: readonly Part[]): boolean {
   if (!steps.every((step) => isUnder(step, "changes") && !isNamedStep(step))) return false;
   const inside = new Set([...steps, ...steps.flatMap(partsUnder)]);
-  const isFile = (part: Part): boolean => part.kind === "heading" && part.parent?.topic === "files" && isAction(part);
-  return parts.some((part) => isFile(part) && !inside.has(part));
+  const files = parts.filter((part) => part.parent?.topic === "files" && isAction(part) && !inside.has(part));
+  if (files.some(({ kind }) => kind === "heading")) return true;
+  const isNew = ({ title }: Part): boolean => /^\W*(?:new|create)\b|\((?:new|create)\b/i.test(title);
+  const nameIn = ({ title }: Part): string | undefined => fileName.exec(title)?.[0].replace(/[/`]/g, "");
+  const named = new Set([...inside].map(nameIn));
+  const isMissing = (file: Part): boolean => pathTo(file).slice(0, 2).some(isNew) && !named.has(nameIn(file));
+  return steps.every(nameIn) && files.some(isMissing);
 }
 
 /** Steps that nothing marks must outweigh what they leave out, and a schedule the numbered sections that it arranges. */

@@ -21,8 +21,7 @@ const closingTopics: readonly Part["topic"][] = ["context", "files", "steps"];
 export function runsIn(parts: readonly Part[]): Run[] {
   const runs: Run[] = [];
   const latest = new Map<string, Run>();
-  const numbered = parts.filter((part) => part.ordinal && isSection(part) && !(part.ordinal.word && isAside(part)));
-  for (const part of numbered) {
+  for (const part of parts.filter(isNumberedSection)) {
     const key = `${part.rank} ${part.ordinal?.word}`;
     const run = latest.get(key) ?? runs.slice(-maxRunsBetween).findLast((earlier) => slipsFrom(earlier, part));
     if (run && isReportOn(run, part)) continue;
@@ -35,6 +34,12 @@ export function runsIn(parts: readonly Part[]): Run[] {
   return runs.filter(
     ([first, second]) => second || !isTitle(first) || (first.rank > 1 && !first.children.some(isSection)),
   );
+}
+
+/** Not "Option 2" or "Plan 3 checkpoint", whose word and number count something else. */
+function isNumberedSection(part: Part): boolean {
+  if (!part.ordinal || !isSection(part)) return false;
+  return part.ordinal.word === "" || !(isAside(part) || (part.topic === "testing" && !isNamedStep(part)));
 }
 
 /** "## Phase 2" right after "### Phase 1": the writer has changed the level of the headings, not the series. */

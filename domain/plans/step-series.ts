@@ -60,23 +60,24 @@ function numberedSections(parts: readonly Part[]): readonly Part[] | undefined {
 function checklists(parts: readonly Part[]): readonly Part[] | undefined {
   const boxes = boxesIn(parts);
   const progress = boxes.filter((box) => isUnder(box, "progress"));
-  // Numbered tasks may follow "Overview" with no heading of their own.
-  const followsContext = ({ ordinal, parent }: Part): boolean => ordinal?.word === "" && parent?.topic === "context";
-  const main = boxes.filter((box) => !isInReference(box) || followsContext(box));
+  // Numbered tasks may stand under "Overview" or "Status", with no heading of their own.
+  const isNumberedTask = (box: Part): boolean => box.ordinal?.word === "" && !isUnder(box, "testing", "progress");
+  const main = boxes.filter((box) => !isInReference(box) || isNumberedTask(box));
   const unboxed = stepsUnderWork(parts.filter((part) => !hasBoxes(part))) ?? [];
   const rivals = unboxed.filter((step) => isNumbered(step) || isSection(step)).length;
   // A checklist of tests joins the plan's own checklists, but does not stand in for steps that are written otherwise.
   if (main.length === 0) return progress.length >= rivals ? progress : [];
   const isCalledWork = main.some((box) => isUnder(box, "steps", "changes"));
-  if (rivals > (isCalledWork ? main.length : 0)) return [];
-  // An item that lacks a box, in a list where others have one, is a step all the same, unless it precedes number 1.
+  const areNumbered = main.every(isNumberedTask);
+  if (!areNumbered && rivals > (isCalledWork ? main.length : 0)) return [];
+  // An item that lacks a box, in a list where others have one, is a step all the same.
   const listOf = (item: Part): string => `${item.parent?.line} ${isNumbered(item)}`;
   const lists = new Set(main.map(listOf));
-  const start = main[0]?.ordinal?.number === "1" ? main[0].line : 0;
-  const plain = parts.filter(
-    (part) => part.kind === "item" && part.line >= start && lists.has(listOf(part)) && !hasBoxes(part),
-  );
-  return outermostInOrder([...boxes.filter((box) => !isUnder(box, "progress")), ...plain]);
+  const plain = parts.filter((part) => part.kind === "item" && lists.has(listOf(part)) && !hasBoxes(part));
+  // Among numbered tasks, one that lacks a number too is a detail that was not indented.
+  const end = areNumbered ? (main.at(-1)?.line ?? 0) : 0;
+  const tasks = plain.filter(({ ordinal, line }) => ordinal || line >= end);
+  return outermostInOrder([...boxes.filter((box) => !isUnder(box, "progress")), ...tasks]);
 }
 
 function boxesIn(parts: readonly Part[]): Part[] {

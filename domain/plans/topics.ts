@@ -22,7 +22,7 @@ export type Topic =
 const qualifier =
   "(?:the|open|remaining|other|key|known|possible|potential|design|manual|automated|final|detailed|proposed|planned|recommended|suggested|technical|high level|main|core|critical|important|relevant|additional|concrete|required|specific|overall|expected|estimated|unresolved|outstanding|immediate|current|existing|desired|target|unit|integration|e2e|end to end|post implementation) ";
 const suffix =
-  " (?:steps|tasks|plan|work|ideas|list|items|checklist|considered|approach(?:es)?|improvements|enhancements|considerations|extensions|strategy|procedure|breakdown|phases|details|summary|overview|analysis|assessment|notes|commands|cases|scenarios|requirements|mitigations?|(?:and|for|to|in|by|of|from) .*)";
+  " (?:steps|tasks|plan|work|ideas|list|items|checklist|considered|approach(?:es)?|improvements|enhancements|considerations|extensions|strategy|procedure|breakdown|phases|groups|waves|details|summary|overview|analysis|assessment|notes|commands|cases|scenarios|requirements|mitigations?|(?:and|for|to|in|by|of|from) .*)";
 
 /** Matches a whole title, so that "CLI options" or "Rollback support" is still work to do. */
 function titled(english: string, others: string): RegExp {
@@ -48,7 +48,7 @@ const topics: readonly (readonly [Topic, RegExp])[] = [
     "testing",
     titled(
       "testing|tests?|verification|verify|validation|qa|checks?|checkpoints?\\b.*|review|manual checklist|how to (?:test|verify|check)(?: it)?",
-      "v[eé]rifi[ck]a\\p{L}*|validaci[oó]n|validação|pruebas|testes|проверка|тестирование|(?:验证|驗證|测试|測試|検証|テスト|動作確認|確認)(?:方法|方式|方案|计划|策略|步骤|清单|手順|計画|項目|方針)?|(?:검증|테스트)(?: \\p{L}+)?",
+      "v[eé]rifi[ck]a\\p{L}*|validaci[oó]n|validação|pruebas|testes|проверка|тестирование|.*(?:检查点|チェックポイント)|(?:验证|驗證|测试|測試|検証|テスト|動作確認|確認)(?:方法|方式|方案|计划|策略|步骤|清单|手順|計画|項目|方針)?|(?:검증|테스트)(?: \\p{L}+)?",
     ),
   ],
   [
@@ -59,7 +59,7 @@ const topics: readonly (readonly [Topic, RegExp])[] = [
     "steps",
     titled(
       "(?:(?:implementation|execution|migration|action|work|build|development|next|rollout) )?(?:steps?|tasks?|to ?dos?|phases|milestones|stages|units|slices|workstreams|checklist|sequence|order|roadmap|breakdown)|order of (?:implementation|execution|work|operations)|phased implementation|action items|next actions|work items|step by step.*|procedure|plan of (?:work|attack)|what (?:i ll do|i will do|to do|needs to be done)",
-      "\\p{L}*(?:schritte|aufgaben)|vorgehen|следующие шаги|(?:prochaines|pr[oó]ximos) (?:étapes|pass?os)|что (?:нужно )?с?делать|.{0,4}(?:阶段|階段)(?:计划|规划|規劃)|(?:étapes|tâches|pasos|tareas|passos|tarefas|etapas|fases|passi|kroki|zadania|stappen|adımlar|các bước|шаги|задачи|этапы|кроки|завдання|етапи)(?: .*)?|.{0,4}(?:步骤|步驟|任务|任務|顺序|路线图|路線圖|里程碑|手順|タスク|ステップ|フェーズ|順序)(?:分割|拆分|划分|清单|列表|清單|范围|範圍|分解|一覧|リスト)?|(?:\\p{L}+ )?(?:단계|순서|작업 목록)",
+      "\\p{L}*(?:schritte|aufgaben)|vorgehen|следующие шаги|(?:prochaines|pr[oó]ximos) (?:étapes|pass?os)|что (?:нужно )?с?делать|(?:実装|作業|实施|实现|實作)(?:チェックリスト|清单|检查清单)|.{0,4}(?:阶段|階段)(?:计划|规划|規劃)|(?:étapes|tâches|pasos|tareas|passos|tarefas|etapas|fases|passi|kroki|zadania|stappen|adımlar|các bước|шаги|задачи|этапы|кроки|завдання|етапи)(?: .*)?|.{0,4}(?:步骤|步驟|任务|任務|顺序|路线图|路線圖|里程碑|手順|タスク|ステップ|フェーズ|順序)(?:分割|拆分|划分|清单|列表|清單|范围|範圍|分解|一覧|リスト)?|(?:\\p{L}+ )?(?:단계|순서|작업 목록)",
     ),
   ],
   [
@@ -80,7 +80,7 @@ const topics: readonly (readonly [Topic, RegExp])[] = [
     "context",
     titled(
       "context|background|overview|summary|executive summary|introduction|goals?|objectives?|purpose|motivation|why(?: .*)?|rationale|(?:data )?flow|behaviou?r|how it works|problems?(?: statement| found)?|root cause|diagnosis|findings|observations|analysis|evidence|state|status|scope|requirements|constraints|assumptions|decisions?(?: log| made)?|principles|architecture|design|notes?|considerations|references|resources|dependencies|prerequisites|timeline|effort|estimates?|conclusion|outcomes?|results?|benefits|impact|reasons|consequences|trade offs|limitations|edge cases|table of contents|contents|tech stack|(?:project|directory) structure",
-      "kontext|voraussetzungen|prérequis|pr[eé] ?r?requisitos|ziele?|hintergrund|contexte|objectifs?|contexto|objetivos?|resum(?:en|o)|notas|контекст|цел[ьи]|.{0,4}(?:背景|概要|概述|目标|目標|目的|现状|現状|需求|要件|注意事项|注意事項|注意点|参考|总结|分析).{0,4}|.*(?:理由|原因)|개요|배경|목표",
+      "(?:already )?(?:completed|done)|kontext|voraussetzungen|prérequis|pr[eé] ?r?requisitos|ziele?|hintergrund|contexte|objectifs?|contexto|objetivos?|resum(?:en|o)|notas|контекст|цел[ьи]|.{0,4}(?:背景|概要|概述|目标|目標|目的|现状|現状|需求|要件|注意事项|注意事項|注意点|参考|总结|分析).{0,4}|.*(?:理由|原因)|개요|배경|목표",
     ),
   ],
 ];

@@ -163,6 +163,22 @@ describe("numbers tell the series where the layout does not", () => {
       "# T\n- [ ] 1. Print\n  - why\n- [ ] 1.1 Queue\n  - how\n- [ ] 1.1.1 Lock\n- [ ] 1.2 Cut\n- [ ] 2. Log\n- [ ] 10. Ship",
       ["1. Print", "2. Log", "10. Ship"],
     ],
+    ["details that are not indented", "# T\n- [ ] 1. Print\n- Lock first\n- [ ] 2. Log", ["1. Print", "2. Log"]],
+    [
+      "numbered tasks under a status",
+      "# T\n## Status\n- [ ] 1. Print\n- [ ] 2. Log\n## Implementation summary\n1. a\n2. b\n3. c",
+      ["1. Print", "2. Log"],
+    ],
+    [
+      "chapters, of which the last lists the steps",
+      "# T\n## 1. The kiosk\ntext\n## 2. The till\ntext\n## 3. Execution steps\n1. a\n2. b",
+      ["a", "b"],
+    ],
+    [
+      "a numbered checkpoint after the tasks",
+      "# T\n## Task 1: A\n- [ ] a\n## Task 2: B\n- [ ] b\n## 计划 3 检查点\n- [ ] Both pass",
+      ["Task 1: A", "Task 2: B"],
+    ],
     ["sub-tasks with no task above them", "# T\n- [ ] 1.1 Queue\n- [ ] 1.2 Cut", ["1.1 Queue", "1.2 Cut"]],
     ["remarks above numbered boxes", "# T\n- Fast\n- Cheap\n\n- [ ] 1. Print\n- [ ] 2. Log", ["1. Print", "2. Log"]],
     [
@@ -196,4 +212,11 @@ describe("numbers tell the series where the layout does not", () => {
       ["Task 1: A", "Task 2: B"],
     ],
   ])("%s", (_kind, plan, steps) => expect(findSteps(plan)).toEqual(steps));
+});
+
+test.each([
+  ["another screen's fixes", "# T\n## Scan\n### Fixes\n- a\n## Today\n### Fixes\n**T1 — b**\n\n**T2 — c**"],
+  ["a new file", "# T\n## Changes\n### `a.ts`\nx\n### `b.ts`\nx\n## Files\n- NEW: `src/c.ts`\n- `src/a.ts`"],
+])("a reading that would leave out %s goes to the model", (_what, plan) => {
+  expect(findSteps(plan)).toBeUndefined();
 });
