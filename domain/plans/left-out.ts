@@ -1,5 +1,5 @@
 import { fileName, isSection, type Part, partsUnder, pathTo, sizeOf } from "./outline.ts";
-import { mentionsPlan, mentionsSchedule, mentionsWork, namesChore, startsWithOrder } from "./title-words.ts";
+import { choresIn, mentionsPlan, mentionsSchedule, mentionsWork, namesChore, startsWithOrder } from "./title-words.ts";
 import {
   areMostly,
   hasBoxes,
@@ -81,17 +81,24 @@ function leavesSectionOut({ steps, around, neighbours }: Surroundings): boolean 
   // Milestones that a Progress list stands in for may come after it.
   const start = around.some(({ topic }) => topic === "progress") ? Infinity : (steps[0]?.line ?? 0);
   const areNamed = steps.some(isNamedStep);
+  const areDeclared = areNamed || (around.some(isWork) && steps.every((step) => isSection(step) && step.ordinal));
   const areOneShare = around.some(isShare);
-  const isOrder = ({ title }: Part): boolean => startsWithOrder(title);
-  return neighbours.some((section) => {
-    const { kind, line, title, ordinal, namesFile, children } = section;
-    if (kind !== "heading") return false;
-    const isCalledWork = mentionsWork(title) || isOrder(section);
-    // Numbered chapters before the steps design what the steps build.
-    if (line < start) return isCalledWork && !ordinal;
+  const chores = new Set(steps.flatMap((step) => [step, ...step.children]).flatMap(({ title }) => choresIn(title)));
+  const listsOrders = ({ children }: Part): boolean => areMostly(children, ({ title }) => startsWithOrder(title));
+  // What comes before declared steps, and any numbered chapter there, mostly designs what the steps build.
+  const asksBefore = (section: Part): boolean => {
+    const isOrder = startsWithOrder(section.title);
+    const isPreparation = listsOrders(section) || (isOrder && section.parent === steps[0]?.parent);
+    return (isOrder || mentionsWork(section.title)) && !section.ordinal && (!areDeclared || isPreparation);
+  };
+  const asksAfter = (section: Part): boolean => {
+    const { title, namesFile } = section;
+    // "Documentation updates" only gives the details of a step that mentions the docs.
+    if (areDeclared && choresIn(title).some((chore) => chores.has(chore))) return false;
     const goesOn = (isNamedStep(section) && !areNamed) || (namesFile && areOneShare);
-    return isCalledWork || goesOn || namesChore(title) || areMostly(children, isOrder);
-  });
+    return mentionsWork(title) || startsWithOrder(title) || goesOn || namesChore(title) || listsOrders(section);
+  };
+  return neighbours.some((part) => part.kind === "heading" && (part.line < start ? asksBefore : asksAfter)(part));
 }
 
 /** Changes that go file by file do not cover a file that has a section of its own, or is listed as new. */

@@ -95,7 +95,9 @@ function sectionsByFile(parts: readonly Part[]): readonly Part[] {
 
 /** A run or a numbered list that has no rival, whatever the heading above it is called. */
 function onlySeries(parts: readonly Part[]): readonly Part[] | undefined {
-  const main = parts.filter((part) => !isInReference(part));
+  // A plan with no other series may number the pieces of its scope.
+  const isScope = ({ kind, parent }: Part): boolean => kind === "heading" && /\bscope\b/i.test(parent?.title ?? "");
+  const main = parts.filter((part) => !isInReference(part) || isScope(part));
   const [run, rival] = outermostRuns(runsIn(main).filter((run) => run.length > 1 && !isChapters(run)));
   const items = main.filter((part) => isNumbered(part) && !pathTo(part.parent).some(({ kind }) => kind === "item"));
   const isOneList = items.every((item, at) => item.parent === items[0]?.parent || item.listNumber === at + 1);

@@ -19,7 +19,7 @@ export const otherWord =
   /^(?:option|opción|opção|variante?|вариант|alternative|approach|solution|question|q|risk|decision|adr|scenario|example|case|test|tc|requirement|req|fr|nfr|ac|sc|property|appendix|figure|table|finding|pitfall|pattern|assumption|goal|flow|方案|选项|案|场景|风险|옵션)$/u;
 
 const referenceWords =
-  /\b(?:summary|overview|breaking|notes?|examples?|dependenc(?:y|ies)|parallel|strategy|references?|appendix|glossary|files?|decisions?|risks?|criteria|metrics|considerations|verif\w+|validation|testing|coverage|checkpoint|checklist|review|handoff|context|architecture|diagram|flow|structure|format|conventions?|rules|guarantees|estimated?|totals?|timeline|effort|status|results?|outcomes?|discoveries|idempotence|scope|future|optional|enhancements|log|history|why|not|current|existing|reuse[d]?|analysis|findings|problems?|requirements|assumptions|constraints|troubleshooting|rollback|acceptance|done|order|details|usage|map|matrix|traceability|questions?|related|sources|links|resources|orientation|principles|patterns|invariants|boundar(?:y|ies)|contracts?|guidelines|recommendations?|impact|metadata|tl;dr|dod|mvp)\b|说明|设计|策略|结论|规则|流程|背景|问题|分析|评估|预算|原则|架构|假设|决策|概述|注意|验证|验收|测试|风险|依赖|总结|文件|決定|概要|依存|戦略|確認|риск|провер|файл|метрик|инструмент|приоритет|архитектур|анализ|порядок|dateien|archivos|arquivos|fichiers|завис/i;
+  /\b(?:summary|overview|breaking|notes?|examples?|dependenc(?:y|ies)|parallel|strategy|references?|appendix|glossary|files?|decisions?|risks?|criteria|metrics|considerations|verif\w+|validation|testing|coverage|checkpoint|checklist|review|handoffs?|context|architecture|diagram|flow|structure|format|conventions?|rules|guarantees|estimated?|totals?|timeline|effort|status|results?|outcomes?|discoveries|idempotence|scope|future|optional|enhancements|log|history|why|not|current|existing|reuse[d]?|analysis|findings|problems?|requirements|assumptions|constraints|troubleshooting|rollback|acceptance|done|order|details|usage|map|matrix|traceability|questions?|related|sources|links|resources|orientation|principles|patterns|invariants|boundar(?:y|ies)|contracts?|guidelines|recommendations?|impact|metadata|tl;dr|dod|mvp)\b|说明|设计|策略|结论|规则|流程|背景|问题|分析|评估|预算|原则|架构|假设|决策|概述|注意|验证|验收|驗收|测试|測試|风险|風險|依赖|依賴|参考|參考|总结|總結|摘要|メモ|文件|決定|概要|依存|戦略|確認|риск|провер|файл|метрик|инструмент|приоритет|архитектур|анализ|порядок|dateien|archivos|arquivos|fichiers|завис/i;
 
 /** A looser test than `topicOf`, for a section that is not among the steps. */
 export function mentionsReference(title: string): boolean {
@@ -46,6 +46,11 @@ export function namesChore(title: string): boolean {
   return /^(?:docs|documentation|clean ?up|migrations?|deploy(?:ment)?|文档|ドキュメント|документация)(?: and .*)?$/.test(
     nameOf(title),
   );
+}
+
+/** The chores that a title mentions, by their first letters. */
+export function choresIn(title: string): string[] {
+  return nameOf(title).match(/\b(?:doc(?=s?\b|ument)|deploy|clean(?= ?up))/g) ?? [];
 }
 
 /** Such a section mostly arranges work that is set out elsewhere. */

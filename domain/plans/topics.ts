@@ -58,7 +58,7 @@ const topics: readonly (readonly [Topic, RegExp])[] = [
   [
     "steps",
     titled(
-      "(?:(?:implementation|execution|migration|action|work|build|development|next|rollout) )?(?:steps?|tasks?|to ?dos?|phases|milestones|stages|units|slices|workstreams|checklist|sequence|order|roadmap|breakdown)|order of (?:implementation|execution|work|operations)|phased implementation|action items|next actions|work items|step by step.*|procedure|plan of (?:work|attack)|what (?:i ll do|i will do|to do|needs to be done)",
+      "(?:(?:implementation|execution|migration|action|work|build|development|delivery|next|rollout) )?(?:steps?|tasks?|to ?dos?|phases|milestones|stages|units|slices|workstreams|checklist|sequence|order|roadmap|breakdown)|order of (?:implementation|execution|work|operations)|phased implementation|implementation (?:path|outline|sketch)|action items|next actions|work items|step by step.*|procedure|plan of (?:work|attack)|what (?:i ll do|i will do|to do|needs to be done)",
       "\\p{L}*(?:schritte|aufgaben)|vorgehen|следующие шаги|(?:prochaines|pr[oó]ximos) (?:étapes|pass?os)|что (?:нужно )?с?делать|(?:実装|作業|实施|实现|實作)(?:チェックリスト|清单|检查清单)|.{0,4}(?:阶段|階段)(?:计划|规划|規劃)|(?:étapes|tâches|pasos|tareas|passos|tarefas|etapas|fases|passi|kroki|zadania|stappen|adımlar|các bước|шаги|задачи|этапы|кроки|завдання|етапи)(?: .*)?|.{0,4}(?:步骤|步驟|任务|任務|顺序|路线图|路線圖|里程碑|手順|タスク|ステップ|フェーズ|順序)(?:分割|拆分|划分|清单|列表|清單|范围|範圍|分解|一覧|リスト)?|(?:\\p{L}+ )?(?:단계|순서|작업 목록)",
     ),
   ],

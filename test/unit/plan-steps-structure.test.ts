@@ -216,7 +216,16 @@ describe("numbers tell the series where the layout does not", () => {
 
 test.each([
   ["another screen's fixes", "# T\n## Scan\n### Fixes\n- a\n## Today\n### Fixes\n**T1 — b**\n\n**T2 — c**"],
+  ["docs that no phase mentions", "# T\n## Phases\n### Phase 1: A\n### Phase 2: B\n## Documentation updates\ntext"],
+  ["orders before the phases", "# T\n## Early work\n- Create a branch\n## Phases\n### Phase 1: A\n### Phase 2: B"],
   ["a new file", "# T\n## Changes\n### `a.ts`\nx\n### `b.ts`\nx\n## Files\n- NEW: `src/c.ts`\n- `src/a.ts`"],
 ])("a reading that would leave out %s goes to the model", (_what, plan) => {
   expect(findSteps(plan)).toBeUndefined();
 });
+
+test.each([
+  ["details of a phase", "# T\n## Phases\n### Phase 1: A\n### Phase 2: Docs\n## Documentation updates\ntext", 2],
+  ["a design before the phases", "# T\n## Module breakdown\ntext\n## Phases\n### Phase 1: A\n### Phase 2: B", 2],
+  ["a scope in numbered pieces", "# T\n## In scope\n### 1) Add a till\ntext\n### 2) Add a log\ntext", 2],
+  ["an order of delivery", "# T\n## Goal\ntext\n## Open items\ntext\n## Delivery order\n1. a\n2. b\n3. c", 3],
+])("%s needs no model", (_what, plan, count) => expect(findSteps(plan)).toHaveLength(count));
