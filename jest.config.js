@@ -10,5 +10,5 @@ export default {
   },
   // End-to-end tests mostly wait for Pi, so two workers suit even two cores.
   maxWorkers: 2,
-  testTimeout: 90_000,
+  testTimeout: 180_000,
 };

@@ -23,6 +23,8 @@ import type { StepBoundary } from "./step-boundary.ts";
 export interface JobHooks {
   /** Why the job may not go on, such as its plan having been edited. */
   obstacle?(job: Job): Promise<string | undefined>;
+  /** Resolves when what the feature writes about the job is on disk, so that a crash in the next step loses none. */
+  saved?(): Promise<void>;
   /** Must record "reviewed", or "stopped". */
   review?(job: Job, turn: Turn, facts: Facts): Promise<void>;
   /** When the job has stopped. It may give a line for the receipt. */
@@ -91,6 +93,7 @@ export class JobRunner {
       this.unmetGuard(job.state),
       this.hooks[job.state.kind]?.obstacle?.(job),
       job.state.closing.length === 0 && this.files.noteBranch(job),
+      this.hooks[job.state.kind]?.saved?.(),
     ]);
     if (this.turns.latestRun !== latestRun && !turn.isWithdrawn()) return this.facts(job, turn);
     const isCalledOff = turn.isWithdrawn() || job.isDetached;

@@ -39,7 +39,7 @@ export class Reports {
     private readonly config: TaskConfig,
     private readonly ports: ReportPorts,
   ) {
-    runner.hooks.chain = { conclude: (job) => this.conclude(job.state) };
+    runner.hooks.chain = { saved: () => this.queue.drained(), conclude: (job) => this.conclude(job.state) };
     store.recorded.on(({ job, event }) => job.kind === "chain" && this.follow(job, event));
     jobTurns.replied.on(({ job, summary, reply }) => {
       if (job.kind === "chain") this.add(job, replySection(job, summary, reply), reply.trim() !== "");
