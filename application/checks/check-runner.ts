@@ -37,7 +37,9 @@ export class CheckRunner {
       const exit = await script.result;
       if (exit.gaveNoResult)
         this.ui.notify(`The agent's bash answered: ${excerpt(exit.output.slice(-400), 400)}`, "warning");
-      return exit.timedOut ? { ...exit, output: exit.output + timeoutAdvice(command) } : exit;
+      const advice = exit.timedOut && timeoutAdvice(command);
+      if (advice) this.ui.notify(advice, "warning");
+      return exit;
     };
     const result = run()
       .catch((error: unknown): Exit => ({ didNotStart: true, output: messageOf(error) }))

@@ -1,10 +1,10 @@
+import { describeFailedTrial } from "../../domain/checks/check.ts";
 import type { JobKind } from "../../domain/jobs/definition.ts";
 import { isFailure } from "../../domain/jobs/doubts.ts";
 import { type Action, type Facts, next, paused } from "../../domain/jobs/next.ts";
 import { currentStep, type JobState } from "../../domain/jobs/state.ts";
 import { messageOf } from "../../domain/refusal.ts";
 import { checkGuards, guardNeeds } from "../../domain/tasks/guards.ts";
-import { lines } from "../../domain/text/joined.ts";
 import type { Clock } from "../../ports/clock.ts";
 import type { Ui } from "../../ports/ui.ts";
 import type { PlanMode } from "../phase/plan-mode.ts";
@@ -73,12 +73,7 @@ export class JobRunner {
     if (baseline?.status === "stopped") {
       return job.record({ kind: "stopped", stop: paused(`its check ${baseline.summary}`) });
     }
-    if (isFailure(baseline)) {
-      const consequence = "So it cannot verify this work, and the agent will not be sent to repair it.";
-      const log = baseline?.logPath && `Its output is in ${baseline.logPath}`;
-      const warning = `The check fails already, before the first step: it ${baseline?.summary}. ${consequence}`;
-      this.ui.notify(lines(warning, log), "warning");
-    }
+    if (baseline && isFailure(baseline)) this.ui.notify(describeFailedTrial(baseline), "warning");
     await this.files.mark(job, "foreign");
     job.record({ kind: "prepared", baseline: baseline && { ...baseline, output: "" } });
   }

@@ -3,6 +3,8 @@ import { isOpen, type JobState, type StepState } from "../../domain/jobs/state.t
 import { pairSteps } from "../../domain/plans/build-steps.ts";
 import { deservesTick, withoutUnprovenTicks } from "../../domain/plans/mirror.ts";
 import { messageOf } from "../../domain/refusal.ts";
+import { excerpt } from "../../domain/text/plain-text.ts";
+import type { Todo } from "../../domain/todos/todos.ts";
 import type { Ui } from "../../ports/ui.ts";
 import type { StepTodos } from "../jobs/step-todos.ts";
 import type { Todos } from "../todos/todos.ts";
@@ -36,7 +38,7 @@ export class PlanTicks {
       const todo = step && isOpen(step) && !step.closure && this.todos.list.byId.get(step.id);
       if (!todo || !written[index]?.isTicked) return [];
       if (by === "user" && trusted[index]?.isTicked) this.todos.closeIfOpen(todo.id, "completed", "user");
-      else this.stepTodos.complete(todo);
+      else this.claim(todo, by === "user");
       return todo.id;
     });
   }
@@ -55,6 +57,13 @@ export class PlanTicks {
   async writeCheck({ plan, check }: JobDefinition): Promise<void> {
     const { withPlanCheck } = await planReader();
     if (plan && check) await this.edit(plan.path, (text) => withPlanCheck(text, check.command));
+  }
+
+  /** An earlier tick has shown as progress, so the user is told why it comes out. */
+  private claim(todo: Todo, isEarlier: boolean): void {
+    const news = `The agent ticked "${excerpt(todo.text, 60)}" outside the build. It counts once its check has passed.`;
+    if (isEarlier) this.ui.notify(news, "warning");
+    this.stepTodos.complete(todo);
   }
 
   /** Starts over if someone else writes the file meanwhile. Never rejects: a build does not stop for want of a tick. */

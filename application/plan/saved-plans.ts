@@ -17,6 +17,12 @@ import { planReader } from "./plan-reader.ts";
 /** A new session looks no further back for a plan that someone else has begun to build. */
 const newestLookedAt = 10;
 
+interface PlanItem {
+  readonly plan: SavedPlan;
+  readonly label: string;
+  readonly isDone: boolean;
+}
+
 /** The project's plans: finding one, opening it, putting it away and deleting it. */
 export class SavedPlans {
   constructor(
@@ -141,20 +147,20 @@ export class SavedPlans {
       const plan = command === "resume" ? await this.find(typed) : planNamed(await this.list(), typed);
       return isRefusal(plan) ? tell(this.ui, plan) : plan;
     }
-    const items = await Promise.all(
-      (await this.list()).map(async (plan) => ({ plan, label: await this.labelOf(plan) })),
-    );
+    const items = await Promise.all((await this.list()).map((plan) => this.itemOf(plan)));
     if (items.length === 0) return fail(this.ui, "This project has no saved plans. Start one with /planit.");
     if (this.ui.dialogs) {
       const title = `Choose a plan to ${command}`;
-      return (await choose(this.ui.dialogs, { title, items, label: ({ label }) => label }))?.plan ?? "done";
+      const offered = command === "resume" ? items.toSorted((a, b) => Number(a.isDone) - Number(b.isDone)) : items;
+      return (await choose(this.ui.dialogs, { title, items: offered, label: ({ label }) => label }))?.plan ?? "done";
     }
     const numbered = items.map(({ label }, index) => `${index + 1}. ${label}`);
     return tell(this.ui, `${numbered.join("\n")}\nUse /planit:${command} <number or name>.`);
   }
 
-  private async labelOf({ path, title, name }: SavedPlan): Promise<string> {
-    const progress = await this.progressOf(path);
-    return `${title}${progress ? ` · ${progress.done}/${progress.total}` : ""} (${name})`;
+  private async itemOf(plan: SavedPlan): Promise<PlanItem> {
+    const progress = await this.progressOf(plan.path);
+    const label = `${plan.title}${progress ? ` · ${progress.done}/${progress.total}` : ""} (${plan.name})`;
+    return { plan, label, isDone: progress !== undefined && progress.done === progress.total };
   }
 }

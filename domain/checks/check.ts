@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { type Fields, field, word } from "../config/fields.ts";
-import { paragraphs } from "../text/joined.ts";
+import { lines, paragraphs } from "../text/joined.ts";
+import { excerpt } from "../text/plain-text.ts";
 import { formatDuration } from "../text/time.ts";
 import { failureExcerpt } from "./failure-excerpt.ts";
 
@@ -29,6 +30,8 @@ export function checkOf({
 }: Fields<typeof checkEntries>): Check | undefined {
   return check === undefined ? undefined : { command: check, retries, timeoutSeconds: checkTimeoutSeconds };
 }
+
+const commandNotFound = 127;
 
 /** Where a check ran. It is given only if another extension supplies the agent's bash, which may be elsewhere. */
 const placeSchema = v.optional(v.picklist(["agent's bash", "local shell"]));
@@ -78,11 +81,20 @@ export function attemptOf(exit: Exit, milliseconds: number, wasStopped: boolean)
   return { status: "failed", summary: `failed with exit code ${code} after ${elapsed}`, exitCode: code, ...ran };
 }
 
-/** What to add to the output of a check that timed out, if it may have waited for a server to end. */
-export function timeoutAdvice(command: string): string {
+/** For the user, whose check has timed out, if it may have waited for a server to end. */
+export function timeoutAdvice(command: string): string | undefined {
   return /\|&?\s{0,20}(?:head\b|grep\b[^|]{0,100}\s(?:-\w{0,8}[qm]|--quiet))/.test(command)
-    ? "\n[A check waits for every command of a pipeline to end. If one never does, write `head <(command)` or `grep -q text <(command)`.]"
-    : "";
+    ? "A check waits for every command of a pipeline to end. If one never does, write `head <(command)` or `grep -q text <(command)`."
+    : undefined;
+}
+
+/** For the user, if the project's own command fails before the first step. */
+export function describeFailedTrial({ summary, exitCode, output, logPath }: Attempt): string {
+  return lines(
+    `The check fails already, before the first step: it ${summary}. So it cannot verify this work, and the agent will not be sent to repair it.`,
+    exitCode === commandNotFound && `${excerpt(output.slice(-200), 200)}. Install that, or give another check.`,
+    logPath && `Its output is in ${logPath}`,
+  );
 }
 
 /** A fence that nothing in the text can close. */

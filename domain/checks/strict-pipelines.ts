@@ -11,6 +11,8 @@ const maxBytes = 1_000_000;
 const cutOffAndPassed = 250;
 const cutOffAndFailed = 251;
 const killedBySigpipe = 141;
+// The dropped output itself is not shown, since a reader such as `grep -q` may be there to keep it private.
+const hiddenFailure = "[A command before the last of a pipeline failed. Run it alone to see all that it prints.]";
 
 /** On one line, so that bash's messages keep the script's own line numbers. */
 const helpers = `
@@ -41,6 +43,7 @@ const helpers = `
         *) verdict=$code;;
       esac;
     done;
+    if ((verdict != 0 && code == 0)); then echo "${hiddenFailure}" >&2; fi;
     exit $verdict;
   };`.replace(/\n */g, " ");
 

@@ -4,6 +4,7 @@ import { splitLines, withoutEnding } from "./plan-lines.ts";
 import { type Reading, readPlan } from "./reading.ts";
 import type { WrittenStep } from "./step-titles.ts";
 import { isQuestion } from "./title-words.ts";
+import { isWork } from "./work-parts.ts";
 
 /** The steps of a free-form plan, finished ones included. Undefined where they are left to the model. */
 export function writtenSteps(plan: string): WrittenStep[] | undefined {
@@ -101,7 +102,10 @@ function belowTitle({ lines, bodyStart, outline, steps }: Reading): number {
   const [first] = outline.children;
   const opensPlan = first && lines.slice(bodyStart, first.line).every(({ text }) => text.trim() === "");
   const isTitle =
-    opensPlan && /^\s*# /.test(lines[first.line]?.text ?? "") && first.line !== steps?.[0]?.line && !first.topic;
+    opensPlan &&
+    /^\s*# /.test(lines[first.line]?.text ?? "") &&
+    first.line !== steps?.[0]?.line &&
+    (!first.topic || isWork(first));
   return isTitle ? first.line + 1 : bodyStart;
 }
 

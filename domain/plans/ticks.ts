@@ -19,9 +19,11 @@ const tickedBox = /^(?:[xX☒]$|[✅✓✔☑]|\**(?:done|completed?|已?完成|
 /** A step is ticked by its own box, by a mark on its title, or, with no box of its own, by all the boxes under it. */
 export function tickOf(step: Part, lines: readonly PlanLine[], isLeadingMarkTick: boolean): Tick {
   const isTicked = (box: Place): boolean => tickedBox.test(textAt(lines, box));
-  const boxes = step.box
-    ? [step.box]
-    : partsUnder(step).flatMap((part) => (part.kind === "row" ? [] : (part.box ?? [])));
+  const boxes = step.box ? [step.box] : boxesUnder(step);
+  // Sub-tasks go with their step if they are all as it is. Kiro marks an optional one with a star.
+  const subtasks = step.box
+    ? boxesUnder(step).filter((box) => !/^\]\\?\*(?: |$)/.test(textAt(lines, { ...box, from: box.to, to: box.to + 4 })))
+    : [];
   const areBoxesTicked = boxes.length > 0 && boxes.every(isTicked);
   const unmarking = step.titlePlaces.flatMap((place, at) => {
     const written = textAt(lines, place);
@@ -29,7 +31,8 @@ export function tickOf(step: Part, lines: readonly PlanLine[], isLeadingMarkTick
     return text === written ? [] : { ...place, text };
   });
   if (areBoxesTicked || unmarking.length > 0) {
-    const emptying = areBoxesTicked ? boxes.map((box) => ({ ...box, text: emptyBox(textAt(lines, box)) })) : [];
+    const ticked = areBoxesTicked ? [...boxes, ...(subtasks.every(isTicked) ? subtasks : [])] : [];
+    const emptying = ticked.map((box) => ({ ...box, text: emptyBox(textAt(lines, box)) }));
     return { isTicked: true, toggle: [...unmarking, ...emptying] };
   }
 
@@ -37,12 +40,17 @@ export function tickOf(step: Part, lines: readonly PlanLine[], isLeadingMarkTick
   const fillable = step.box ? /^[ ☐~/>-]$/ : /^[ ☐]$/;
   const isStatusCell = (box: Place): boolean => step.kind === "row" && lines[box.line]?.text[box.to] !== "]";
   if (boxes.length > 0 && boxes.every((box) => fillable.test(textAt(lines, box)) && !isStatusCell(box))) {
-    return { isTicked: false, toggle: boxes.map((box) => ({ ...box, text: textAt(lines, box) === "☐" ? "☒" : "x" })) };
+    const empty = [...boxes, ...(subtasks.every((box) => fillable.test(textAt(lines, box))) ? subtasks : [])];
+    return { isTicked: false, toggle: empty.map((box) => ({ ...box, text: textAt(lines, box) === "☐" ? "☒" : "x" })) };
   }
   return {
     isTicked: false,
     toggle: step.titlePlaces.slice(-1).map((end) => ({ ...end, from: end.to, text: doneMark })),
   };
+}
+
+function boxesUnder(step: Part): Place[] {
+  return partsUnder(step).flatMap((part) => (part.kind === "row" ? [] : (part.box ?? [])));
 }
 
 /** A line of a title without its marks, however many it has. */

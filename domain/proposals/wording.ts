@@ -13,9 +13,9 @@ export interface ChosenItem {
 const blockFormat = `\`\`\`plan
 {"summary":"one line","tiers":[{"id":"P0","label":"Critical","items":[{"title":"an action","detail":"where and how"}]}]}
 \`\`\`
-It must be valid JSON. Put the most urgent tier first (P0, P1, ...), and make each item one change that can be done on its own. If there is nothing to do, use "tiers":[].`;
+It must be valid JSON. The tiers are P0 (critical), P1 (important) and P2 (minor), in that order and without empty ones. Make each item one change that can be done on its own. If there is nothing to do, use "tiers":[].`;
 
-const planBlockRequest = `After your findings, end your reply with the proposed actions in a block of this form, from which the user will choose, and with no followups block:\n${blockFormat}`;
+const planBlockRequest = `After your findings, end your reply with the proposed actions in a block of this form, for the user to choose from later, and with no followups block:\n${blockFormat}`;
 
 export function askingForBlock(prompt: string | undefined): string {
   return paragraphs(planBlockRequest, prompt);

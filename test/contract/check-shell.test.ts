@@ -62,6 +62,11 @@ test.each([
   expect(await start(script).result).toMatchObject({ code: 0, output });
 });
 
+test("a failure that the reader's output does not show is pointed out", async () => {
+  const { code, output } = await start("(echo passed; sleep 0.2; echo secret; exit 3) | head -1").result;
+  expect([code, output]).toEqual([3, expect.stringMatching(/^passed\n\[A command before the last[^\n]*\]\n$/)]);
+});
+
 test("a script that is stopped before its shell has started never runs", async () => {
   const script = start("echo ran | cat");
   script.stop();

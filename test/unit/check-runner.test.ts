@@ -17,7 +17,8 @@ function setUp({ texts = {}, shell = undefined, cwd = "/project" }) {
   const project = { cwd, agentDir: "/agent", homeDir: "/home", isTrusted: () => true };
   const clock = new ManualClock();
   const logs = new CheckLogs(files, project, clock);
-  return { files, runner: new CheckRunner(new ScriptedCommands(shell), logs, files, project, clock, new MemoryUi()) };
+  const ui = new MemoryUi();
+  return { files, ui, runner: new CheckRunner(new ScriptedCommands(shell), logs, files, project, clock, ui) };
 }
 
 describe("a run", () => {
@@ -68,8 +69,9 @@ describe("a run", () => {
     ["npm start | grep -q listening", true],
     ["npm test | tail", false],
   ])("of %s that times out says how to read from a server: %s", async (command, isSaid) => {
-    const { runner } = setUp({ shell: () => ({ timedOut: true, output: "" }) });
-    expect((await runner.start({ ...check, command }).result).output.includes("<(command)")).toBe(isSaid);
+    const { runner, ui } = setUp({ shell: () => ({ timedOut: true, output: "" }) });
+    await runner.start({ ...check, command }).result;
+    expect(JSON.stringify(ui.notices).includes("<(command)")).toBe(isSaid);
   });
 
   test("can be stopped", async () => {

@@ -115,6 +115,13 @@ describe("the project's own check", () => {
     expect([(await app.plan.build()).status, app.agent.prompts.length]).toEqual([status, 1]);
     expect(app.said("warning")).toContain("The check fails already");
   });
+
+  test("whose program is missing says so", async () => {
+    const missing = { code: 127, output: "sh: npm: command not found\n" };
+    const app = await planning(planOf("a"), [allSteps], { files, ...inTurn(missing, missing) });
+    await app.plan.build();
+    expect(app.said("warning")).toContain("sh: npm: command not found. Install that, or give another check.");
+  });
 });
 
 describe("needs review", () => {

@@ -12,13 +12,19 @@ const shapes = [
   (text, n) => `Step ${n}: ${text}`,
   (text, n) => `${n}. ${text}\n   and more\n   - Verify: \`make ${n}\``,
   (text) => `*\t[ ] ${text}`,
+  (text, n) => `- [ ] ${n}. ${text}\n- [ ] ${n}.1 one\n  - [ ]* ${n}.2 two`,
+  (text, n) => `- [ ] ${n}. ${text}\n  - [x] one\n  - [ ] two`,
   (text) => `☐ ${text}`,
   (text, n) => `${n === 1 ? "## Tasks\n| # | Task | Status |\n|-|-|-|\n" : ""}| ${n} | ${text} | |`,
   (text, n) => `${n === 1 ? "## Tasks\n| Done | Task |\n|-|-|\n" : ""}| [ ] | ${text} |`,
 ];
 const titles = fc.array(title, { minLength: 1, maxLength: 4 });
 const markdown = fc
-  .tuple(fc.constantFrom("", "# T\n", "# T\n\nWhy.\n\n"), fc.constantFrom(...shapes), titles)
+  .tuple(
+    fc.constantFrom("", "# T\n", "# Implementation Plan\n\n", "# T\n\nWhy.\n\n"),
+    fc.constantFrom(...shapes),
+    titles,
+  )
   .map(([head, shape, texts]) => head + texts.map((text, at) => shape(text, at + 1)).join("\n"));
 const frontMatter = fc
   .array(fc.constantFrom("", "    status: pending\n", '    status: "in_progress" # now\n'), { minLength: 1 })
@@ -37,6 +43,7 @@ const withoutLines = (plan) => writtenSteps(plan).map(({ line: _, ...step }) => 
 describe("ticks", () => {
   test.each([
     ["- [ ] a\r\n- [ ] b", "- [x] a\r\n- [ ] b"],
+    ["- [ ] 1. a\n  - [ ] 1.1 b\n  - [ ]* 1.2 c", "- [x] 1. a\n  - [x] 1.1 b\n  - [ ]* 1.2 c"],
     ["## Step 1: A  \nText", "## Step 1: A ✅  \nText"],
     ["## Phase 1: A\n- [ ] a\n- [ ] b", "## Phase 1: A\n- [x] a\n- [x] b"],
     ["## Phase 1: A\n- [x] a\n- [ ] b", "## Phase 1: A ✅\n- [x] a\n- [ ] b"],
@@ -107,6 +114,10 @@ describe("checks", () => {
   test("the build's check is written below the title, and replaced where it stands", () => {
     expect(withPlanCheck("# T\n\n1. a\n", "make")).toBe("# T\n\nCheck: `make`\n\n1. a\n");
     expect(withPlanCheck("1. a\n## Tests\n- Verify: `x`\n", "make")).toBe("1. a\n## Tests\n- Check: `make`\n");
+  });
+
+  test("go below a title that names the work", () => {
+    expect(withPlanCheck("# Tasks\n\n- [ ] a\n", "make")).toBe("# Tasks\n\nCheck: `make`\n\n- [ ] a\n");
   });
 
   test("any command is read back, leaves the steps alone, and leaves no trace when removed", () => {

@@ -71,6 +71,18 @@ describe("progress", () => {
     expect(app.said("warning").match(/cannot be written/g)).toHaveLength(1);
   });
 
+  test("puts a finished plan last in the picker", async () => {
+    const app = start([oneStep, working], { files: { "/project/done.md": "# Done\n- [ ] z\n" }, mode: "rpc" });
+    let offered: string[];
+    await app.planit("build", "plan.md auto");
+    await app.planit("build", "done.md auto");
+    app.ui.dialogs.chooses = (options) => {
+      offered = options;
+    };
+    await app.planit("resume");
+    expect(offered).toEqual(["Shop · 1/3 (plan.md)", "Done · 1/1 (done.md)"]);
+  });
+
   test("carries a new session on, with the check", async () => {
     const first = start([oneStep, working]);
     await first.planit("build", 'plan.md --check "make"');
@@ -238,6 +250,7 @@ describe("a tick in a session that is not building the plan", () => {
     expect(app.commands.scripts).toContain("test b");
     expect(app.jobs.result().status).toBe("failed");
     expect(ticked(app)).toBe("a");
+    expect(app.said("warning")).toContain("outside the build");
   });
 
   test("has to pass its check if that turn was killed", async () => {
