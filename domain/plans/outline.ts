@@ -129,7 +129,9 @@ function rankByNumber({ kind, rank }: LineShape, own: Ordinal | undefined, open:
   const isAbove = (part: Part): boolean =>
     Math.floor(part.rank) === rank && own?.number.startsWith(`${ordinalOf(part.title)?.number}.`) === true;
   const above = kind === "item" ? open.findLast(isAbove) : undefined;
-  return above && above.rank + 1 / (maxDepth + 1);
+  // A "1.5" with no "1.1" before it is a step that was put in between.
+  const isSubtask = /\.[01]$/.test(own?.number ?? "") || above?.children.some(({ ordinal }) => ordinal?.word === "");
+  return above && isSubtask ? above.rank + 1 / (maxDepth + 1) : undefined;
 }
 
 /** In "4. Phase 1: Load" the first number only counts the chapters. */

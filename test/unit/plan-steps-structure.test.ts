@@ -179,6 +179,11 @@ describe("numbers tell the series where the layout does not", () => {
       "# T\n## Task 1: A\n- [ ] a\n## Task 2: B\n- [ ] b\n## 计划 3 检查点\n- [ ] Both pass",
       ["Task 1: A", "Task 2: B"],
     ],
+    [
+      "a task that was put in between",
+      "# T\n- [ ] 1. Print\n- [ ] 1.5. Cut\n- [ ] 2. Log",
+      ["1. Print", "1.5. Cut", "2. Log"],
+    ],
     ["sub-tasks with no task above them", "# T\n- [ ] 1.1 Queue\n- [ ] 1.2 Cut", ["1.1 Queue", "1.2 Cut"]],
     ["remarks above numbered boxes", "# T\n- Fast\n- Cheap\n\n- [ ] 1. Print\n- [ ] 2. Log", ["1. Print", "2. Log"]],
     [
@@ -218,6 +223,7 @@ test.each([
   ["another screen's fixes", "# T\n## Scan\n### Fixes\n- a\n## Today\n### Fixes\n**T1 — b**\n\n**T2 — c**"],
   ["docs that no phase mentions", "# T\n## Phases\n### Phase 1: A\n### Phase 2: B\n## Documentation updates\ntext"],
   ["orders before the phases", "# T\n## Early work\n- Create a branch\n## Phases\n### Phase 1: A\n### Phase 2: B"],
+  ["the plan, for its log", "# T\n## Plan\n1. a\n2. b\n## Progress updates\n### Update 1\ntext\n### Update 2\ntext"],
   ["a new file", "# T\n## Changes\n### `a.ts`\nx\n### `b.ts`\nx\n## Files\n- NEW: `src/c.ts`\n- `src/a.ts`"],
 ])("a reading that would leave out %s goes to the model", (_what, plan) => {
   expect(findSteps(plan)).toBeUndefined();
