@@ -9,7 +9,8 @@ const forPi = {
   format: "cjs",
   mainFields: ["module", "main"],
   external: ["@mariozechner/*", "nodegit"],
-  supported: { "dynamic-import": false },
+  // As literals, the patterns that a library does not use are left out. Each would take time to build.
+  supported: { "dynamic-import": false, "regexp-unicode-property-escapes": true },
   // write-file-atomic mixes this into the names of its temporary files.
   define: { __filename: '"pi.pack"' },
   minify: true,
@@ -46,11 +47,11 @@ function packed(loader, bundles) {
   const named = (isForLaunch) =>
     bundles
       .filter(({ path }) => forLaunch.includes(parse(path).name) === isForLaunch)
-      .map(({ path, text }) => `./${parse(path).base}\0${ascii(text)}\0`)
+      .map(({ path, text }) => `\0./${parse(path).base}\0${ascii(text)}\0`)
       .join("");
   const [early, rest] = [named(true), named(false)];
   const hash = createHash("sha256").update(loader.text).update(early).update(rest).digest("hex").slice(0, 16);
-  const launch = `${ascii(loader.text)}\0${hash}\0${early}`;
+  const launch = `${ascii(loader.text)}\0hash\0${hash}\0${early}`;
   return { hash, pack: `${launch.length} ${rest.length}`.padEnd(20) + launch + rest };
 }
 

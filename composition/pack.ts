@@ -7,11 +7,11 @@ import type * as Cadence from "./cadence.ts";
 type Require = (name: string) => unknown;
 export type Bundle = (require: Require, module: { exports: unknown }) => void;
 
-/** A build, as texts that NULs separate. Each bundle has a name, and then its source. */
+/** A build. After this file's source come names and texts in turn, each between NULs. */
 export interface Pack {
-  /** This file's source and the build's hash, then the bundles that a launch needs. */
-  readonly forLaunch: string;
-  rest(): string;
+  /** The build's hash, and the bundles that a launch needs. */
+  readonly forLaunch: Buffer;
+  rest(): Buffer;
 }
 
 /** During an update the new pi-entry.ts hands this to the previous build, so its fields must keep their meaning. */
@@ -31,15 +31,15 @@ interface Loaded {
 
 /** Registers the extension from the pack that esbuild.config.js writes. Bundles are compiled on first use. */
 export function startPack(pi: ExtensionAPI, { pack, dist, require, wrap = (build) => build }: Launch): void {
-  const [, hash = "", ...forLaunch] = pack.forLaunch.split("\0");
+  const textOf = (name: string): string => textIn(pack.forLaunch, name) ?? textIn(pack.rest(), name) ?? "";
+  const hash = textOf("hash");
   const shared = globalThis as Record<symbol, Loaded | undefined>;
   const key = Symbol.for(`pi-cadence.pack.${hash}`);
   shared[key] ??= { cache: new CodeCache(dist, hash), exports: new Map() };
   const { cache, exports } = shared[key];
 
   const run = (name: string): unknown => {
-    const parts = forLaunch.includes(name) ? forLaunch : pack.rest().split("\0");
-    const bundle: Bundle = cache.compile(name, parts[parts.indexOf(name) + 1] ?? "").runInThisContext();
+    const bundle: Bundle = cache.compile(name, textOf(name)).runInThisContext();
     const module = { exports: {} };
     bundle(load, module);
     return module.exports;
@@ -53,4 +53,10 @@ export function startPack(pi: ExtensionAPI, { pack, dist, require, wrap = (build
   const { registerExtension } = run("./pi-extension.cjs") as typeof Extension;
   const build: Build = (ports) => (load("./features.cjs") as typeof Cadence).createCadence(ports);
   registerExtension(pi, wrap(build));
+}
+
+function textIn(bytes: Buffer, name: string): string | undefined {
+  const at = bytes.indexOf(`\0${name}\0`);
+  const start = at + name.length + 2;
+  return at < 0 ? undefined : bytes.toString("latin1", start, bytes.indexOf(0, start));
 }

@@ -30,21 +30,21 @@ export default async function piCadence(pi: codingAgent.ExtensionAPI): Promise<v
 export function readPack(file: string): Pack.Pack {
   const { openSync, readSync, fstatSync, closeSync }: typeof Fs = fromDisk("node:fs");
   const descriptor = openSync(new URL(file, dist), "r");
-  const read = (length: number): string => {
+  const read = (length: number): Buffer => {
     const bytes = Buffer.allocUnsafe(length);
-    return bytes.toString("latin1", 0, readSync(descriptor, bytes));
+    return bytes.subarray(0, readSync(descriptor, bytes));
   };
-  const [launchLength = 0, restLength = 0] = read(headerLength).split(" ").map(Number);
+  const [launchLength = 0, restLength = 0] = read(headerLength).toString().split(" ").map(Number);
   if (fstatSync(descriptor).size !== headerLength + launchLength + restLength) {
     closeSync(descriptor);
     throw new Error(`${file} is cut short.`);
   }
-  let restText: string | undefined;
-  const rest = (): string => {
-    if (restText !== undefined) return restText;
-    restText = read(restLength);
+  let restBytes: Buffer | undefined;
+  const rest = (): Buffer => {
+    if (restBytes) return restBytes;
+    restBytes = read(restLength);
     closeSync(descriptor);
-    return restText;
+    return restBytes;
   };
   // A failure comes again, and is reported, when a bundle is needed.
   setTimeout(() => Promise.resolve().then(rest).catch(String), launchMs).unref();
@@ -53,7 +53,8 @@ export function readPack(file: string): Pack.Pack {
 
 /** A pack begins with the bundle of pack.ts, which loads the others. Tests use `wrap` to reach the ports. */
 export function start(pi: codingAgent.ExtensionAPI, pack: Pack.Pack, wrap?: Pack.Launch["wrap"]): void {
-  const loader: Pack.Bundle = fromDisk("node:vm").runInThisContext(pack.forLaunch.split("\0", 1)[0]);
+  const source = pack.forLaunch.toString("latin1", 0, pack.forLaunch.indexOf(0));
+  const loader: Pack.Bundle = fromDisk("node:vm").runInThisContext(source);
   const module = { exports: {} as typeof Pack };
   loader(fromDisk, module);
   module.exports.startPack(pi, { pack, dist, wrap, require: (name) => ofHost[name] ?? fromDisk(name) });

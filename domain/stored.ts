@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { isObject } from "./config/fields.ts";
+import { isObject } from "./is-object.ts";
 
 const formatVersion = 1;
 

@@ -1,6 +1,6 @@
 import type { SessionEntry, SessionMessageEntry } from "@mariozechner/pi-coding-agent";
 import { briefingStream } from "../../domain/briefing/briefing.ts";
-import { isObject } from "../../domain/config/fields.ts";
+import { isObject } from "../../domain/is-object.ts";
 import { todoTool } from "../../domain/todos/tool.ts";
 
 /** In the details of our `todo` results, to tell them from another extension's. */

@@ -1,6 +1,6 @@
 import { briefingStream, formatBriefing } from "../../domain/briefing/briefing.ts";
 import { joinBriefings } from "../../domain/briefing/chat-turns.ts";
-import { isObject } from "../../domain/config/fields.ts";
+import { isObject } from "../../domain/is-object.ts";
 import { hookFreshContext, isCut, startAfresh } from "./fresh-context.ts";
 import type { PiSession } from "./pi-session.ts";
 import type { Message } from "./run-outcome.ts";

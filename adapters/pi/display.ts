@@ -1,5 +1,5 @@
 import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
-import { isObject } from "../../domain/config/fields.ts";
+import { isObject } from "../../domain/is-object.ts";
 import { toStored } from "../../domain/stored.ts";
 import { fingerprint } from "../../domain/text/fingerprint.ts";
 import { oneLine } from "../../domain/text/plain-text.ts";

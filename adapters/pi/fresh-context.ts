@@ -1,5 +1,5 @@
 import { briefingStream } from "../../domain/briefing/briefing.ts";
-import { isObject } from "../../domain/config/fields.ts";
+import { isObject } from "../../domain/is-object.ts";
 import type { PiSession } from "./pi-session.ts";
 import type { Message } from "./run-outcome.ts";
 

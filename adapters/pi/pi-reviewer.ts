@@ -9,7 +9,7 @@ import {
   SettingsManager,
   type ToolDefinition,
 } from "@mariozechner/pi-coding-agent";
-import { isObject } from "../../domain/config/fields.ts";
+import { isObject } from "../../domain/is-object.ts";
 import { fullName } from "../../domain/models/choice.ts";
 import type { EndedCall } from "../../domain/turns/run.ts";
 import { totalTokens } from "../../domain/turns/usage.ts";

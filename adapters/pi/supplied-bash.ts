@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from "node:util";
 import type { AgentToolResult, ToolCallEvent } from "@mariozechner/pi-coding-agent";
 import type { Exit } from "../../domain/checks/check.ts";
 import { shellQuoted } from "../../domain/checks/shell-quoted.ts";
-import { isObject } from "../../domain/config/fields.ts";
+import { isObject } from "../../domain/is-object.ts";
 import type { RunningScript, ShellScript } from "../../ports/command-runner.ts";
 import { strictScript } from "../process/shell-script.ts";
 import type { Host } from "./host.ts";

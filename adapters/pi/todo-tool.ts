@@ -1,6 +1,6 @@
 import type { AgentToolResult, Theme, ToolDefinition } from "@mariozechner/pi-coding-agent";
 import { type Component, truncateToWidth } from "@mariozechner/pi-tui";
-import { isObject } from "../../domain/config/fields.ts";
+import { isObject } from "../../domain/is-object.ts";
 import { isRefusal } from "../../domain/refusal.ts";
 import { excerpt } from "../../domain/text/plain-text.ts";
 import { readTodoCall, todoTool } from "../../domain/todos/tool.ts";

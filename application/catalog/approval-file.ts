@@ -1,4 +1,4 @@
-import { isObject } from "../../domain/config/fields.ts";
+import { isObject } from "../../domain/is-object.ts";
 import type { Takeover } from "../../domain/tasks/takeovers.ts";
 import type { FileSystem } from "../../ports/file-system.ts";
 import type { Project } from "../../ports/project.ts";

@@ -1,10 +1,11 @@
-import { isObject, keyIn, valueAt } from "../../domain/config/fields.ts";
+import { keyIn, valueAt } from "../../domain/config/fields.ts";
 import {
   type FollowUpSettings,
   readSettings,
   settingsKey,
   unreadableSettings,
 } from "../../domain/follow-ups/settings.ts";
+import { isObject } from "../../domain/is-object.ts";
 import { messageOf } from "../../domain/refusal.ts";
 import type { FileSystem } from "../../ports/file-system.ts";
 import type { Project } from "../../ports/project.ts";

@@ -1,5 +1,6 @@
-import { isObject, readFields, valueAt } from "../../domain/config/fields.ts";
+import { readFields, valueAt } from "../../domain/config/fields.ts";
 import { settingsKey } from "../../domain/follow-ups/settings.ts";
+import { isObject } from "../../domain/is-object.ts";
 import { defaultLimits, defaultWaitMinutes, type Limits, limitEntries, lowered } from "../../domain/limits/limits.ts";
 import { fullName } from "../../domain/models/choice.ts";
 import { messageOf } from "../../domain/refusal.ts";

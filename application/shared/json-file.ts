@@ -1,4 +1,4 @@
-import { isObject } from "../../domain/config/fields.ts";
+import { isObject } from "../../domain/is-object.ts";
 import { messageOf } from "../../domain/refusal.ts";
 import type { FileSystem } from "../../ports/file-system.ts";
 

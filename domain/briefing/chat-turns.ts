@@ -1,4 +1,4 @@
-import { isObject } from "../config/fields.ts";
+import { isObject } from "../is-object.ts";
 import { isBriefing } from "./briefing.ts";
 
 /**

@@ -1,13 +1,10 @@
 import { distance } from "fastest-levenshtein";
 import * as v from "valibot";
+import { isObject } from "../is-object.ts";
 import { excerpt } from "../text/plain-text.ts";
 
 export type Warn = (message: string) => void;
 export type Fields<Entries extends v.ObjectEntries> = { [Key in keyof Entries]?: v.InferOutput<Entries[Key]> };
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 /** An optional setting. Its schema's messages complete the sentence "it must be …". */
 export function field<Schema extends v.GenericSchema>(

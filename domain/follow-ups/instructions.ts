@@ -1,5 +1,5 @@
-import { isObject } from "../config/fields.ts";
 import type { ToolCall } from "../gate/call.ts";
+import { isObject } from "../is-object.ts";
 import { excerpt } from "../text/plain-text.ts";
 import type { FollowUpSettings } from "./settings.ts";
 

@@ -1,5 +1,6 @@
 import * as v from "valibot";
-import { flag, isObject, oneOf, readFields, valueAt, type Warn } from "../config/fields.ts";
+import { flag, oneOf, readFields, valueAt, type Warn } from "../config/fields.ts";
+import { isObject } from "../is-object.ts";
 import { limitEntries } from "../limits/limits.ts";
 
 export const settingsKey = "piAutoprompt";

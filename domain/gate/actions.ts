@@ -1,4 +1,4 @@
-import { isObject } from "../config/fields.ts";
+import { isObject } from "../is-object.ts";
 
 const actionKeys = ["action", "operation", "op", "method"];
 /** In other tools these hold a shell command or free text. */

@@ -1,5 +1,5 @@
 import { ShellScript } from "../bash/shell-script.ts";
-import { isObject } from "../config/fields.ts";
+import { isObject } from "../is-object.ts";
 import type { PlanConfig } from "../plans/config.ts";
 import type { Terms, ToolCall, Verdict } from "./call.ts";
 import { type Hazard, hazards } from "./hazards/finding.ts";

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { attemptSchema } from "../checks/check.ts";
-import { isObject } from "../config/fields.ts";
+import { isObject } from "../is-object.ts";
 import { spentSchema } from "../limits/ledger.ts";
 import { proposalSchema } from "../proposals/state.ts";
 import { definitionSchema, type JobDefinition, type JobKind, jobKinds, stepSchema } from "./definition.ts";

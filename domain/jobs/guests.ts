@@ -1,5 +1,5 @@
-import { isObject } from "../config/fields.ts";
 import type { ToolCall } from "../gate/call.ts";
+import { isObject } from "../is-object.ts";
 import { asksToContinue } from "../proposals/state.ts";
 import { tracksTodos } from "./definition.ts";
 import type { Stop } from "./events.ts";

@@ -1,18 +1,8 @@
 import * as v from "valibot";
 import { checkEntries } from "../checks/check.ts";
-import {
-  type Fields,
-  flag,
-  invalidAmong,
-  isObject,
-  oneOf,
-  readFields,
-  text,
-  type Warn,
-  word,
-  words,
-} from "../config/fields.ts";
+import { type Fields, flag, invalidAmong, oneOf, readFields, text, type Warn, word, words } from "../config/fields.ts";
 import { parseJsonc } from "../config/jsonc.ts";
+import { isObject } from "../is-object.ts";
 import { isRefusal, type Refusal, refuse } from "../refusal.ts";
 import { shortcutSchema } from "../tasks/schema.ts";
 

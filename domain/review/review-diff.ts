@@ -1,5 +1,5 @@
 import type { FileDiff } from "../checkpoints/changes.ts";
-import { isObject } from "../config/fields.ts";
+import { isObject } from "../is-object.ts";
 import { describeChange } from "../jobs/receipt.ts";
 import { lines, paragraphs } from "../text/joined.ts";
 import { oneLine } from "../text/plain-text.ts";

@@ -1,5 +1,6 @@
 import * as v from "valibot";
-import { isObject, readValue, text, valueAt, type Warn, warnOfTypos } from "../config/fields.ts";
+import { readValue, text, valueAt, type Warn, warnOfTypos } from "../config/fields.ts";
+import { isObject } from "../is-object.ts";
 import { isRefusal, messageOf, type Refusal, refuse } from "../refusal.ts";
 import { excerpt } from "../text/plain-text.ts";
 import { pack } from "./expansion.ts";

@@ -1,4 +1,4 @@
-import { isObject } from "../config/fields.ts";
+import { isObject } from "../is-object.ts";
 import { fold } from "../text/plain-text.ts";
 import { builtInTasks } from "./built-ins.ts";
 import { unpack } from "./expansion.ts";

@@ -1,15 +1,7 @@
 import * as v from "valibot";
-import {
-  type Fields,
-  invalidAmong,
-  isObject,
-  readFields,
-  readValue,
-  valueAt,
-  type Warn,
-  word,
-} from "../config/fields.ts";
+import { type Fields, invalidAmong, readFields, readValue, valueAt, type Warn, word } from "../config/fields.ts";
 import { parseJsonc } from "../config/jsonc.ts";
+import { isObject } from "../is-object.ts";
 import { isRefusal, type Refusal, refuse } from "../refusal.ts";
 import { chainEntries, guardSchema, settingEntries, stepsSchema, taskEntries } from "./schema.ts";
 import type { Task } from "./task.ts";

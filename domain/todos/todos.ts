@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { isObject } from "../config/fields.ts";
+import { isObject } from "../is-object.ts";
 import { type Refusal, refuse } from "../refusal.ts";
 import { fingerprint } from "../text/fingerprint.ts";
 

@@ -1,4 +1,4 @@
-import { isObject } from "../../config/fields.ts";
+import { isObject } from "../../is-object.ts";
 import { actionOf } from "../actions.ts";
 import type { ToolCall } from "../call.ts";
 import { overwriting } from "./files.ts";
