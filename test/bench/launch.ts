@@ -29,6 +29,8 @@ export const launchers = {
   },
 };
 
+/** Two launches differ by more than the margin of a target. */
+export const launchRounds = 61;
 const withoutPackage = { settings: { packages: [] } };
 const targets = { RPC: 1.06, terminal: 1.06, print: 1.15 };
 
@@ -65,7 +67,7 @@ export async function launch() {
     for (const world of [bare, installed]) await launchers.print(world);
     for (const [mode, launcher] of Object.entries(launchers)) {
       const times = await sideBySide(
-        host === newPi ? 21 : 5,
+        host === newPi ? launchRounds : 5,
         () => launcher(installed),
         () => launcher(bare),
       );
@@ -88,12 +90,16 @@ export async function launch() {
     ...rows,
     {
       what: `Launch with 500 prompt files, ${newPi.name}, RPC`,
-      ...(await sideBySide(21, await launcherWith(prompts, {}), await launcherWith(prompts, withoutPackage))),
+      ...(await sideBySide(launchRounds, await launcherWith(prompts, {}), await launcherWith(prompts, withoutPackage))),
       target: targets.RPC,
     },
     {
       what: `Launch with an empty extension in place of ours, ${newPi.name}, RPC`,
-      ...(await sideBySide(21, await launcherWith(empty, withoutPackage), await launcherWith({}, withoutPackage))),
+      ...(await sideBySide(
+        launchRounds,
+        await launcherWith(empty, withoutPackage),
+        await launcherWith({}, withoutPackage),
+      )),
     },
   ];
 }

@@ -9,14 +9,15 @@ const heapProbe = `import { setFlagsFromString, writeHeapSnapshot } from "node:v
 setFlagsFromString("--no-flush-bytecode");
 export default (pi) => pi.registerCommand("heap", { handler: async (file) => void writeHeapSnapshot(file) });`;
 
-/** Compiled code and V8's notes on it are left out: they grow for as long as V8 finds more to optimize. */
+/** Without compiled code, which grows while V8 finds more to optimize, and weak references, which go in fits. */
 function kilobytesOfData(snapshotFile: string) {
-  const { snapshot, nodes } = JSON.parse(readFileSync(snapshotFile, "utf8"));
+  const { snapshot, nodes, strings } = JSON.parse(readFileSync(snapshotFile, "utf8"));
   const { node_fields: fields, node_types: types } = snapshot.meta;
-  const [type, size] = [fields.indexOf("type"), fields.indexOf("self_size")];
+  const [type, name, size] = ["type", "name", "self_size"].map((field) => fields.indexOf(field));
   let bytes = 0;
   for (let node = 0; node < nodes.length; node += fields.length) {
-    if (types[type][nodes[node + type]] !== "code") bytes += nodes[node + size];
+    const isWeak = /^(?:system \/ )?Weak(?:Ref|Cell|ArrayList)$/.test(strings[nodes[node + name]]);
+    if (types[type][nodes[node + type]] !== "code" && !isWeak) bytes += nodes[node + size];
   }
   return bytes / 1024;
 }
