@@ -11,7 +11,6 @@ const dist = new URL("../dist/", import.meta.url);
 const fromDisk = createRequire(dist);
 let startedFrom: Pack.Pack | undefined;
 const headerLength = 20;
-const launchMs = 1000;
 
 /** Pi exits if this throws, so an install that does not work is reported from inside the session. */
 export default async function piCadence(pi: codingAgent.ExtensionAPI): Promise<void> {
@@ -26,29 +25,28 @@ export default async function piCadence(pi: codingAgent.ExtensionAPI): Promise<v
   }
 }
 
-/** The part that the launch does not need is read soon after, since `pi update` may empty the folder at any time. */
+/** What the launch does not need is read in the background, at once, since `pi update` may empty the folder. */
 export function readPack(file: string): Pack.Pack {
-  const { openSync, readSync, fstatSync, closeSync }: typeof Fs = fromDisk("node:fs");
-  const descriptor = openSync(new URL(file, dist), "r");
-  const read = (length: number): Buffer => {
-    const bytes = Buffer.allocUnsafe(length);
-    return bytes.subarray(0, readSync(descriptor, bytes));
-  };
-  const [launchLength = 0, restLength = 0] = read(headerLength).toString().split(" ").map(Number);
-  if (fstatSync(descriptor).size !== headerLength + launchLength + restLength) {
-    closeSync(descriptor);
+  const fs: typeof Fs = fromDisk("node:fs");
+  const descriptor = fs.openSync(new URL(file, dist), "r");
+  const fill = (bytes: Buffer, position: number): Buffer =>
+    bytes.subarray(0, fs.readSync(descriptor, bytes, { position }));
+  const [launchLength = 0, restLength = 0] = fill(Buffer.alloc(headerLength), 0).toString().split(" ").map(Number);
+  const restStart = headerLength + launchLength;
+  if (fs.fstatSync(descriptor).size !== restStart + restLength) {
+    fs.closeSync(descriptor);
     throw new Error(`${file} is cut short.`);
   }
-  let restBytes: Buffer | undefined;
-  const rest = (): Buffer => {
-    if (restBytes) return restBytes;
-    restBytes = read(restLength);
-    closeSync(descriptor);
-    return restBytes;
+  const rest = Buffer.allocUnsafe(restLength);
+  let isRead = false;
+  fs.read(descriptor, rest, 0, restLength, restStart, (_error, length) => {
+    isRead = length === restLength;
+    if (isRead) fs.close(descriptor, () => undefined);
+  });
+  return {
+    forLaunch: fill(Buffer.allocUnsafe(launchLength), headerLength),
+    rest: () => (isRead ? rest : fill(rest, restStart)),
   };
-  // A failure comes again, and is reported, when a bundle is needed.
-  setTimeout(() => Promise.resolve().then(rest).catch(String), launchMs).unref();
-  return { forLaunch: read(launchLength), rest };
 }
 
 /** A pack begins with the bundle of pack.ts, which loads the others. Tests use `wrap` to reach the ports. */
