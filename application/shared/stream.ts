@@ -44,7 +44,7 @@ export class Stream<State, Event extends object> {
   private replay(): State {
     const { name, schema, initial, fold } = this.type;
     const stored = this.session.read(name);
-    const events = stored.flatMap((entry) => fromStored(schema, entry) ?? []);
+    const events = stored.map((entry) => fromStored(schema, entry)).filter((event) => event !== undefined);
     if (events.length < stored.length && !this.hasWarned) {
       this.hasWarned = true;
       const skipped = counted(stored.length - events.length, `"${name}" record`);

@@ -42,12 +42,12 @@ export function splitCommand(typed: string): [word: string, rest: string] {
   return [word.toLowerCase(), rest];
 }
 
-/** For a reason that goes into the middle of a sentence. */
 /** Ends the text with a full stop, unless it has an end of its own. */
 export function sentence(text: string): string {
   return /[.?!。？！]$/.test(text) ? text : `${text}.`;
 }
 
+/** For a reason that goes into the middle of a sentence. */
 export function withoutFullStop(text: string): string {
   return text.replace(/\.$/, "");
 }
