@@ -18,6 +18,8 @@ import { isLoose, isShare } from "./work-sections.ts";
 /** The plan as seen from one choice of steps. */
 interface Surroundings {
   readonly steps: readonly Part[];
+  /** The steps, and all that stands under them. */
+  readonly inside: ReadonlySet<Part>;
   /** The sections that the steps stand in, without the plan's title. */
   readonly around: readonly Part[];
   /** What is neither a step nor known to explain, test or repeat them. */
@@ -34,7 +36,7 @@ export function leavesWorkOut(steps: readonly Part[], parts: readonly Part[]): b
     leavesGroupOut(plan) ||
     leavesTwinOut(steps, parts) ||
     leavesSectionOut(plan) ||
-    leavesFilesOut(steps, parts) ||
+    leavesFilesOut(plan, parts) ||
     isOutweighed(plan)
   );
 }
@@ -49,7 +51,7 @@ function surroundingsOf(steps: readonly Part[], parts: readonly Part[]): Surroun
     (part) => isElsewhere(part) && !isTitle(part) && !isInReference(part) && !isBesideWork(part) && !isRepeated(part),
   );
   const neighbours = unexplained.filter((part) => isSection(part) && above.has(part.parent ?? part));
-  return { steps, around: [...above].filter((part) => !isTitle(part)), unexplained, neighbours };
+  return { steps, inside, around: [...above].filter((part) => !isTitle(part)), unexplained, neighbours };
 }
 
 /** A group that stands beside those with steps, such as "Frontend" beside "Backend", is work as they are. */
@@ -102,9 +104,8 @@ function leavesSectionOut({ steps, around, neighbours }: Surroundings): boolean 
 }
 
 /** Changes that go file by file do not cover a file that has a section of its own, or is listed as new. */
-function leavesFilesOut(steps: readonly Part[], parts: readonly Part[]): boolean {
+function leavesFilesOut({ steps, inside }: Surroundings, parts: readonly Part[]): boolean {
   if (!steps.every((step) => isUnder(step, "changes") && !isNamedStep(step))) return false;
-  const inside = new Set([...steps, ...steps.flatMap(partsUnder)]);
   const files = parts.filter((part) => part.parent?.topic === "files" && isAction(part) && !inside.has(part));
   if (files.some(({ kind }) => kind === "heading")) return true;
   const isNew = ({ title }: Part): boolean => /^\W*(?:new|create)\b|\((?:new|create)\b/i.test(title);
