@@ -9,6 +9,7 @@ import {
   isAside,
   isBesideWork,
   isInReference,
+  isTask,
   isTitle,
   isUnder,
   isWork,
@@ -16,7 +17,7 @@ import {
   sectionsOver,
   shareOf,
 } from "./work-parts.ts";
-import { isShare, stepsUnderWork } from "./work-sections.ts";
+import { declaresSteps, isNumbered, isShare, stepsUnderWork } from "./work-sections.ts";
 
 /** Runs that stand side by side, such as the steps of "Web" and those of "App". */
 type Series = [Run, ...Run[]];
@@ -90,10 +91,17 @@ function isEligible(series: Series, claims: ReadonlySet<Part>): boolean {
   // "Phase 1: Load" numbers a step, where "Phase 1 totals" only mentions one.
   const isSetOff = first.ordinal?.isSetOff === true;
   if (members.length === 1) return isNamed(run) && isUnopposed && (isLarge || isSetOff);
+  if (!isLarge && isOutlisted(members, claims)) return false;
   if (!isInReference(first)) return isNamed(run) || isPlaced(first) || members.some(hasBoxes) || isUnopposed;
   // Steps often follow "File structure" or "Prerequisites" with no heading of their own.
-  if (isUnder(first, "testing")) return false;
+  if (isUnder(first, "testing") && !isTask(first)) return false;
   return members.some(hasBoxes) || (isUnopposed && (isLarge || !isUnder(first, "context")));
+}
+
+/** Two short "Stage" sections describe a design, if a longer numbered list stands under "Tasks". */
+function isOutlisted(members: readonly Part[], claims: ReadonlySet<Part>): boolean {
+  if (members.some((member) => hasBoxes(member) || sectionsOver(member).some(isCalledWork))) return false;
+  return [...claims].filter(declaresSteps).some(({ children }) => children.filter(isNumbered).length > members.length);
 }
 
 /** The series with the most signs of being the work. Undefined if two tie. */

@@ -86,7 +86,8 @@ function leavesSectionOut({ steps, around, neighbours }: Surroundings): boolean 
   const areDeclared = areNamed || (around.some(isWork) && steps.every((step) => isSection(step) && step.ordinal));
   const areOneShare = around.some(isShare);
   const chores = new Set(steps.flatMap((step) => [step, ...step.children]).flatMap(({ title }) => choresIn(title)));
-  const listsOrders = ({ children }: Part): boolean => areMostly(children, ({ title }) => startsWithOrder(title));
+  const listsOrders = ({ children }: Part): boolean =>
+    areMostly(children, ({ kind, title }) => kind !== "lead-in" && startsWithOrder(title));
   // What comes before declared steps, and any numbered chapter there, mostly designs what the steps build.
   const asksBefore = (section: Part): boolean => {
     const isOrder = startsWithOrder(section.title);
@@ -98,7 +99,8 @@ function leavesSectionOut({ steps, around, neighbours }: Surroundings): boolean 
     // "Documentation updates" only gives the details of a step that mentions the docs.
     if (areDeclared && choresIn(title).some((chore) => chores.has(chore))) return false;
     const goesOn = (isNamedStep(section) && !areNamed) || (namesFile && areOneShare);
-    return mentionsWork(title) || startsWithOrder(title) || goesOn || namesChore(title) || listsOrders(section);
+    const isOrder = startsWithOrder(title) && !mentionsSchedule(title);
+    return mentionsWork(title) || isOrder || goesOn || namesChore(title) || listsOrders(section);
   };
   return neighbours.some((part) => part.kind === "heading" && (part.line < start ? asksBefore : asksAfter)(part));
 }
@@ -118,7 +120,7 @@ function leavesFilesOut({ steps, inside }: Surroundings, parts: readonly Part[])
 /** Steps that nothing marks must outweigh what they leave out, and a schedule the numbered sections that it arranges. */
 function isOutweighed({ steps, around, unexplained, neighbours }: Surroundings): boolean {
   if (!steps.some(isMarked)) return sizeOf(neighbours) > sizeOf(steps);
-  const numbered = unexplained.filter(({ kind, ordinal }) => kind === "heading" && ordinal?.word);
+  const numbered = unexplained.filter(({ kind, ordinal }) => kind === "heading" && ordinal?.word && ordinal.isSetOff);
   return around.some(({ title }) => mentionsSchedule(title)) && sizeOf(numbered) > sizeOf(steps);
 }
 

@@ -4,7 +4,7 @@ import { type LineShape, shapeOf } from "./line-shapes.ts";
 import type { PlanLine } from "./plan-lines.ts";
 import { type Ordinal, ordinalOf } from "./step-titles.ts";
 import { tableRows } from "./table-rows.ts";
-import { stepWord } from "./title-words.ts";
+import { isMention, stepWord } from "./title-words.ts";
 import { type Topic, topicOf } from "./topics.ts";
 
 /** A stretch of one line. */
@@ -62,7 +62,8 @@ export function outlineOf(lines: readonly PlanLine[]): Part {
   const open = [root];
   const rows = tableRows(lines);
   for (const [line, { text, isLiteral }] of lines.entries()) {
-    if (!isLiteral && text.trim() !== "") {
+    // Kiro leaves stray dashes between a task and its sub-tasks.
+    if (!isLiteral && !/^\s*-?\s*$/.test(text)) {
       const indent = indentOf(text);
       const shape = rankedShape(rows.get(line) ?? shapeOf(lines, line), indent, open);
       const above = lines[line - 1];
@@ -134,9 +135,10 @@ function rankByNumber({ kind, rank }: LineShape, own: Ordinal | undefined, open:
   return above && isSubtask ? above.rank + 1 / (maxDepth + 1) : undefined;
 }
 
-/** In "4. Phase 1: Load" the first number only counts the chapters. */
+/** In "4. Phase 1: Load" the first number only counts the chapters, and "Phase 1 checklist" only mentions one. */
 function innerOrdinalOf(title: string): Ordinal | undefined {
   const outer = ordinalOf(title);
+  if (outer && isMention(outer)) return undefined;
   const inner = outer?.word === "" ? ordinalOf(outer.rest) : undefined;
   return inner && inner.word.length > 1 && stepWord.test(inner.word) ? inner : outer;
 }

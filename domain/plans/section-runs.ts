@@ -1,6 +1,7 @@
 import { headingOver, isSection, type Part, partsUnder } from "./outline.ts";
 import { wordsOf } from "./step-titles.ts";
-import { isPostponed, startsWithOrder } from "./title-words.ts";
+import { mentionsSchedule, startsWithOrder } from "./title-words.ts";
+import { topicOf } from "./topics.ts";
 import {
   hasBoxes,
   isAside,
@@ -39,7 +40,9 @@ export function runsIn(parts: readonly Part[]): Run[] {
 /** Not "Option 2" or "Plan 3 checkpoint", whose word and number count something else. */
 function isNumberedSection(part: Part): boolean {
   if (!part.ordinal || !isSection(part)) return false;
-  return part.ordinal.word === "" || !(isAside(part) || (part.topic === "testing" && !isNamedStep(part)));
+  const { word, isSetOff } = part.ordinal;
+  const isCheckpoint = part.topic === "testing" && !isNamedStep(part) && (!isSetOff || topicOf(word) === "testing");
+  return word === "" || !(isAside(part) || isCheckpoint);
 }
 
 /** "## Phase 2" right after "### Phase 1": the writer has changed the level of the headings, not the series. */
@@ -104,7 +107,7 @@ function stepsAmong(siblings: readonly Part[], members: ReadonlySet<Part>, first
   const boxesStart = siblings.findLast((part) => part.line < first.line && isBreak(part))?.line ?? -1;
   const boxesEnd = siblings.find((part) => part.line > lastLine && (!areBoxed || !hasBoxes(part)))?.line ?? Infinity;
   const isAmongThem = ({ line, title }: Part): boolean =>
-    line > first.line && (line < lastLine || isUnderWork || startsWithOrder(title));
+    line > first.line && (line < lastLine || isUnderWork || (startsWithOrder(title) && !mentionsSchedule(title)));
   const isStep = (part: Part): boolean => {
     if (members.has(part)) return true;
     if (part.rank !== first.rank || part.ordinal?.word === word || isAside(part) || isTitle(part)) return false;
@@ -114,7 +117,7 @@ function stepsAmong(siblings: readonly Part[], members: ReadonlySet<Part>, first
     return isAmongThem(part) || isNamedWith(word, part) || isNamedStep(part);
   };
   const onlyAnnounces = ({ line, size, title }: Part): boolean => line < first.line && size === title.length;
-  return siblings.filter((part) => isStep(part) && !isPostponed(part.title) && !onlyAnnounces(part));
+  return siblings.filter((part) => isStep(part) && !onlyAnnounces(part));
 }
 
 /** As "Final Phase: Polish" is with "phase". */

@@ -1,7 +1,7 @@
 import { isChapters } from "./chapters.ts";
 import { headedSeries } from "./headed-series.ts";
 import { leavesWorkOut } from "./left-out.ts";
-import { headingOver, isSection, type Part, partsUnder, pathTo } from "./outline.ts";
+import { headingOver, isSection, type Part, partsUnder, pathTo, sizeOf } from "./outline.ts";
 import { outermostRuns, runsIn, stepsOfRuns } from "./section-runs.ts";
 import { isQuestion } from "./title-words.ts";
 import {
@@ -18,7 +18,7 @@ import {
   sectionsOver,
   shareOf,
 } from "./work-parts.ts";
-import { isNumbered, stepsUnderWork } from "./work-sections.ts";
+import { declaresSteps, isNumbered, stepsUnderWork } from "./work-sections.ts";
 
 /** A way to read a plan. It gives no steps where it does not apply, and undefined where it cannot tell which. */
 type Way = (parts: readonly Part[]) => readonly Part[] | undefined;
@@ -30,13 +30,25 @@ const minShare = 0.3;
 /** The outermost series of parts that covers the work. Undefined where that is unclear. */
 export function stepSeries(root: Part): readonly Part[] | undefined {
   const parts = partsUnder(root).filter((part) => !sectionsOver(part).some(isAside));
+  let rejected: readonly Part[] = [];
   for (const way of ways) {
     const found = way(parts);
-    if (found?.length === 0) continue;
-    const steps = found && (groupsOf(found) ?? found);
-    return steps && !leavesWorkOut(steps, parts) ? steps : undefined;
+    if (!found) return undefined;
+    const steps = groupsOf(found) ?? found;
+    if (steps.length === 0 || !mayReplace(steps, rejected)) continue;
+    if (!leavesWorkOut(steps, parts)) return steps;
+    rejected = [...rejected, ...steps];
   }
   return undefined;
+}
+
+/** After a series that leaves work out, only one apart from it counts: the declared steps, or longer sections by file. */
+function mayReplace(steps: readonly Part[], rejected: readonly Part[]): boolean {
+  if (rejected.length === 0) return true;
+  const taken = new Set(rejected);
+  if (steps.some((step) => pathTo(step).some((part) => taken.has(part)))) return false;
+  const areByFile = steps.every((step) => isUnder(step, "files")) && sizeOf(steps) > sizeOf(rejected);
+  return areByFile || steps.every((step) => sectionsOver(step).some(declaresSteps));
 }
 
 /** Headings that each have their own "Changes:" or their own box for "Step 1" are the steps, and not what they list. */
@@ -77,7 +89,10 @@ function checklists(parts: readonly Part[]): readonly Part[] | undefined {
   // Among numbered tasks, one that lacks a number too is a detail that was not indented.
   const end = areNumbered ? (main.at(-1)?.line ?? 0) : 0;
   const tasks = plain.filter(({ ordinal, line }) => ordinal || line >= end);
-  return outermostInOrder([...boxes.filter((box) => !isUnder(box, "progress")), ...tasks]);
+  // Boxes for "Step 1" to "Step 8" are the whole series, and no other checklist joins them.
+  const areNamed = main.length > 1 && main.every(isNamedStep);
+  const joined = boxes.filter((box) => !isUnder(box, "progress") && (!areNamed || isNamedStep(box)));
+  return outermostInOrder([...joined, ...tasks]);
 }
 
 function boxesIn(parts: readonly Part[]): Part[] {

@@ -1,5 +1,5 @@
 // What single words in a title hint at. `topics.ts` knows whole titles.
-import { ordinalOf, wordsOf } from "./step-titles.ts";
+import { type Ordinal, ordinalOf, wordsOf } from "./step-titles.ts";
 
 export const maxTitleLength = 80;
 
@@ -12,7 +12,7 @@ export function nameOf(title: string): string {
 
 /** Words that number steps. An unknown word may do so too, but counts for less. */
 export const stepWord =
-  /^(?:steps?|task|phase|milestone|stage|part|chunk|wave|sprint|slice|batch|pr|commit|unit|workstream|iteration|session|week|day|t|m|schritt|aufgabe|teil|étape|etape|tâche|lot|paso|tarea|fase|etapa|passo|tarefa|stap|steg|krok|etap|faza|adım|bước|шаг|этап|фаза|задача|крок|步|步骤|步驟|阶段|階段|任务|任務|部分|段階|ステップ|フェーズ|タスク|단계|작업)$/u;
+  /^(?:steps?|task|phase|milestone|stage|part|chunk|wave|sprint|slice|batch|pr|commit|unit|workstream|iteration|group|track|epic|feature|fix|session|week|day|t|m|schritt|aufgabe|teil|étape|etape|tâche|lot|paso|tarea|fase|etapa|passo|tarefa|stap|steg|krok|etap|faza|adım|bước|шаг|этап|фаза|задача|исправление|крок|步|步骤|步驟|阶段|階段|任务|任務|部分|段階|ステップ|フェーズ|タスク|단계|작업)$/u;
 
 /** Words that number anything but work. */
 export const otherWord =
@@ -20,6 +20,15 @@ export const otherWord =
 
 const referenceWords =
   /\b(?:summary|overview|breaking|notes?|examples?|dependenc(?:y|ies)|parallel|strategy|references?|appendix|glossary|files?|decisions?|risks?|criteria|metrics|considerations|verif\w+|validation|testing|coverage|checkpoint|checklist|review|handoffs?|context|architecture|diagram|flow|structure|format|conventions?|rules|guarantees|estimated?|totals?|timeline|effort|status|results?|outcomes?|discoveries|idempotence|scope|future|optional|enhancements|log|history|why|not|current|existing|reuse[d]?|analysis|findings|problems?|requirements|assumptions|constraints|troubleshooting|rollback|acceptance|done|order|details|usage|map|matrix|traceability|questions?|related|sources|links|resources|orientation|principles|patterns|invariants|boundar(?:y|ies)|contracts?|guidelines|recommendations?|impact|metadata|tl;dr|dod|mvp)\b|说明|设计|策略|结论|规则|流程|背景|问题|分析|评估|预算|原则|架构|假设|决策|概述|注意|验证|验收|驗收|测试|測試|风险|風險|依赖|依賴|参考|參考|总结|總結|摘要|メモ|文件|決定|概要|依存|戦略|確認|риск|провер|файл|метрик|инструмент|приоритет|архитектур|анализ|порядок|dateien|archivos|arquivos|fichiers|завис/i;
+
+/** "Phase 1 checklist" is about a step, and not one itself. */
+export function isMention({ word, isSetOff, rest }: Ordinal): boolean {
+  return (
+    word !== "" &&
+    !isSetOff &&
+    /(?:checklist|criteria|dod|gate|清单|标准|チェックリスト|체크리스트)\W*$/i.test(rest.slice(-20))
+  );
+}
 
 /** A looser test than `topicOf`, for a section that is not among the steps. */
 export function mentionsReference(title: string): boolean {

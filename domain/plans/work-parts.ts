@@ -1,6 +1,7 @@
 import { fileName, isListed, type Part, pathTo, sizeOf } from "./outline.ts";
 import {
   introducesChoices,
+  isPostponed,
   isQuestion,
   mentionsReference,
   otherWord,
@@ -18,19 +19,28 @@ export function isNamedStep({ ordinal }: Part): boolean {
   return stepWord.test(ordinal?.word ?? "");
 }
 
+/** Of the words that number steps, only this one never numbers a test's or a rollback's. */
+export function isTask({ kind, ordinal }: Part): boolean {
+  return kind === "heading" && ordinal?.word === "task";
+}
+
 /** Nothing under it is to be done. */
 export function isAside(part: Part): boolean {
   const { topic, kind, title, ordinal } = part;
   if (isListed(part) || isTitle(part)) return false;
+  if (isPostponed(title)) return true;
+  // Tasks often follow "Acceptance criteria" with no heading of their own.
+  if (part.children.some((child) => isTask(child) && child.ordinal?.number === "1")) return false;
   const isChoice = kind === "lead-in" ? introducesChoices(title) : otherWord.test(ordinal?.word ?? "");
   return topic === "aside" || topic === "questions" || isChoice;
 }
 
 /** It explains, tests or sums up the work, so that steps which leave it out lose nothing. */
 export function isBesideWork(part: Part): boolean {
+  if (isAside(part)) return true;
   if (isListed(part) || isTitle(part) || isNamedStep(part)) return false;
   if (part.topic) return !isWork(part);
-  return isAside(part) || (part.kind !== "lead-in" && (mentionsReference(part.title) || isQuestion(part.title)));
+  return part.kind !== "lead-in" && (mentionsReference(part.title) || isQuestion(part.title));
 }
 
 /** Whether it stands in a section that is beside the work. One that is called "Steps" is work wherever it is. */

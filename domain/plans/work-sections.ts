@@ -33,9 +33,14 @@ export function isNumbered({ listNumber }: Part): boolean {
 
 /** Such a section may hold the steps, but as often holds ideas. */
 export function isLoose({ title }: Part): boolean {
-  return /^\P{L}*(?:(?:immediate|proposed|recommended) )?(?:next|prochaines|pr[oó]ximos|следующие|approach|solution|deliverables)(?![a-z])|(?:notes|details)\W{0,9}$/iu.test(
+  return /^\P{L}*(?:(?:immediate|proposed|recommended) )?(?:next|prochaines|pr[oó]ximos|следующие|下一步|次の|다음|approach|solution|deliverables)(?![a-z])|(?:notes|details)\W{0,9}$/iu.test(
     title,
   );
+}
+
+/** "Tasks" or "Build order", but not "Next steps". */
+export function declaresSteps(section: Part): boolean {
+  return section.kind === "heading" && section.topic === "steps" && !isLoose(section);
 }
 
 function weightOf({ section, steps }: WorkSection): number {

@@ -223,15 +223,78 @@ test.each([
   ["another screen's fixes", "# T\n## Scan\n### Fixes\n- a\n## Today\n### Fixes\n**T1 — b**\n\n**T2 — c**"],
   ["docs that no phase mentions", "# T\n## Phases\n### Phase 1: A\n### Phase 2: B\n## Documentation updates\ntext"],
   ["orders before the phases", "# T\n## Early work\n- Create a branch\n## Phases\n### Phase 1: A\n### Phase 2: B"],
-  ["the plan, for its log", "# T\n## Plan\n1. a\n2. b\n## Progress updates\n### Update 1\ntext\n### Update 2\ntext"],
   ["a new file", "# T\n## Changes\n### `a.ts`\nx\n### `b.ts`\nx\n## Files\n- NEW: `src/c.ts`\n- `src/a.ts`"],
 ])("a reading that would leave out %s goes to the model", (_what, plan) => {
   expect(findSteps(plan)).toBeUndefined();
 });
 
 test.each([
+  ["a plan with a log", "# T\n## Plan\n1. a\n2. b\n3. c\n## Progress updates\n### Update 1\nx\n### Update 2\nx", 3],
   ["details of a phase", "# T\n## Phases\n### Phase 1: A\n### Phase 2: Docs\n## Documentation updates\ntext", 2],
   ["a design before the phases", "# T\n## Module breakdown\ntext\n## Phases\n### Phase 1: A\n### Phase 2: B", 2],
   ["a scope in numbered pieces", "# T\n## In scope\n### 1) Add a till\ntext\n### 2) Add a log\ntext", 2],
   ["an order of delivery", "# T\n## Goal\ntext\n## Open items\ntext\n## Delivery order\n1. a\n2. b\n3. c", 3],
 ])("%s needs no model", (_what, plan, count) => expect(findSteps(plan)).toHaveLength(count));
+
+test.each([
+  [
+    "the declared steps after a design in layers",
+    `# T\n## Approach\n### Layer 1: Paper\n### Layer 2: Ink\n## Odd cases\n${prose}\n## Implementation steps\n1. a\n2. b`,
+    ["a", "b"],
+  ],
+  [
+    "a list of tasks over two short stages",
+    `# T\n## Stage A: Trial\n## Stage B: Full run\n## Background\n${prose}\n## Tasks\n1. a\n2. b\n3. c`,
+    ["a", "b", "c"],
+  ],
+  [
+    "the files' sections over a short approach",
+    `# T\n## Approach\n- Fake the till\n## Files to create\n### \`a.ts\`\n${prose}\n### \`b.ts\`\n${prose}`,
+    ["`a.ts`", "`b.ts`"],
+  ],
+  [
+    "tasks that follow the criteria with no heading",
+    "# T\n## Acceptance criteria\n- It prints\n### Task 1: A\n- [ ] a\n### Task 2: B\n- [ ] b",
+    ["Task 1: A", "Task 2: B"],
+  ],
+  [
+    "tasks without the checklist of their phase",
+    "# T\n## Work\n### Task 1: A\n### Task 2: B\n## Phase 3 exit checklist\n- [ ] It prints",
+    ["Task 1: A", "Task 2: B"],
+  ],
+  [
+    "a step whose title ends like a checkpoint's",
+    "# T\n## 任务拆解\n### P1：打印\n### P2：保存检查点\n### P3：排队",
+    ["P1：打印", "P2：保存检查点", "P3：排队"],
+  ],
+  ["sub-tasks behind a stray dash", "- [ ] 1. A\n\n-\n\n  - [ ] 1.1 B\n- [ ] 2. C", ["1. A", "2. C"]],
+  [
+    "named boxes without another checklist",
+    "# T\n## Steps\n- [ ] Step 1: A\n- [ ] Step 2: B\n## Handoffs\n- [ ] Tell the shop",
+    ["Step 1: A", "Step 2: B"],
+  ],
+  [
+    "phases without the list of a later one",
+    "# T\n## Phase 1: A\n## Phase 2: B\n## Phase 3: C (future)\n- Remove the fax\n- Remove the modem",
+    ["Phase 1: A", "Phase 2: B"],
+  ],
+  [
+    "phases without their order",
+    "# T\n## Phase 1: A\n## Phase 2: B\n## Merge order\nA first.",
+    ["Phase 1: A", "Phase 2: B"],
+  ],
+])("it reads %s", (_case, plan, steps) => expect(findSteps(plan)).toEqual(steps));
+
+test.each([
+  "Bug fix implementation steps",
+  "Migration path",
+  "What needs to be built",
+  "Ordre d’exécution",
+  "Orden de implementación",
+  "Cambios necesarios",
+  "Umsetzungsreihenfolge",
+  "Порядок выполнения",
+  "实施顺序建议",
+])("%s is a title for the work", (title) => {
+  expect(findSteps(`# T\n## Kiosk\n1. x\n2. y\n3. z\n## ${title}\n1. a\n2. b`)).toEqual(["a", "b"]);
+});
