@@ -111,7 +111,8 @@ function sectionsByFile(parts: readonly Part[]): readonly Part[] {
 /** A run or a numbered list that has no rival, whatever the heading above it is called. */
 function onlySeries(parts: readonly Part[]): readonly Part[] | undefined {
   // A plan with no other series may number the pieces of its scope.
-  const isScope = ({ kind, parent }: Part): boolean => kind === "heading" && /\bscope\b/i.test(parent?.title ?? "");
+  const isScope = ({ kind, parent }: Part): boolean =>
+    kind === "heading" && /\bscope\b|范围|範囲|범위/i.test(parent?.title ?? "");
   const main = parts.filter((part) => !isInReference(part) || isScope(part));
   const [run, rival] = outermostRuns(runsIn(main).filter((run) => run.length > 1 && !isChapters(run)));
   const items = main.filter((part) => isNumbered(part) && !pathTo(part.parent).some(({ kind }) => kind === "item"));

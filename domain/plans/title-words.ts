@@ -12,14 +12,14 @@ export function nameOf(title: string): string {
 
 /** Words that number steps. An unknown word may do so too, but counts for less. */
 export const stepWord =
-  /^(?:steps?|task|phase|milestone|stage|part|chunk|wave|sprint|slice|batch|pr|commit|unit|workstream|iteration|group|track|epic|feature|fix|session|week|day|t|m|schritt|aufgabe|teil|étape|etape|tâche|lot|paso|tarea|fase|etapa|passo|tarefa|stap|steg|krok|etap|faza|adım|bước|шаг|этап|фаза|задача|исправление|крок|步|步骤|步驟|阶段|階段|任务|任務|部分|段階|ステップ|フェーズ|タスク|단계|작업)$/u;
+  /^(?:steps?|task|phase|milestone|stage|part|chunk|wave|sprint|slice|batch|pr|commit|unit|workstream|stream|wp|increment|iteration|group|track|epic|feature|fix|session|week|day|t|m|schritt|aufgabe|teil|étape|etape|tâche|lot|paso|tarea|fase|etapa|passo|tarefa|stap|steg|krok|etap|faza|adım|bước|шаг|этап|фаза|задача|исправление|крок|步|步骤|步驟|阶段|階段|任务|任務|批次|部分|段階|ステップ|フェーズ|タスク|단계|작업)$/u;
 
 /** Words that number anything but work. */
 export const otherWord =
   /^(?:option|opción|opção|variante?|вариант|alternative|approach|solution|question|q|risk|decision|adr|scenario|example|case|test|tc|requirement|req|fr|nfr|ac|sc|property|appendix|figure|table|finding|pitfall|pattern|assumption|goal|flow|update|entry|方案|选项|案|场景|风险|옵션)$/u;
 
 const referenceWords =
-  /\b(?:summary|overview|breaking|notes?|examples?|dependenc(?:y|ies)|parallel|strategy|references?|appendix|glossary|files?|decisions?|risks?|criteria|metrics|considerations|verif\w+|validation|testing|coverage|checkpoint|checklist|review|handoffs?|context|architecture|diagram|flow|structure|format|conventions?|rules|guarantees|estimated?|totals?|timeline|effort|status|results?|outcomes?|discoveries|idempotence|scope|future|optional|enhancements|log|history|why|not|current|existing|reuse[d]?|analysis|findings|problems?|requirements|assumptions|constraints|troubleshooting|rollback|acceptance|done|order|details|usage|map|matrix|traceability|questions?|related|sources|links|resources|orientation|principles|patterns|invariants|boundar(?:y|ies)|contracts?|guidelines|recommendations?|impact|metadata|tl;dr|dod|mvp)\b|说明|设计|策略|结论|规则|流程|背景|问题|分析|评估|预算|原则|架构|假设|决策|概述|注意|验证|验收|驗收|测试|測試|风险|風險|依赖|依賴|参考|參考|总结|總結|摘要|メモ|文件|決定|概要|依存|戦略|確認|риск|провер|файл|метрик|инструмент|приоритет|архитектур|анализ|порядок|dateien|archivos|arquivos|fichiers|завис/i;
+  /\b(?:summary|overview|breaking|notes?|examples?|dependenc(?:y|ies)|parallel|strategy|references?|appendix|glossary|files?|decisions?|risks?|criteria|metrics|considerations|verif\w+|validation|testing|coverage|checkpoint|checklist|review|handoffs?|context|architecture|diagram|flow|structure|format|conventions?|rules|guarantees|estimated?|totals?|timeline|effort|status|results?|outcomes?|discoveries|idempotence|scope|future|optional|enhancements|log|history|why|not|current|existing|reuse[d]?|analysis|findings|problems?|requirements|assumptions|constraints|troubleshooting|rollback|acceptance|done|order|details|usage|map|matrix|traceability|questions?|related|sources|links|resources|orientation|principles|patterns|invariants|boundar(?:y|ies)|contracts?|guidelines|recommendations?|impact|metadata|tl;dr|dod|mvp)\b/i;
 
 /** "Phase 1 checklist" is about a step, and not one itself. */
 export function isMention({ word, isSetOff, rest }: Ordinal): boolean {
@@ -30,12 +30,14 @@ export function isMention({ word, isSetOff, rest }: Ordinal): boolean {
   );
 }
 
+/** The same in other languages, by their stems. */
+const referenceStems =
+  /\b(?:[ck]rit[eéè]ri[eo]|m[eé]tri(?:ca|ch|k|qu)|consid[eé]ra[cçzt]i?[oóõ]|an[aá]lis[ie]|arquite|archite[tk]t|estru[ct]|stru[kt]tur|dependênc|dependencia|d[ié]pend[ae]n[zc][ae]s?\b|abhängig|d[eé]cisi[oó]n[ei]|entscheidung|riesgo|risco|estado|resultado|risultat|résultat|ergebnis|ejemplo|exempl[eo]|beispiel|estrat[eé]g|validazione|resum[eo]|riepilogo|zusammenfassung|dateien|archivos|arquivos|fichiers)|说明|设计|策略|结论|规则|规范|约束|流程|背景|问题|分析|评估|预算|原则|架构|假设|决策|概述|注意|验证|验收|驗收|测试|測試|风险|風險|依赖|依賴|参考|參考|总结|總結|摘要|メモ|文件|決定|概要|依存|戦略|確認|前提|方針|制約|상태|결정|검증|위험|롤백|한계|정책|요약|참고|분석|현황|риск|провер|файл|метрик|инструмент|приоритет|архитектур|анализ|порядок|завис/i;
+
 /** A looser test than `topicOf`, for a section that is not among the steps. */
 export function mentionsReference(title: string): boolean {
-  return (
-    referenceWords.test(title.slice(0, 2 * maxTitleLength).replace(/`[^`]*`|[(（][^()（）]*[)）]/g, "")) &&
-    !startsWithOrder(title)
-  );
+  const words = title.slice(0, 2 * maxTitleLength).replace(/`[^`]*`|[(（][^()（）]*[)）]/g, "");
+  return (referenceWords.test(words) || referenceStems.test(words)) && !startsWithOrder(title);
 }
 
 /** A looser test than `topicOf`, for the chapter that the steps stand in. */

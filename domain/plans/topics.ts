@@ -82,7 +82,7 @@ const topics: readonly (readonly [Topic, RegExp])[] = [
   [
     "context",
     titled(
-      "context|background|overview|summary|executive summary|introduction|goals?|objectives?|purpose|motivation|why(?: .*)?|rationale|(?:data )?flow|behaviou?r|how it works|problems?(?: statement| found)?|root cause|diagnosis|findings|observations|analysis|evidence|state|status|scope|requirements|constraints|assumptions|decisions?(?: log| made)?|principles|architecture|design|notes?|considerations|references|resources|dependencies|prerequisites|timeline|effort|estimates?|conclusion|outcomes?|results?|benefits|impact|reasons|consequences|trade offs|limitations|edge cases|table of contents|contents|tech stack|(?:project|directory) structure",
+      "context|(?:completed|finished|done|prior|previous|related|parallel(?:izable)?) (?:work|tasks)|background|overview|summary|executive summary|introduction|goals?|objectives?|purpose|motivation|why(?: .*)?|rationale|(?:data )?flow|behaviou?r|how it works|problems?(?: statement| found)?|root cause|diagnosis|findings|observations|analysis|evidence|state|status|scope|requirements|constraints|assumptions|decisions?(?: log| made)?|principles|architecture|design|notes?|considerations|references|resources|dependencies|prerequisites|timeline|effort|estimates?|conclusion|outcomes?|results?|benefits|impact|reasons|consequences|trade offs|limitations|edge cases|table of contents|contents|tech stack|(?:project|directory) structure",
       "(?:already )?(?:completed|done)|kontext|voraussetzungen|prérequis|pr[eé] ?r?requisitos|ziele?|hintergrund|contexte|objectifs?|contexto|objetivos?|resum(?:en|o)|notas|контекст|цел[ьи]|.{0,4}(?:背景|概要|概述|目标|目標|目的|现状|現状|需求|要件|注意事项|注意事項|注意点|参考|总结|分析).{0,4}|.*(?:理由|原因)|개요|배경|목표",
     ),
   ],

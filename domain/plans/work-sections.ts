@@ -1,4 +1,4 @@
-import { isListed, isSection, type Part } from "./outline.ts";
+import { headingOver, isListed, isSection, type Part } from "./outline.ts";
 import { isAside, isBesideWork, isInReference, isTitle, isUnder, isWork } from "./work-parts.ts";
 
 interface WorkSection {
@@ -19,7 +19,14 @@ export function stepsUnderWork(parts: readonly Part[]): Part[] | undefined {
   const best = sections.filter(
     (one) => weightOf(one) === heaviest || (heaviest < weights.steps && isShare(one.section)),
   );
-  return best.length > 1 && heaviest === weights.steps ? undefined : best.flatMap(({ steps }) => steps);
+  return best.length > 1 && heaviest === weights.steps ? ownersOf(best) : best.flatMap(({ steps }) => steps);
+}
+
+/** Headings that stand side by side, each with its own "Tasks", are the steps. */
+function ownersOf(sections: readonly WorkSection[]): Part[] | undefined {
+  const owners = [...new Set(sections.flatMap(({ section }) => headingOver(section) ?? []))];
+  const areSiblings = owners.every((owner) => !isTitle(owner) && owner.parent === owners[0]?.parent);
+  return areSiblings && owners.length === sections.length ? owners : undefined;
 }
 
 /** "Backend changes" and "API changes" share the work between them, however each is written. */

@@ -283,6 +283,17 @@ test.each([
     "# T\n## Phase 1: A\n## Phase 2: B\n## Merge order\nA first.",
     ["Phase 1: A", "Phase 2: B"],
   ],
+  [
+    "headings that each list their own tasks",
+    "# T\n## Areas\n### Till\nTasks:\n1. a\n2. b\n### Printer\nTasks:\n1. c\n2. d",
+    ["Till", "Printer"],
+  ],
+  ["the plan without its report", "# T\n## Planned work\n- a\n- b\n## Completed work\n- Added a", ["a", "b"]],
+  [
+    "phases without their measures, in Italian",
+    "# T\n## Fasi\n### Fase 1: A\n### Fase 2: B\n## Metriche di successo\n- [ ] Stampa",
+    ["Fase 1: A", "Fase 2: B"],
+  ],
 ])("it reads %s", (_case, plan, steps) => expect(findSteps(plan)).toEqual(steps));
 
 test.each([
