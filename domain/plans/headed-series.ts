@@ -141,5 +141,5 @@ function isOnePartOfWork(series: Series, work: readonly Part[]): boolean {
 /** A plan's only chunk or phase is no series, but the tasks in it are. */
 function withinLoneStep(steps: readonly Part[]): readonly Part[] {
   const [run, rival] = steps.length === 1 ? runsIn(steps[0]?.children ?? []) : [];
-  return run && !rival && run.length > 1 && run[0].kind === "heading" && isNamed(run) ? stepsOfRuns([run]) : steps;
+  return run && !rival && run.length > 1 && run[0].kind === "heading" ? stepsOfRuns([run]) : steps;
 }

@@ -67,7 +67,8 @@ function labelOf(text: string, standsAlone: boolean): Pick<LineShape, "kind" | "
   const ordinal = ordinalOf(text);
   const isBold = /^\*\*[^*]+\*\*(?::| ?\([^()]*\):?)?$/.test(text);
   const endsNumber = /^[^:：]{1,24}(?:\d\w?|\p{Script=Han}|단계|\b[A-Z])\**(?: ?[:：]|\. | [—–-] )/u.test(text);
-  const isStepLine = ordinal && stepWord.test(ordinal.word) && endsNumber;
+  // Spec-kit's "T001" needs no punctuation after it.
+  const isStepLine = ordinal && stepWord.test(ordinal.word) && (endsNumber || /^T\d{3} /.test(text));
   if (isStepLine || (ordinal && (isBold || /^\*\*\d+[.)]/.test(text))))
     return { kind: "label", rank: ranks.numberedLabel };
   if (/[:：]\**$/.test(text.slice(-4)) || /[?？]$/.test(text)) return { kind: "lead-in", rank: ranks.leadIn };

@@ -108,9 +108,15 @@ function stepsAmong(siblings: readonly Part[], members: ReadonlySet<Part>, first
   const boxesEnd = siblings.find((part) => part.line > lastLine && (!areBoxed || !hasBoxes(part)))?.line ?? Infinity;
   const isAmongThem = ({ line, title }: Part): boolean =>
     line > first.line && (line < lastLine || isUnderWork || (startsWithOrder(title) && !mentionsSchedule(title)));
+  // "Task 1" under "Groundwork" and "Task 2" under "Phase 2" are work alike.
+  const shared = runsIn(siblings.flatMap(({ children }) => children)).filter(
+    (run) => isNamed(run) && run.some(({ parent }) => parent && members.has(parent)),
+  );
+  const holders = new Set(shared.flat().map(({ parent }) => parent));
   const isStep = (part: Part): boolean => {
     if (members.has(part)) return true;
     if (part.rank !== first.rank || part.ordinal?.word === word || isAside(part) || isTitle(part)) return false;
+    if (holders.has(part)) return true;
     if (hasBoxes(part))
       return isNamedWith(word, part) || (!part.topic && part.line > boxesStart && part.line < boxesEnd);
     if (isBesideWork(part) || isWork(part)) return false;

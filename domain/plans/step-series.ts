@@ -84,15 +84,29 @@ function checklists(parts: readonly Part[]): readonly Part[] | undefined {
   if (!areNumbered && rivals > (isCalledWork ? main.length : 0)) return [];
   // An item that lacks a box, in a list where others have one, is a step all the same.
   const listOf = (item: Part): string => `${item.parent?.line} ${isNumbered(item)}`;
-  const lists = new Set(main.map(listOf));
+  const lists = new Set([...main, ...numberedOnFrom(main, parts)].map(listOf));
   const plain = parts.filter((part) => part.kind === "item" && lists.has(listOf(part)) && !hasBoxes(part));
   // Among numbered tasks, one that lacks a number too is a detail that was not indented.
   const end = areNumbered ? (main.at(-1)?.line ?? 0) : 0;
   const tasks = plain.filter(({ ordinal, line }) => ordinal || line >= end);
-  // Boxes for "Step 1" to "Step 8" are the whole series, and no other checklist joins them.
-  const areNamed = main.length > 1 && main.every(isNamedStep);
-  const joined = boxes.filter((box) => !isUnder(box, "progress") && (!areNamed || isNamedStep(box)));
+  // Boxes that are all numbered are the whole series, and a checklist of tests or notes does not join them.
+  const isCounted = (box: Part): boolean => box.ordinal?.word === "" || isNamedStep(box);
+  const areCounted = main.length > 1 && main.every(isCounted);
+  const isApart = (box: Part): boolean => areCounted && !isCounted(box) && isUnder(box, "testing", "context");
+  const joined = boxes.filter((box) => !isUnder(box, "progress") && !isApart(box));
   return outermostInOrder([...joined, ...tasks]);
+}
+
+/** The items of a list whose numbers run on through several sections, if one of these steps is in it. */
+function numberedOnFrom(steps: readonly Part[], parts: readonly Part[]): Part[] {
+  const lists: Part[][] = [];
+  for (const item of parts.filter((part) => isNumbered(part) && part.parent?.kind !== "item")) {
+    const list = lists.at(-1);
+    if (list?.at(-1)?.listNumber === (item.listNumber ?? 0) - 1) list.push(item);
+    else lists.push([item]);
+  }
+  const taken = new Set(steps);
+  return lists.filter((list) => list.some((item) => taken.has(item))).flat();
 }
 
 function boxesIn(parts: readonly Part[]): Part[] {

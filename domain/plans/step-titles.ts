@@ -26,7 +26,7 @@ const wordEnd = "(?![\\p{Script=Latin}\\p{Script=Cyrillic}\\p{N}])";
 const ordinalForms = lazily(() =>
   [
     `第 ?(?<number>${digits}|${hanDigits}) ?(?<word>阶段|階段|段階|部分|\\p{L})`,
-    `(?<number>${digits}) ?(?<word>단계|этап|шаг)`,
+    `(?<number>${digits}) ?(?<word>단계|주차|일차|週目|日目|этап|шаг)`,
     `(?!\\d{4}-\\d\\d)(?<number>${digits}|${hanDigits}(?=、)|[A-Z](?=[.)] )|[IVX]{2,4}(?=[.)] ))(?:\\uFE0F?\\u20E3|(?=[.):、．：*]|\\s|$))`,
     `(?<word>\\p{L}{1,20})[ -]?#?(?<number>${digits}|${hanDigits}(?!\\p{L}))${wordEnd}`,
     `(?<word>[A-Z]{2,8}(?:-[A-Z]{2,8}){0,3})-(?<number>${digits}|[A-Z](?= ?[:—–]))${wordEnd}`,

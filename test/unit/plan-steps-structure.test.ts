@@ -294,6 +294,28 @@ test.each([
     "# T\n## Fasi\n### Fase 1: A\n### Fase 2: B\n## Metriche di successo\n- [ ] Stampa",
     ["Fase 1: A", "Fase 2: B"],
   ],
+  [
+    "groundwork whose tasks the phases count on from",
+    "# T\n## Groundwork: design\n### Task 1: A\n## Phase 2: B\n### Task 2: C\n## Phase 3: D\n### Task 3: E",
+    ["Groundwork: design", "Phase 2: B", "Phase 3: D"],
+  ],
+  [
+    "a list that runs on through sections, of which one has no boxes",
+    "# T\n## Till\n1. [ ] a\n2. [ ] b\n## Printer\n3. c\n4. d",
+    ["a", "b", "c", "d"],
+  ],
+  [
+    "spec-kit's tasks as bare lines",
+    "# T\n## Setup\nT001 Buy ink\n## Core\nT002 Print",
+    ["T001 Buy ink", "T002 Print"],
+  ],
+  ["the numbered sections of a lone phase", "# T\n## Phase 1: A\n### 1.1 B\n### 1.2 C", ["1.1 B", "1.2 C"]],
+  ["weeks in Korean", "# T\n## 일정\n### 1주차: 인쇄\n### 2주차: 대기열", ["1주차: 인쇄", "2주차: 대기열"]],
+  [
+    "numbered tasks without a checklist of tests",
+    "- [ ] 1. A\n- [ ] 2. B\n## Testing\n- [ ] It prints",
+    ["1. A", "2. B"],
+  ],
 ])("it reads %s", (_case, plan, steps) => expect(findSteps(plan)).toEqual(steps));
 
 test.each([
