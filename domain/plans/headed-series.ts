@@ -9,6 +9,7 @@ import {
   isAside,
   isBesideWork,
   isInReference,
+  isNamedStep,
   isTask,
   isTitle,
   isUnder,
@@ -39,7 +40,7 @@ export function headedSeries(parts: readonly Part[]): readonly Part[] | undefine
 
   if (isOnePartOfWork(best, work)) return stepsUnderWork(parts);
   const steps = stepsOfRuns(best);
-  const hasStray = steps.some((step) => !step.ordinal && !looksLikeWork(step));
+  const hasStray = steps.some((step) => !step.ordinal && !looksLikeWork(step) && !step.children.some(isNamedStep));
   return steps.length === 0 || hasStray || mayBeChapters(steps) ? undefined : withinLoneStep(steps);
 }
 
