@@ -5,7 +5,7 @@ import { ownTempPath, startingPoints } from "../../bash/tracing/printed.ts";
 import { anyText, isKnown, someName } from "../../bash/unknowns.ts";
 import { hasOption, valuesOf } from "../../bash/usage.ts";
 import { type Finding, type Places, type Rule, runs, when } from "./finding.ts";
-import { restoring, writerOf } from "./older-versions.ts";
+import { restoring, commandThatWrote } from "./older-versions.ts";
 
 const temporary = /^(\/private)?(\/var)?\/(tmp|folders)\/./;
 const history = /\/\.git\/(HEAD$|index$|packed-refs$|refs\/|objects\/)/;
@@ -69,7 +69,7 @@ const copy: Rule = (command, places) => {
   // Moving a temporary file into place is how many edits end.
   const moved = name === "mv" ? sources.filter((path) => !temporary.test(resolvePath(cwd, path))) : [];
   const lost = target === "/dev/null" ? [] : overwriting(target, cwd, places);
-  const writer = writerOf(resolvePath(cwd, sources[0] ?? ""), command);
+  const writer = commandThatWrote(resolvePath(cwd, sources[0] ?? ""), command);
   const undone = restoring(writer, resolvePath(cwd, target), places);
   return [...moved.flatMap((path) => deleting(path, cwd, places)), ...lost, ...undone];
 };

@@ -29,7 +29,7 @@ export function restoring(writer: Command | undefined, target: string, { project
 }
 
 /** The command whose output was redirected to this file shortly before. */
-export function writerOf(path: string, { previous }: Command): Command | undefined {
+export function commandThatWrote(path: string, { previous }: Command): Command | undefined {
   for (let [earlier, steps] = [previous, 0]; earlier && steps < maxStepsBack; earlier = earlier.previous, steps++) {
     if (earlier.name === overwrite && resolvePath(earlier.cwd, earlier.args[0] ?? "") === path) return earlier.previous;
   }
