@@ -1,3 +1,4 @@
+import { remembered } from "../remembered.ts";
 /** Why something is blocked, as a clause that names the offending part. Undefined when it is harmless. */
 export type Objection = string | undefined;
 
@@ -71,7 +72,10 @@ export type Program = "reads" | Usage | ((call: Call) => Objection);
 export type Table<Entry = Program> = Readonly<Record<Names, Entry>>;
 
 const nameSets = new Map<Names, ReadonlySet<string>>();
-const indexes = new WeakMap<object, ReadonlyMap<string, unknown>>();
+const indexOf = remembered((table: Table<unknown>): ReadonlyMap<string, unknown> => {
+  const rows = Object.entries(table);
+  return new Map(rows.flatMap(([names, entry]) => [...namesIn(names)].map((each) => [each, entry] as const)));
+});
 
 /** Lists and tables are indexed on first use, which keeps the work out of Pi's launch. */
 export function namesIn(names: Names = ""): ReadonlySet<string> {
@@ -85,11 +89,5 @@ export function isListed(name: string, names: Names | undefined): boolean {
 }
 
 export function lookUp<Entry>(table: Table<Entry>, name: string): Entry | undefined {
-  let index = indexes.get(table);
-  if (index === undefined) {
-    const rows = Object.entries(table);
-    index = new Map(rows.flatMap(([names, entry]) => [...namesIn(names)].map((each) => [each, entry] as const)));
-    indexes.set(table, index);
-  }
-  return index.get(name) as Entry | undefined;
+  return indexOf(table).get(name) as Entry | undefined;
 }

@@ -7,6 +7,7 @@ import {
   isAside,
   isBesideWork,
   isNamedStep,
+  isTask,
   isTitle,
   isUnder,
   isWork,
@@ -49,7 +50,8 @@ function isNumberedSection(part: Part): boolean {
 function slipsFrom(run: Run, part: Part): boolean {
   const last = run.at(-1);
   const isNext = Number(part.ordinal?.number) === Number(last?.ordinal?.number) + 1;
-  return isNext && isNamedStep(part) && last?.ordinal?.word === part.ordinal?.word && last?.end === part.line;
+  const follows = last?.end === part.line || isTask(part);
+  return isNext && isNamedStep(part) && last?.ordinal?.word === part.ordinal?.word && follows;
 }
 
 /** "Phase 2 results" after "Phase 2". */
@@ -110,7 +112,7 @@ function stepsAmong(siblings: readonly Part[], members: ReadonlySet<Part>, first
     line > first.line && (line < lastLine || isUnderWork || (startsWithOrder(title) && !mentionsSchedule(title)));
   // "Task 1" under "Groundwork" and "Task 2" under "Phase 2" are work alike.
   const shared = runsIn(siblings.flatMap(({ children }) => children)).filter(
-    (run) => isNamed(run) && run.some(({ parent }) => parent && members.has(parent)),
+    (run) => isNamed(run) && run[0].kind === "heading" && run.some(({ parent }) => parent && members.has(parent)),
   );
   const holders = new Set(shared.flat().map(({ parent }) => parent));
   const isStep = (part: Part): boolean => {

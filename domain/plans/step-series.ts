@@ -23,7 +23,7 @@ import { declaresSteps, isNumbered, stepsUnderWork } from "./work-sections.ts";
 /** A way to read a plan. It gives no steps where it does not apply, and undefined where it cannot tell which. */
 type Way = (parts: readonly Part[]) => readonly Part[] | undefined;
 
-const ways: readonly Way[] = [numberedSections, checklists, stepsUnderWork, sectionsByFile, onlySeries];
+const ways: readonly Way[] = [numberedSections, checklists, stepsUnderWork, sectionsByFile, onlySeries, boxedScope];
 /** A series that nothing marks as the work must make up this much of the plan. */
 const minShare = 0.3;
 
@@ -125,16 +125,24 @@ function sectionsByFile(parts: readonly Part[]): readonly Part[] {
 /** A run or a numbered list that has no rival, whatever the heading above it is called. */
 function onlySeries(parts: readonly Part[]): readonly Part[] | undefined {
   // A plan with no other series may number the pieces of its scope.
-  const isScope = ({ kind, parent }: Part): boolean =>
-    kind === "heading" && /\bscope\b|范围|範囲|범위/i.test(parent?.title ?? "");
-  const main = parts.filter((part) => !isInReference(part) || isScope(part));
+  const main = parts.filter((part) => !isInReference(part) || (part.kind === "heading" && isInScope(part)));
   const [run, rival] = outermostRuns(runsIn(main).filter((run) => run.length > 1 && !isChapters(run)));
   const items = main.filter((part) => isNumbered(part) && !pathTo(part.parent).some(({ kind }) => kind === "item"));
   const isOneList = items.every((item, at) => item.parent === items[0]?.parent || item.listNumber === at + 1);
   if (rival || (!run && !isOneList)) return undefined;
   const steps = run ? stepsOfRuns([run]) : items;
+  if (steps.length === 0) return [];
   const isUntitled = steps.every((step) => sectionsOver(step).length === 0);
   const isBare = !parts.some((part) => isSection(part) && !isTitle(part) && !isBesideWork(part));
   const isWhole = isUntitled ? isBare : shareOf(steps) >= minShare;
   return isWhole && steps.some(({ title }) => !isQuestion(title)) ? steps : undefined;
+}
+
+/** With no series at all, what the scope has boxes for is the work. */
+function boxedScope(parts: readonly Part[]): readonly Part[] {
+  return boxesIn(parts).filter(isInScope);
+}
+
+function isInScope({ parent }: Part): boolean {
+  return /\bscope\b|范围|範囲|범위/i.test(parent?.title ?? "");
 }

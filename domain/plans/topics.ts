@@ -55,14 +55,14 @@ const topics: readonly (readonly [Topic, RegExp])[] = [
     "progress",
     titled(
       "progress(?: tracking| tracker| updates)?|task tracker",
-      "fortschritt|progreso|прогресс|(?:текущий )?статус|进度|進捗|진행 상황",
+      "fortschritt|progress?o|progression|прогресс|(?:текущий )?статус|.{0,2}(?:进度|進度|进展|進捗)(?:记录|記錄|跟踪|追踪|状况|状況|管理)?|진행 (?:상황|현황|기록)",
     ),
   ],
   [
     "steps",
     titled(
       "(?:(?:implementation|execution|migration|pipeline|action|work|build|development|delivery|next|rollout) )?(?:steps?|tasks?|to ?dos?|phases|milestones|stages|units|slices|workstreams|checklist|sequence|order|roadmap|breakdown)|order of (?:implementation|execution|work|operations)|phased implementation|(?:\\p{L}+ ){0,2}(?:implementation|execution|remediation|refactoring|fix|phased|prioriti[sz]ed) (?:steps|tasks|phases|order|sequence|roadmap|waves|tiers|blocks)|(?:implementation|migration) (?:path|outline|sketch)|(?:task|work) decomposition|work packages|action items|next actions|work items|step by step.*|procedure|plan of (?:work|attack)|what (?:i ll do|i will do|to (?:do|build|implement|change)|needs to (?:be (?:done|built)|change))",
-      "\\p{L}*(?:schritte|aufgaben|reihenfolge)|(?:orde[mn]|ordre|ordine|se[cq]u[eê]ncia) d\\p{L}? (?:impl|e[jx]|ese)\\p{L}+(?: \\p{L}+)?|порядок (?:реализации|выполнения|действий)|下一步(?:行动|计划)?|分(?:步|阶段)实施|vorgehen|следующие шаги|(?:prochaines|pr[oó]ximos) (?:étapes|pass?os)|что (?:нужно )?с?делать|(?:実装|作業|实施|实现|實作)(?:チェックリスト|清单|检查清单)|.{0,4}(?:阶段|階段)(?:计划|规划|規劃)|(?:étapes|tâches|pasos|tareas|passos|tarefas|etapas|fases|passi|kroki|zadania|stappen|adımlar|các bước|шаги|задачи|этапы|кроки|завдання|етапи)(?: .*)?|.{0,4}(?:步骤|步驟|任务|任務|顺序|路线图|路線圖|里程碑|手順|タスク|ステップ|フェーズ|順序)(?:分割|拆分|拆解|划分|清单|列表|清單|范围|範圍|分解|建议|安排|一覧|リスト)?|(?:\\p{L}+ )?(?:단계|순서|작업 목록|단계별 \\p{L}+)|マイルストーン.{0,2}",
+      "\\p{L}*(?:schritte|aufgaben|reihenfolge)|(?:orde[mn]|ordre|ordine|se[cq]u[eê]ncia) d\\p{L}? (?:impl|e[jx]|ese)\\p{L}+(?: \\p{L}+)?|порядок (?:реализации|выполнения|внедрения|действий)(?: и .*)?|checkliste|чек ?лист|(?:작업 |구현 )?체크리스트|下一步(?:行动|计划)?|分(?:步|阶段)实施|vorgehen|следующие шаги|(?:prochaines|pr[oó]ximos) (?:étapes|pass?os)|что (?:нужно )?с?делать|(?:実装|作業|实施|实现|實作)?(?:チェックリスト|清单|检查清单)|.{0,4}(?:阶段|階段)(?:计划|规划|規劃)|(?:étapes|tâches|pasos|tareas|passos|tarefas|etapas|fases|passi|kroki|zadania|stappen|adımlar|các bước|шаги|задачи|этапы|кроки|завдання|етапи)(?: .*)?|.{0,4}(?:步骤|步驟|任务|任務|顺序|路线图|路線圖|里程碑|手順|タスク|ステップ|フェーズ|順序)(?:分割|拆分|拆解|划分|清单|列表|清單|范围|範圍|分解|建议|安排|一覧|リスト)?|(?:\\p{L}+ )?(?:단계|순서|작업 목록|단계별 \\p{L}+)|マイルストーン.{0,2}",
     ),
   ],
   [
@@ -82,8 +82,8 @@ const topics: readonly (readonly [Topic, RegExp])[] = [
   [
     "context",
     titled(
-      "context|(?:agent |execution )?handoffs?|(?:completed|finished|done|prior|previous|related|parallel(?:izable)?) (?:work|tasks)|background|overview|summary|executive summary|introduction|goals?|objectives?|purpose|motivation|why(?: .*)?|rationale|(?:data )?flow|behaviou?r|how it works|problems?(?: statement| found)?|root cause|diagnosis|findings|observations|analysis|evidence|state|status|scope|requirements|constraints|assumptions|decisions?(?: log| made)?|principles|architecture|design|notes?|considerations|references|resources|dependencies|prerequisites|timeline|effort|estimates?|conclusion|outcomes?|results?|benefits|impact|reasons|consequences|trade offs|limitations|edge cases|table of contents|contents|tech stack|(?:project|directory) structure",
-      "(?:already )?(?:completed|done)|已完成.{0,4}|(?:実装|対応)済み.{0,4}|(?:구현 )?완료|kontext|voraussetzungen|prérequis|pr[eé] ?r?requisitos|ziele?|hintergrund|contexte|objectifs?|contexto|objetivos?|resum(?:en|o)|notas|контекст|цел[ьи]|.{0,4}(?:背景|概要|概述|目标|目標|目的|现状|現状|需求|要件|注意事项|注意事項|注意点|参考|总结|分析).{0,4}|.*(?:理由|原因)|개요|배경|목표|범위|가정|문제(?: 정의)?|의사결정 로그",
+      "context|(?:agent |execution )?handoffs?|(?:completed|finished|done|prior|previous|related|parallel(?:izable)?) (?:work|tasks)|background|overview|summary|executive summary|introduction|goals?|objectives?|purpose|motivation|why(?: .*)?|rationale|(?:data )?flow|behaviou?r|how it works|problems?(?: statement| found)?|root cause|diagnosis|findings|observations|analysis|evidence|state|status|scope|requirements|constraints|assumptions|decisions?(?: log| made)?|principles|architecture|design|notes?|considerations|references|resources|dependencies|prerequisites|timeline|effort|estimates?|conclusion|outcomes?|results?|benefits|impact|reasons|consequences|trade offs|limitations|(?:edge|use) cases|table of contents|contents|tech stack|(?:project|directory) structure",
+      "already \\p{L}+|completed|done|已完成.{0,4}|(?:実装|対応)済み.{0,4}|(?:구현 )?완료|kontext|voraussetzungen|prérequis|pr[eé] ?r?requisitos|ziele?|hintergrund|contexte|objectifs?|contexto|objetivos?|resum(?:en|o)|notas|контекст|цел[ьи]|.{0,4}(?:背景|概要|概述|目标|目標|目的|现状|現状|需求|要件|注意事项|注意事項|注意点|参考|总结|分析).{0,4}|.*(?:理由|原因)|개요|배경|목표|범위|가정|문제(?: 정의)?|의사결정 로그",
     ),
   ],
 ];

@@ -1,3 +1,4 @@
+import { remembered } from "../remembered.ts";
 import { fileName, isListed, type Part, pathTo, sizeOf } from "./outline.ts";
 import {
   introducesChoices,
@@ -25,7 +26,7 @@ export function isTask({ kind, ordinal }: Part): boolean {
 }
 
 /** Nothing under it is to be done. */
-export function isAside(part: Part): boolean {
+export const isAside = remembered((part: Part): boolean => {
   const { topic, kind, title, ordinal } = part;
   if (isListed(part) || isTitle(part)) return false;
   if (isPostponed(title)) return true;
@@ -33,14 +34,20 @@ export function isAside(part: Part): boolean {
   if (part.children.some((child) => isTask(child) && child.ordinal?.number === "1")) return false;
   const isChoice = kind === "lead-in" ? introducesChoices(title) : otherWord.test(ordinal?.word ?? "");
   return topic === "aside" || topic === "questions" || isChoice;
-}
+});
 
 /** It explains, tests or sums up the work, so that steps which leave it out lose nothing. */
-export function isBesideWork(part: Part): boolean {
+export const isBesideWork = remembered((part: Part): boolean => {
   if (isAside(part)) return true;
   if (isListed(part) || isTitle(part) || isNamedStep(part)) return false;
   if (part.topic) return !isWork(part);
-  return part.kind !== "lead-in" && (mentionsReference(part.title) || isQuestion(part.title));
+  return part.kind !== "lead-in" && (mentionsReference(part.title) || isQuestion(part.title)) && !holdsThePlan(part);
+});
+
+/** Steps that have no heading of their own fall under the one before, such as "Status", and make up most of the plan. */
+function holdsThePlan(section: Part): boolean {
+  const isStep = (part: Part): boolean => isNamedStep(part) || (part.ordinal?.word === "" && hasBoxes(part));
+  return shareOf([section]) > 0.75 && section.children.some((part) => part.kind === "heading" && isStep(part));
 }
 
 /** Whether it stands in a section that is beside the work. One that is called "Steps" is work wherever it is. */

@@ -43,7 +43,7 @@ export function findBlocks(reply: string): FencedBlock[] {
   for (const line of fenceLines(reply)) {
     const enclosing = open.at(-1)?.opening;
     if (open.length === 1 && enclosing?.holdsData && isInJsonString(reply, line.last)) continue;
-    const opening = !enclosing || opensInside(line.first, enclosing) ? openingOf(reply, line) : undefined;
+    const opening = !enclosing || opensInside(reply, line, enclosing) ? openingOf(reply, line) : undefined;
     if (opening) open.push({ opening, inner: [] });
     const current = open.at(-1)?.opening;
     const closer = current && closerOf(line, current);
@@ -75,8 +75,18 @@ export function endsReply(reply: string, { end }: Pick<Span, "end">): boolean {
 }
 
 /** A tag tells an opening fence from a closing one, which a model may follow with a sentence. */
-function opensInside(fence: Fence, enclosing: Opening): boolean {
-  return matches(fence, enclosing) && startsLine(fence) && /^(?:\w| \w+\s*$)/.test(fence.after);
+function opensInside(reply: string, line: FenceLine, enclosing: Opening): boolean {
+  const fence = line.first;
+  if (!matches(fence, enclosing) || !startsLine(fence)) return false;
+  return /^(?:\w| \w+\s*$)/.test(fence.after) || (/^(?:markdown|md)$/.test(enclosing.tag) && standsOver(reply, line));
+}
+
+/** A bare fence with a gap or a colon above it and text right below belongs to that text, as a closing one does not. */
+function standsOver(reply: string, { lineStart, first }: FenceLine): boolean {
+  const above = reply.slice(Math.max(0, lineStart - 20), lineStart);
+  return (
+    /[\n:][ \t\r*]*\n$/.test(above) && /^[ \t\r]*\n[ \t]*(?!```|~~~)\S/.test(reply.slice(first.end, first.end + 80))
+  );
 }
 
 function closerOf({ first, last }: FenceLine, block: Opening): Fence | undefined {
@@ -90,8 +100,14 @@ function unclosedExtents(open: readonly OpenBlock[], replyEnd: number): Extent[]
   const extents: Extent[][] = [];
   for (const [index, { opening, inner }] of open.entries()) {
     const [firstInner, ...laterInner] = inner;
-    const next = firstInner?.opening ?? open[index + 1]?.opening;
-    if (next && (opening.holdsData || next.tag === opening.tag)) {
+    const following = open[index + 1]?.opening;
+    const next = firstInner?.opening ?? following;
+    if (following?.tag === "") {
+      // The bare fence that seemed to open a quotation was this block's end.
+      extents.push([{ opening, bodyEnd: following.start, closerEnd: following.bodyStart - 1 }]);
+    } else if (index > 0 && opening.tag === "") {
+      extents.push(inner);
+    } else if (next && (opening.holdsData || next.tag === opening.tag)) {
       // Data quotes no fences, so the model forgot to close it and went on.
       extents.push([{ opening, bodyEnd: next.start }], inner);
     } else if (firstInner) {

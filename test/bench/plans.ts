@@ -8,6 +8,7 @@ const stepShapes: readonly ((number: number) => string)[] = [
   (number) => `## Phase ${number}: Add it\n- [ ] Write it\n- [ ] Test it\n`,
   (number) => `${number}. Add it\n`,
   () => "- [ ] Add a test\n",
+  (number) => `${number === 1 ? "## Notes on it\n" : ""}### A part\n- [ ] Write it\n`,
 ];
 
 export function measurePlans(): { medianMicroseconds: number; tenTimesLongerRatio: number } {

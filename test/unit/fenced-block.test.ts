@@ -34,6 +34,12 @@ describe("finding blocks", () => {
     ["a quotation in tildes", "~~~\n```plan\n{}\n```\n~~~", ["|```plan\n{}\n```"]],
     ["a quotation in an equal fence", "```md\n```plan\n{}\n```\n```\n```sh\nls\n```", ["md|```plan\n{}\n```", "sh|ls"]],
     ["a quotation that shares the closing fence", "```md\n```plan\n{}\n```", ["md|```plan\n{}"]],
+    ["a bare quotation in Markdown", "```md\nSay:\n```\n## Hi\n```\n```\n\nText", ["md|Say:\n```\n## Hi\n```"]],
+    [
+      "Markdown that ends after a gap, with text right below",
+      "```md\nx\n\n```\nText\n```sh\nls\n```",
+      ["md|x", "sh|ls"],
+    ],
     ["a quotation that was cut off", "```md\n```plan\n{", ["md|```plan\n{|open"]],
   ])("%s", (_name, reply, expected) => {
     expect(found(reply)).toEqual(expected);

@@ -310,6 +310,25 @@ test.each([
     ["T001 Buy ink", "T002 Print"],
   ],
   ["the numbered sections of a lone phase", "# T\n## Phase 1: A\n### 1.1 B\n### 1.2 C", ["1.1 B", "1.2 C"]],
+  [
+    "tasks that quote a Markdown file with code in it",
+    "# T\n## Task 1: A\n```markdown\n## Use\n\n```\n## Receipt\n- [ ] x\n```\n```\n\n## Task 2: B",
+    ["Task 1: A", "Task 2: B"],
+  ],
+  [
+    "a task that was added later, at another level",
+    "# T\n## Tasks\n### Task 1: A\n### Task 2: B\n## Deferred\nInk.\n## Task 3: C",
+    ["Task 1: A", "Task 2: B", "Task 3: C"],
+  ],
+  [
+    "steps that fall under a status line for want of a heading",
+    "# T\n## Release status\n### 1. Till\n- [ ] Ring up\n### 2. Printer\n- [ ] Print",
+    ["1. Till", "2. Printer"],
+  ],
+  ["the boxes of a scope, if there is nothing else", "## Goal\nPrint.\n## Scope\n- [ ] a\n- [ ] b", ["a", "b"]],
+  ["tasks after what is built already", "# T\n## Already built\nA till.\n## Missing parts\n- [ ] 1. A", ["1. A"]],
+  ["a checklist in Korean", "# T\n## 체크리스트\n- [ ] 인쇄\n- [ ] 대기열", ["인쇄", "대기열"]],
+  ["a record of progress in Chinese", "# T\n## 里程碑\n1. 打印\n## 进度记录\n- [x] 驱动\n- [ ] 队列", ["队列"]],
   ["weeks in Korean", "# T\n## 일정\n### 1주차: 인쇄\n### 2주차: 대기열", ["1주차: 인쇄", "2주차: 대기열"]],
   [
     "numbered tasks without a checklist of tests",

@@ -5,7 +5,7 @@ import { ownTempPath, startingPoints } from "../../bash/tracing/printed.ts";
 import { anyText, isKnown, someName } from "../../bash/unknowns.ts";
 import { hasOption, valuesOf } from "../../bash/usage.ts";
 import { type Finding, type Places, type Rule, runs, when } from "./finding.ts";
-import { restoring, commandThatWrote } from "./older-versions.ts";
+import { commandThatWrote, restoring } from "./older-versions.ts";
 
 const temporary = /^(\/private)?(\/var)?\/(tmp|folders)\/./;
 const history = /\/\.git\/(HEAD$|index$|packed-refs$|refs\/|objects\/)/;
