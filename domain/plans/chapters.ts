@@ -69,8 +69,9 @@ function asksForWork(part: Part): boolean {
   return isAction(part) || hasBoxes(part) || [part, ...partsUnder(part)].some(givesOrder);
 }
 
-function listsSteps({ topic, children }: Part): boolean {
-  return topic === "steps" && children.filter(({ listNumber }) => listNumber !== undefined).length > 1;
+function listsSteps(part: Part): boolean {
+  const isStep = (inner: Part): boolean => inner.listNumber !== undefined || isNamedStep(inner);
+  return part.topic === "steps" && partsUnder(part).filter(isStep).length > 1;
 }
 
 function holdsNamedSteps({ children }: Part): boolean {

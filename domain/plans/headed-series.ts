@@ -8,6 +8,7 @@ import {
   isAction,
   isAside,
   isBesideWork,
+  isBoxed,
   isInReference,
   isNamedStep,
   isTask,
@@ -141,6 +142,10 @@ function isOnePartOfWork(series: Series, work: readonly Part[]): boolean {
 
 /** A plan's only chunk or phase is no series, but the tasks in it are. */
 function withinLoneStep(steps: readonly Part[]): readonly Part[] {
-  const [run, rival] = steps.length === 1 ? runsIn(steps[0]?.children ?? []) : [];
+  const inner = steps.length === 1 ? (steps[0]?.children ?? []) : [];
+  const boxes =
+    steps.length === 1 ? steps.flatMap(partsUnder).filter((part) => isBoxed(part) && isNamedStep(part)) : [];
+  const [run, rival] = runsIn(inner);
+  if (!run && boxes.length > 1) return boxes;
   return run && !rival && run.length > 1 && run[0].kind === "heading" ? stepsOfRuns([run]) : steps;
 }

@@ -4,6 +4,7 @@ import {
   areMostly,
   hasBoxes,
   isAction,
+  isAside,
   isBesideWork,
   isBoxed,
   isInReference,
@@ -22,6 +23,8 @@ interface Surroundings {
   readonly inside: ReadonlySet<Part>;
   /** The sections that the steps stand in, without the plan's title. */
   readonly around: readonly Part[];
+  /** What is neither in a step nor above one. */
+  readonly elsewhere: readonly Part[];
   /** What is neither a step nor known to explain, test or repeat them. */
   readonly unexplained: readonly Part[];
   /** The outermost sections among those. */
@@ -35,6 +38,7 @@ export function leavesWorkOut(steps: readonly Part[], parts: readonly Part[]): b
     plan.unexplained.some(isBoxed) ||
     leavesGroupOut(plan) ||
     leavesTwinOut(steps, parts) ||
+    leavesNumberOut(plan) ||
     leavesSectionOut(plan) ||
     leavesFilesOut(plan, parts) ||
     isOutweighed(plan)
@@ -47,11 +51,12 @@ function surroundingsOf(steps: readonly Part[], parts: readonly Part[]): Surroun
   const isElsewhere = (part: Part): boolean => !inside.has(part) && !above.has(part);
   // What is under a second heading for the work says it again.
   const isRepeated = (part: Part): boolean => pathTo(part).some((section) => isWork(section) && isElsewhere(section));
-  const unexplained = parts.filter(
-    (part) => isElsewhere(part) && !isTitle(part) && !isInReference(part) && !isBesideWork(part) && !isRepeated(part),
+  const elsewhere = parts.filter(isElsewhere);
+  const unexplained = elsewhere.filter(
+    (part) => !isTitle(part) && !isInReference(part) && !isBesideWork(part) && !isRepeated(part),
   );
   const neighbours = unexplained.filter((part) => isSection(part) && above.has(part.parent ?? part));
-  return { steps, inside, around: [...above].filter((part) => !isTitle(part)), unexplained, neighbours };
+  return { steps, inside, around: [...above].filter((part) => !isTitle(part)), elsewhere, unexplained, neighbours };
 }
 
 /** A group that stands beside those with steps, such as "Frontend" beside "Backend", is work as they are. */
@@ -76,6 +81,14 @@ function leavesTwinOut(steps: readonly Part[], parts: readonly Part[]): boolean 
   const covered = new Set(steps.flatMap(partsUnder));
   const isTwin = (part: Part): boolean => titles.has(part.title) && !owners.has(part.parent) && !covered.has(part);
   return parts.some((part) => isSection(part) && isTwin(part) && !isInReference(part));
+}
+
+/** Numbered tasks that stand elsewhere repeat the steps only if the steps hold their numbers too. */
+function leavesNumberOut({ inside, elsewhere }: Surroundings): boolean {
+  const isNumberedTask = (part: Part): boolean => isBoxed(part) && part.ordinal?.word === "";
+  const numbers = new Set([...inside].filter(isNumberedTask).map(({ ordinal }) => ordinal?.number));
+  const isMissing = (part: Part): boolean => isNumberedTask(part) && !numbers.has(part.ordinal?.number);
+  return numbers.size > 0 && elsewhere.some((part) => isMissing(part) && !isInReference(part));
 }
 
 /** A section asks for work by its title or, after the steps, by what it lists. */
@@ -118,9 +131,11 @@ function leavesFilesOut({ steps, inside }: Surroundings, parts: readonly Part[])
 }
 
 /** Steps that nothing marks must outweigh what they leave out, and a schedule the numbered sections that it arranges. */
-function isOutweighed({ steps, around, unexplained, neighbours }: Surroundings): boolean {
-  if (!steps.some(isMarked)) return sizeOf(neighbours) > sizeOf(steps);
-  const numbered = unexplained.filter(({ kind, ordinal }) => kind === "heading" && ordinal?.word && ordinal.isSetOff);
+function isOutweighed({ steps, around, elsewhere, neighbours }: Surroundings): boolean {
+  const numbered = elsewhere.filter(
+    (part) => part.kind === "heading" && part.ordinal?.word && part.ordinal.isSetOff && !isAside(part),
+  );
+  if (!steps.some(isMarked)) return sizeOf(neighbours) > sizeOf(steps) || numbered.some(isNamedStep);
   return around.some(({ title }) => mentionsSchedule(title)) && sizeOf(numbered) > sizeOf(steps);
 }
 

@@ -110,11 +110,7 @@ function stepsAmong(siblings: readonly Part[], members: ReadonlySet<Part>, first
   const boxesEnd = siblings.find((part) => part.line > lastLine && (!areBoxed || !hasBoxes(part)))?.line ?? Infinity;
   const isAmongThem = ({ line, title }: Part): boolean =>
     line > first.line && (line < lastLine || isUnderWork || (startsWithOrder(title) && !mentionsSchedule(title)));
-  // "Task 1" under "Groundwork" and "Task 2" under "Phase 2" are work alike.
-  const shared = runsIn(siblings.flatMap(({ children }) => children)).filter(
-    (run) => isNamed(run) && run[0].kind === "heading" && run.some(({ parent }) => parent && members.has(parent)),
-  );
-  const holders = new Set(shared.flat().map(({ parent }) => parent));
+  const holders = holdersOfTasks(siblings, members);
   const isStep = (part: Part): boolean => {
     if (members.has(part)) return true;
     if (part.rank !== first.rank || part.ordinal?.word === word || isAside(part) || isTitle(part)) return false;
@@ -126,6 +122,16 @@ function stepsAmong(siblings: readonly Part[], members: ReadonlySet<Part>, first
   };
   const onlyAnnounces = ({ line, size, title }: Part): boolean => line < first.line && size === title.length;
   return siblings.filter((part) => isStep(part) && !onlyAnnounces(part));
+}
+
+/** "Task 1" under "Groundwork" and "Task 2" under "Phase 2" are work alike. So are the "Tasks" of the next section. */
+function holdersOfTasks(siblings: readonly Part[], members: ReadonlySet<Part>): Set<Part | undefined> {
+  const shared = runsIn(siblings.flatMap(({ children }) => children)).filter(
+    (run) => isNamed(run) && run[0].kind === "heading" && run.some(({ parent }) => parent && members.has(parent)),
+  );
+  const next = siblings[siblings.findLastIndex((part) => members.has(part)) + 1];
+  const closing = next?.children.filter((child) => /tasks$/i.test(child.title) && hasBoxes(child)) ?? [];
+  return new Set([...shared.flat(), ...closing].map(({ parent }) => parent));
 }
 
 /** As "Final Phase: Polish" is with "phase". */

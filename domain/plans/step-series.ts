@@ -66,7 +66,16 @@ function groupsOf(steps: readonly Part[]): Part[] | undefined {
 function numberedSections(parts: readonly Part[]): readonly Part[] | undefined {
   const steps = headedSeries(parts);
   const progress = boxesIn(parts).filter((box) => headingOver(box)?.topic === "progress");
-  return steps?.length && progress.length >= steps.length && !steps.some(hasBoxes) ? progress : steps;
+  return steps?.length && keepsStateOf(steps, progress) ? progress : steps;
+}
+
+/** A log that has only reached the second of five milestones would make the other three vanish. */
+function keepsStateOf(milestones: readonly Part[], progress: readonly Part[]): boolean {
+  const numbersIn = ({ title }: Part): string[] =>
+    [...title.matchAll(/\b(?:milestone|phase|m) ?(\d+)/gi)].map(([, number = ""]) => number);
+  const named = new Set(progress.flatMap(numbersIn));
+  const namesAll = named.size === 0 || milestones.every(({ ordinal }) => !ordinal || named.has(ordinal.number));
+  return namesAll && progress.length >= milestones.length && !milestones.some(hasBoxes);
 }
 
 function checklists(parts: readonly Part[]): readonly Part[] | undefined {

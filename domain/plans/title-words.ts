@@ -87,7 +87,7 @@ export function startsWithOrder(title: string): boolean {
 }
 
 export function isPostponed(title: string): boolean {
-  return /(?:[(（]|[—–-] )(?:future|deferred|postponed|later|skipped|out of scope|cancell?ed|将来|未来|后续)(?:[)）、，]|$|[,;] | [—–-] |(?<=ed) (?:to|until) )/i.test(
+  return /(?:[(（・]|[—–-] )(?:future|deferred|postponed|later|skipped|out of scope|cancell?ed|(?:将来|未来|后续)(?:実装|対応|实现)?)(?:[)）、，]|$|[,;] | [—–-] |(?<=ed) (?:to|until) )/i.test(
     title,
   );
 }

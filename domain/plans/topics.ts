@@ -40,7 +40,7 @@ const topics: readonly (readonly [Topic, RegExp])[] = [
   [
     "aside",
     titled(
-      "alternatives?|options|(?:option|alternative) \\w\\b.*|approaches|rejected.*|future.*|later|deferred.*|follow (?:ups?|on)|out of scope.*|not in scope|non goals|(?:what we(?: re| are) )?not doing|do not|don ts?|no (?:changes?|new files)\\b.*|不(?:需要|实施|做).{0,6}|nice to haves?|rollback|(?:steps|how) to reproduce|repro(?:duction)?|risks?|(?:acceptance|success|exit|completion|done) (?:criteria|metrics)|definition of done|completion checks|no go areas|done when|sign off|(?:after|post) (?:complet|merg|approv)\\w+.*|(?:next )?steps after .*|technical debt|backlog|self review(?: checklist)?|spec coverage|placeholder scan|type consistency(?: check)?|review checklist|approvals?|constitution check",
+      "alternatives?|options|(?:option|alternative) \\w\\b.*|approaches|rejected.*|future.*|later|deferred.*|follow (?:ups?|on)|out of scope.*|not in scope|non goals|(?:what we(?: re| are) )?not doing|do not|don ts?|no (?:other )?(?:changes?|(?:new )?files)\\b.*|不(?:需要|实施|做).{0,6}|nice to haves?|rollback|(?:steps|how) to reproduce|repro(?:duction)?|risks?|(?:acceptance|success|exit|completion|done) (?:criteria|metrics)|definition of done|completion checks|no go areas|done when|sign off|(?:after|post) (?:complet|merg|approv)\\w+.*|(?:next )?steps after .*|technical debt|backlog|self review(?: checklist)?|spec coverage|placeholder scan|type consistency(?: check)?|review checklist|approvals?|constitution check",
       "risiken|risques|riesgos|riscos|rischi|риски|alternativen|alternativas|fuera de alcance|fora d[eo] escopo|hors périmètre|crit[eéè]ri?[eo]s d.*|критерии .*|.{0,4}(?:风险|風險|リスク|回滚|ロールバック).{0,8}|(?:验收|驗收|成功|完成)(?:判定|定义|条件|标准|標準|指标|指標)|(?:完了|受け入れ|成功)(?:条件|基準)|(?:后续|後續|未来|未來|今後の|将来の).{0,6}|非目标|スコープ外|対象外|(?:리스크|위험|향후).{0,12}|(?:완료|성공|인수|수용) (?:기준|조건)",
     ),
   ],
@@ -61,8 +61,8 @@ const topics: readonly (readonly [Topic, RegExp])[] = [
   [
     "steps",
     titled(
-      "(?:(?:implementation|execution|migration|pipeline|action|work|build|development|delivery|next|rollout) )?(?:steps?|tasks?|to ?dos?|phases|milestones|stages|units|slices|workstreams|checklist|sequence|order|roadmap|breakdown)|order of (?:implementation|execution|work|operations)|phased implementation|(?:\\p{L}+ ){0,2}(?:implementation|execution|remediation|refactoring|fix|phased|prioriti[sz]ed) (?:steps|tasks|phases|order|sequence|roadmap|waves|tiers|blocks)|(?:implementation|migration) (?:path|outline|sketch)|(?:task|work) decomposition|work packages|action items|next actions|work items|step by step.*|procedure|plan of (?:work|attack)|what (?:i ll do|i will do|to (?:do|build|implement|change)|needs to (?:be (?:done|built)|change))",
-      "\\p{L}*(?:schritte|aufgaben|reihenfolge)|(?:orde[mn]|ordre|ordine|se[cq]u[eê]ncia) d\\p{L}? (?:impl|e[jx]|ese)\\p{L}+(?: \\p{L}+)?|порядок (?:реализации|выполнения|внедрения|действий)(?: и .*)?|checkliste|чек ?лист|(?:작업 |구현 )?체크리스트|下一步(?:行动|计划)?|分(?:步|阶段)实施|vorgehen|следующие шаги|(?:prochaines|pr[oó]ximos) (?:étapes|pass?os)|что (?:нужно )?с?делать|(?:実装|作業|实施|实现|實作)?(?:チェックリスト|清单|检查清单)|.{0,4}(?:阶段|階段)(?:计划|规划|規劃)|(?:étapes|tâches|pasos|tareas|passos|tarefas|etapas|fases|passi|kroki|zadania|stappen|adımlar|các bước|шаги|задачи|этапы|кроки|завдання|етапи)(?: .*)?|.{0,4}(?:步骤|步驟|任务|任務|顺序|路线图|路線圖|里程碑|手順|タスク|ステップ|フェーズ|順序)(?:分割|拆分|拆解|划分|清单|列表|清單|范围|範圍|分解|建议|安排|一覧|リスト)?|(?:\\p{L}+ )?(?:단계|순서|작업 목록|단계별 \\p{L}+)|マイルストーン.{0,2}",
+      "(?:(?:implementation|execution|migration|pipeline|action|task|work|build|development|delivery|next|rollout) )?(?:steps?|tasks?|to ?dos?|phases|milestones|stages|units|slices|workstreams|checklist|sequence|order|roadmap|breakdown)|order of (?:implementation|execution|work|operations)|phased implementation|(?:\\p{L}+ ){0,2}(?:implementation|execution|remediation|refactoring|fix|phased|prioriti[sz]ed) (?:steps|tasks|phases|order|sequence|roadmap|waves|tiers|blocks)|(?:implementation|migration) (?:path|outline|sketch)|(?:task|work) decomposition|work packages|action items|next actions|work items|step by step.*|procedure|plan of (?:work|attack)|what (?:i ll do|i will do|to (?:do|build|implement|change)|needs to (?:be (?:done|built)|change))",
+      "\\p{L}*(?:schritte|aufgaben|reihenfolge)|(?:orde[mn]|ordre|ordine|se[cq]u[eê]ncia) d\\p{L}? (?:impl|e[jx]|ese)\\p{L}+(?: \\p{L}+)?|порядок (?:реализации|выполнения|внедрения|действий)(?: и .*)?|checkliste|чек ?лист|(?:작업 |구현 )?체크리스트|下一步(?:行动|计划)?|分(?:步|阶段)实施|vorgehen|следующие шаги|(?:prochaines|pr[oó]ximos) (?:étapes|pass?os)|что (?:нужно )?с?делать|(?:実装|作業|实施|实现|實作)?(?:チェックリスト|清单|检查清单)|.{0,4}(?:阶段|階段)(?:计划|规划|規劃)|(?:étapes|tâches|pasos|tareas|passos|tarefas|etapas|fases|passi|kroki|zadania|stappen|adımlar|các bước|шаги|задачи|этапы|кроки|завдання|етапи)(?: .*)?|.{0,4}(?:roadmap|步骤|步驟|任务|任務|顺序|路线图|路線圖|里程碑|手順|タスク|ステップ|フェーズ|順序)(?:分割|拆分|拆解|划分|清单|列表|清單|范围|範圍|分解|建议|安排|一覧|リスト)?|(?:\\p{L}+ )?(?:단계|순서|작업 목록|단계별 \\p{L}+)|マイルストーン.{0,2}",
     ),
   ],
   [
@@ -88,7 +88,7 @@ const topics: readonly (readonly [Topic, RegExp])[] = [
   ],
 ];
 const mentionsChecking =
-  /\b(?:checkliste?|criteria|gates?|self review|(?:verification|validation|testing)$|^(?:verification|acceptance))\b|自检|自审|检查清单|验收|チェックリスト|체크리스트|верификац|чек ?лист/;
+  /\b(?:checkliste?|criteria|gates?|self review|(?:verification|validation|testing)$|^(?:verification|acceptance))\b|自检|自审|检查清单|完成检查|验收|チェックリスト|체크리스트|верификац|чек ?лист/;
 
 export function topicOf(title: string): Topic | undefined {
   const words = nameOf(title);

@@ -76,7 +76,11 @@ function seriesIn(section: Part): Part[] {
   if (/details$/i.test(section.title)) return [];
   if (groups.length === 0) return numbered.length > 0 ? numbered : listed;
   if (isLoose(section) && headings.length === 0) return [];
-  const areLists =
-    groups.length > 1 && groups.every(({ children }) => children.length > 0 && children.every(isNumbered));
-  return [...numbered, ...(areLists ? groups.flatMap(({ children }) => children) : groups)];
+  return [...numbered, ...groupsOrTheirLists(groups, section)];
+}
+
+/** A lone group stays whole in one share of the changes, since the other shares have their groups too. */
+function groupsOrTheirLists(groups: readonly Part[], section: Part): readonly Part[] {
+  const areLists = groups.every(({ children }) => children.length > 0 && children.every(isNumbered));
+  return areLists && (groups.length > 1 || !isShare(section)) ? groups.flatMap(({ children }) => children) : groups;
 }

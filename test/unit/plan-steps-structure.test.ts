@@ -223,6 +223,14 @@ test.each([
   ["another screen's fixes", "# T\n## Scan\n### Fixes\n- a\n## Today\n### Fixes\n**T1 — b**\n\n**T2 — c**"],
   ["docs that no phase mentions", "# T\n## Phases\n### Phase 1: A\n### Phase 2: B\n## Documentation updates\ntext"],
   ["orders before the phases", "# T\n## Early work\n- Create a branch\n## Phases\n### Phase 1: A\n### Phase 2: B"],
+  [
+    "the tasks that the phases count on from",
+    "# T\n## Tasks\n- [ ] 1. a\n## Phase 2: B\n- [ ] 2. b\n## Phase 3: C\n- [ ] 3. c",
+  ],
+  [
+    "the checkpoints that a schedule arranges",
+    `# T\n## Checkpoint 1: A\n${prose}\n## Checkpoint 2: B\n${prose}\n## Timeline\n### Day 1: A\n### Day 2: B`,
+  ],
   ["a new file", "# T\n## Changes\n### `a.ts`\nx\n### `b.ts`\nx\n## Files\n- NEW: `src/c.ts`\n- `src/a.ts`"],
 ])("a reading that would leave out %s goes to the model", (_what, plan) => {
   expect(findSteps(plan)).toBeUndefined();
@@ -329,6 +337,32 @@ test.each([
   ["tasks after what is built already", "# T\n## Already built\nA till.\n## Missing parts\n- [ ] 1. A", ["1. A"]],
   ["a checklist in Korean", "# T\n## 체크리스트\n- [ ] 인쇄\n- [ ] 대기열", ["인쇄", "대기열"]],
   ["a record of progress in Chinese", "# T\n## 里程碑\n1. 打印\n## 进度记录\n- [x] 驱动\n- [ ] 队列", ["队列"]],
+  [
+    "phases under their order, and not the notes beside them",
+    "# T\n## Task order\n### Phase 1: A\n### Phase 2: B\n## Implementation notes\n- a\n- b",
+    ["Phase 1: A", "Phase 2: B"],
+  ],
+  [
+    "a last section that has tasks as the phases do",
+    "# T\n## Phase 1: A\n### Tasks\n- [ ] a\n## Phase 2: B\n### Tasks\n- [ ] b\n## Release gate\n### Tasks\n- [ ] c",
+    ["Phase 1: A", "Phase 2: B", "Release gate"],
+  ],
+  [
+    "milestones that the progress has not all reached",
+    "# T\n## Progress\n- [x] Read the code\n- [x] Milestone 1 begun\n## Milestone 1: A\n## Milestone 2: B",
+    ["Milestone 1: A", "Milestone 2: B"],
+  ],
+  ["the steps of a lone task", "## Task 4: A\n- [ ] Step 1: a\n- [ ] Step 2: b", ["Step 1: a", "Step 2: b"]],
+  [
+    "the list under the only file",
+    "# T\n## Fix\n### `till.ts`\n1. Round up\n2. Print\n### No other files change",
+    ["Round up", "Print"],
+  ],
+  [
+    "packages of tasks",
+    "# T\n## Task Package A: Ink\n## Task Package B: Paper",
+    ["Task Package A: Ink", "Task Package B: Paper"],
+  ],
   ["weeks in Korean", "# T\n## 일정\n### 1주차: 인쇄\n### 2주차: 대기열", ["1주차: 인쇄", "2주차: 대기열"]],
   [
     "numbered tasks without a checklist of tests",
