@@ -1,15 +1,19 @@
-import type { TurnEndEvent } from "@mariozechner/pi-coding-agent";
 import { Signal } from "../../domain/signal.ts";
 import { todoTool } from "../../domain/todos/tool.ts";
 import type { EndedCall } from "../../domain/turns/run.ts";
 import type { Host } from "./host.ts";
-import { textOf } from "./run-outcome.ts";
+import { type AssistantMessage, type Message, textOf } from "./run-outcome.ts";
 
 interface CallEvent {
   readonly toolCallId: string;
   readonly toolName: string;
   /** On Pi 1, where a tool such as codemode has made the call. */
   readonly parentToolCallId?: string;
+}
+
+interface Round {
+  readonly reply: AssistantMessage;
+  readonly results: Extract<Message, { role: "toolResult" }>[];
 }
 
 /** Follows the tool calls of the reply that is being acted on. */
@@ -23,10 +27,11 @@ export class ReplyCalls {
   /** Calls that ran, or that we refused. */
   private readonly accountedFor = new Set<string>();
   private readonly changed = new Signal();
+  private round: Round | undefined;
 
   constructor(
     private readonly host: Host,
-    onEnded: (calls: readonly EndedCall[]) => void,
+    private readonly onEnded: (calls: readonly EndedCall[]) => void,
   ) {
     const { pi } = host;
     pi.on("tool_execution_start", ({ toolCallId, parentToolCallId }: CallEvent) => {
@@ -38,11 +43,10 @@ export class ReplyCalls {
       this.underWay.delete(toolCallId);
       this.changed.emit();
     });
-    pi.on("turn_end", (turn) => {
-      const calls = this.endedIn(turn);
-      for (const record of [this.underWay, this.callers, this.accountedFor]) record.clear();
-      if (calls.length > 0) onEnded(calls);
-    });
+    // Not `turn_end`: for each handler of that, Pi 1 goes over the whole session again after every reply.
+    pi.on("message_end", ({ message }) => this.hear(message));
+    // Some versions give no result for the calls that an abort has left out.
+    pi.on("agent_end", () => this.endRound());
     pi.on("agent_start", () => this.underWay.clear());
   }
 
@@ -74,11 +78,27 @@ export class ReplyCalls {
     });
   }
 
-  private endedIn({ message, toolResults }: TurnEndEvent): EndedCall[] {
-    if (message.role !== "assistant") return [];
-    const calls = message.content.filter((part) => part.type === "toolCall");
-    const reachedGates = message.stopReason !== "length" && !this.host.context.signal?.aborted;
-    return toolResults.map(({ toolCallId, toolName, content, isError }) => {
+  private hear(message: Message): void {
+    if (message.role === "assistant") {
+      this.endRound();
+      this.round = { reply: message, results: [] };
+    }
+    if (message.role !== "toolResult" || !this.round) return;
+    this.round.results.push(message);
+    if (this.round.results.length === callsIn(this.round.reply).length) this.endRound();
+  }
+
+  private endRound(): void {
+    const calls = this.round?.results.length ? this.endedIn(this.round) : [];
+    this.round = undefined;
+    for (const record of [this.underWay, this.callers, this.accountedFor]) record.clear();
+    if (calls.length > 0) this.onEnded(calls);
+  }
+
+  private endedIn({ reply, results }: Round): EndedCall[] {
+    const calls = callsIn(reply);
+    const reachedGates = reply.stopReason !== "length" && !this.host.context.signal?.aborted;
+    return results.map(({ toolCallId, toolName, content, isError }) => {
       const result = textOf(content);
       // Pi does not say who kept a call from running, so its own reasons are ruled out one by one.
       const wasDenied =
@@ -91,4 +111,8 @@ export class ReplyCalls {
       return { tool: toolName, input, result, ...(wasDenied && { wasDenied }) };
     });
   }
+}
+
+function callsIn({ content }: AssistantMessage): Extract<(typeof content)[number], { type: "toolCall" }>[] {
+  return content.filter((part) => part.type === "toolCall");
 }

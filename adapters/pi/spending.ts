@@ -1,4 +1,3 @@
-import type { SessionEntry } from "@mariozechner/pi-coding-agent";
 import type { Usage } from "../../domain/turns/usage.ts";
 import type { Host } from "./host.ts";
 import type { AssistantMessage } from "./run-outcome.ts";
@@ -13,7 +12,7 @@ export function usageOf(usage: Partial<PiUsage> | undefined): Usage {
 
 /**
  * What a run spends besides its replies. Pi 1 stores that on tool results, on compactions and in entries of its own,
- * and has no event for the last, so it is read from the branch. Pi 0.73 stores none of it.
+ * and has no event for the last, so the entries are read from the branch. Pi 0.73 stores none of it.
  */
 export class OtherSpending {
   private lastSeen: string | null | undefined;
@@ -22,7 +21,12 @@ export class OtherSpending {
     private readonly host: Host,
     private readonly onSpent: (usage: Usage) => void,
   ) {
-    host.pi.on("turn_end", () => this.report());
+    host.pi.on("message_end", ({ message }) => {
+      if (message.role !== "toolResult") return;
+      this.report();
+      const usage = spentIn(message);
+      if (usage) onSpent(usageOf(usage));
+    });
     host.pi.on("session_compact", () => this.report());
     host.pi.on("session_tree", () => this.startAfresh());
   }
@@ -47,7 +51,6 @@ export class OtherSpending {
   }
 }
 
-function spentIn(entry: SessionEntry): PiUsage | undefined {
-  if (entry.type === "message" && entry.message.role === "assistant") return undefined;
-  return ((entry.type === "message" ? entry.message : entry) as { readonly usage?: PiUsage }).usage;
+function spentIn(entryOrResult: object): PiUsage | undefined {
+  return (entryOrResult as { readonly usage?: PiUsage }).usage;
 }
