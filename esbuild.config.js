@@ -37,6 +37,16 @@ const splitLazy = {
     }),
 };
 
+/** jsonc-parser and fastest-levenshtein build tables as they load, which a bundle that never reads them can leave out. */
+const dropUnused = {
+  name: "drop-unused",
+  setup: ({ onResolve, resolve }) =>
+    onResolve({ filter: /string-intern|^fastest-levenshtein$/ }, async ({ path, kind, resolveDir, pluginData }) => {
+      const found = pluginData ? undefined : await resolve(path, { kind, resolveDir, pluginData: "resolving" });
+      return found && { path: found.path, sideEffects: false };
+    }),
+};
+
 const forLaunch = ["pi-extension", "lazy-shortcut-keys"];
 
 /** The bundles as one text, in the layout that composition/pi-entry.ts and pack.ts read. */
@@ -63,8 +73,8 @@ function replaceFile(file, text) {
 }
 
 const entryPoints = { "pi-extension": "adapters/pi/extension.ts", features: "composition/cadence.ts" };
-const main = await build({ ...forPi, entryPoints, plugins: [splitLazy] });
-const lazy = await build({ ...forPi, entryPoints: lazyEntries });
+const main = await build({ ...forPi, entryPoints, plugins: [splitLazy, dropUnused] });
+const lazy = await build({ ...forPi, entryPoints: lazyEntries, plugins: [dropUnused] });
 const loader = await build({ ...forPi, entryPoints: ["composition/pack.ts"] });
 const { hash, pack } = packed(loader.outputFiles[0], [...main.outputFiles, ...lazy.outputFiles]);
 replaceFile("dist/pi.pack", pack);

@@ -11,6 +11,7 @@ const dist = new URL("../dist/", import.meta.url);
 const fromDisk = createRequire(dist);
 let startedFrom: Pack.Pack | undefined;
 const headerLength = 20;
+const launchMs = 150;
 
 /** Pi exits if this throws, so an install that does not work is reported from inside the session. */
 export default async function piCadence(pi: codingAgent.ExtensionAPI): Promise<void> {
@@ -25,7 +26,7 @@ export default async function piCadence(pi: codingAgent.ExtensionAPI): Promise<v
   }
 }
 
-/** What the launch does not need is read in the background, at once, since `pi update` may empty the folder. */
+/** What the launch does not need is read just after it, from the file that is open: `pi update` may empty the folder. */
 export function readPack(file: string): Pack.Pack {
   const fs: typeof Fs = fromDisk("node:fs");
   const descriptor = fs.openSync(new URL(file, dist), "r");
@@ -37,16 +38,22 @@ export function readPack(file: string): Pack.Pack {
     fs.closeSync(descriptor);
     throw new Error(`${file} is cut short.`);
   }
-  const rest = Buffer.allocUnsafe(restLength);
-  let isRead = false;
-  fs.read(descriptor, rest, 0, restLength, restStart, (_error, length) => {
-    isRead = length === restLength;
-    if (isRead) fs.close(descriptor, () => undefined);
-  });
-  return {
-    forLaunch: fill(Buffer.allocUnsafe(launchLength), headerLength),
-    rest: () => (isRead ? rest : fill(rest, restStart)),
+  let restOfPack: Buffer | undefined;
+  const rest = (): Buffer => {
+    if (restOfPack) return restOfPack;
+    restOfPack = fill(Buffer.allocUnsafe(restLength), restStart);
+    fs.closeSync(descriptor);
+    return restOfPack;
   };
+  // A throw in a timer would end Pi. The first use reads again, and reports the failure.
+  setTimeout(
+    () =>
+      Promise.resolve()
+        .then(rest)
+        .catch(() => undefined),
+    launchMs,
+  ).unref();
+  return { forLaunch: fill(Buffer.allocUnsafe(launchLength), headerLength), rest };
 }
 
 /** A pack begins with the bundle of pack.ts, which loads the others. Tests use `wrap` to reach the ports. */

@@ -1,4 +1,5 @@
-import type { KnownModel, Selection } from "../domain/models/choice.ts";
+import type { KnownModel } from "../domain/models/choice.ts";
+import type { Selection } from "../domain/models/selection.ts";
 
 export interface Models {
   known(): readonly KnownModel[];

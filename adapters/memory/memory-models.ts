@@ -1,4 +1,5 @@
-import type { KnownModel, Selection } from "../../domain/models/choice.ts";
+import type { KnownModel } from "../../domain/models/choice.ts";
+import type { Selection } from "../../domain/models/selection.ts";
 import type { Models } from "../../ports/models.ts";
 
 export class MemoryModels implements Models {

@@ -1,6 +1,7 @@
 import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
 import type { JsonFile } from "../../application/shared/json-file.ts";
-import { fullName, type KnownModel, type Selection } from "../../domain/models/choice.ts";
+import { fullName, type KnownModel } from "../../domain/models/choice.ts";
+import type { Selection } from "../../domain/models/selection.ts";
 import type { Models } from "../../ports/models.ts";
 import type { Host } from "./host.ts";
 import { piHas } from "./pi-version.ts";

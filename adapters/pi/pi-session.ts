@@ -14,7 +14,6 @@ import { PiAgent } from "./pi-agent.ts";
 import { PiCommandRunner } from "./pi-command-runner.ts";
 import { PiModels } from "./pi-models.ts";
 import { PiPrompts } from "./pi-prompts.ts";
-import { reviewInPi } from "./pi-reviewer.ts";
 import { PiSandbox } from "./pi-sandbox.ts";
 import { PiSessionStore } from "./pi-session-store.ts";
 import { PiUi } from "./pi-ui.ts";
@@ -66,7 +65,7 @@ export class PiSession {
         commands: this.runner,
         models: this.models,
         prompts: new PiPrompts(host),
-        reviewer: (request) => reviewInPi(host, request),
+        reviewer: async (request) => (await import("./pi-reviewer.ts")).reviewInPi(host, request),
         sandbox: this.sandbox,
       });
     this.ui.terminal?.onInterrupt(() => this.agent.interrupt());

@@ -3,7 +3,7 @@ import { type Component, truncateToWidth } from "@mariozechner/pi-tui";
 import { isObject } from "../../domain/is-object.ts";
 import { isRefusal } from "../../domain/refusal.ts";
 import { excerpt } from "../../domain/text/plain-text.ts";
-import { readTodoCall, todoTool } from "../../domain/todos/tool.ts";
+import { todoTool } from "../../domain/todos/tool.ts";
 import { todoResultMark } from "./branch-index.ts";
 import type { PiSession } from "./pi-session.ts";
 import { textPane } from "./views/text-pane.ts";
@@ -19,8 +19,8 @@ export function defineTodoTool(session: PiSession): ToolDefinition {
     signal: AbortSignal | undefined,
   ): Promise<AgentToolResult<unknown>> => {
     // Completing a step runs its check, which must see what the reply's other calls do.
-    const call = readTodoCall(input);
-    if (!isRefusal(call) && call.action === "complete") await session.agent.calls.othersEnded(id, signal);
+    const action = isObject(input) && input.action;
+    if (action === "complete") await session.agent.calls.othersEnded(id, signal);
     if (signal?.aborted) throw new Error("The run was stopped, so this call changed nothing.");
     const result = await session.features.todos.call(input, signal);
     if (isRefusal(result)) throw new Error(result.reason);
@@ -28,7 +28,7 @@ export function defineTodoTool(session: PiSession): ToolDefinition {
       content: [{ type: "text", text: result.text }],
       details: { ...todoResultMark, event: result.event },
       // Otherwise the run has to be aborted, which Pi shows as an error.
-      terminate: !isRefusal(call) && call.action === "block",
+      terminate: action === "block",
     };
   };
   return {

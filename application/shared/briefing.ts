@@ -1,12 +1,11 @@
 import {
-  type BriefingNote,
-  briefingNoteSchema,
   formatBriefing,
   type Knowledge,
   type News,
   type Section,
   briefingStream as stream,
 } from "../../domain/briefing/briefing.ts";
+import { type BriefingNote, briefingNoteSchema } from "../../domain/briefing/note.ts";
 import { fromStored, toStored } from "../../domain/stored.ts";
 import type { SessionStore } from "../../ports/session-store.ts";
 import type { Ui } from "../../ports/ui.ts";

@@ -1,5 +1,6 @@
-import { resolveModel, type Selection } from "../../domain/models/choice.ts";
+import { resolveModel } from "../../domain/models/choice.ts";
 import { type Loan, loanEventSchema, settleLoan } from "../../domain/models/loan.ts";
+import type { Selection } from "../../domain/models/selection.ts";
 import { isRefusal, messageOf, type Refusal } from "../../domain/refusal.ts";
 import type { Models } from "../../ports/models.ts";
 import type { SessionStore } from "../../ports/session-store.ts";

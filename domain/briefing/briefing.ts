@@ -1,12 +1,7 @@
-import * as v from "valibot";
 import { fingerprint } from "../text/fingerprint.ts";
 
 export const briefingStream = "cadence-briefing";
 const opening = '<briefing from="pi-cadence">';
-
-/** Goes with each briefing: the version of each section in it, and the name of the fresh context that it begins. */
-export const briefingNoteSchema = v.object({ told: v.record(v.string(), v.string()), context: v.optional(v.string()) });
-export type BriefingNote = v.InferOutput<typeof briefingNoteSchema>;
 
 /** What the model has been told of one section on this branch. */
 export interface Knowledge {

@@ -1,11 +1,17 @@
+import { lazily } from "../lazily.ts";
+
 /** The mark, however it is dressed: running an item that was meant for the user is the worse mistake. */
 const bracketed =
   /[*_`]{0,3}\\?[[({<【（]{1,2} {0,3}(?:asks?|aks)(?:[ :_-][\w ]{0,20})?\\?[\])}>】）]{1,2}[*_`]{0,3}:?/i;
-const leading = /^[^\p{L}\p{N}]{0,6}ask(?: (?:the )?user| first)?(?:[*_`]{0,3}(?::| [-–—])[*_`]{0,3}|[*_`]{1,3})/iu;
+const leading = lazily(
+  () => /^[^\p{L}\p{N}]{0,6}ask(?: (?:the )?user| first)?(?:[*_`]{0,3}(?::| [-–—])[*_`]{0,3}|[*_`]{1,3})/iu,
+);
 
 const otherMarks =
   /[[(](?:confirm|approv|needs? |requires? |manual|user|optional)|^\W{0,6}(?:ask|confirm with|check with)\b|\b(?:if you (?:want|like|agree|approve|wish)|(?:your|user'?s?) (?:approval|confirmation|decision))\b|[-–—,:] ?ask(?: first)?\W{0,3}$/i;
-const question = /[?？؟][\s"'”’)*_]{0,5}$|[?？؟] \p{Lu}|^¿|^(?:should|shall|would you|do you|want me)\b/imu;
+const question = lazily(
+  () => /[?？؟][\s"'”’)*_]{0,5}$|[?？؟] \p{Lu}|^¿|^(?:should|shall|would you|do you|want me)\b/imu,
+);
 
 /** As a verb, not as in "fix the deploy script". */
 const clauseStart = "(?:^|[.,;:&] |\\b(?:and|then|now|also|finally) )[\\W_]{0,4}";
@@ -32,7 +38,7 @@ const plainAction = new RegExp(actions.join("|"), "im");
 
 /** The item without its mark, and whether it is for the user to decide. Wording is only a courtesy: the gate enforces. */
 export function readItem(item: string): { readonly text: string; readonly needsUser: boolean } {
-  const text = item.replace(bracketed, "").replace(leading, "").trim();
+  const text = item.replace(bracketed, "").replace(leading(), "").trim();
   const isMarked = text !== item.trim();
-  return { text, needsUser: isMarked || [otherMarks, question, plainAction].some((pattern) => pattern.test(text)) };
+  return { text, needsUser: isMarked || [otherMarks, question(), plainAction].some((pattern) => pattern.test(text)) };
 }

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { checkSchema } from "../checks/check.ts";
-import { selectionSchema } from "../models/choice.ts";
+import { selectionSchema } from "../models/selection.ts";
 import { guardSchema } from "../tasks/schema.ts";
 import { lines } from "../text/joined.ts";
 

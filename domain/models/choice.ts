@@ -1,4 +1,3 @@
-import * as v from "valibot";
 import { type Refusal, refuse } from "../refusal.ts";
 import { didYouMean } from "../text/nearest.ts";
 
@@ -11,10 +10,6 @@ export interface KnownModel {
   /** False where its requests count as free, so that no limit on cost can stop them. */
   readonly hasPrice?: boolean;
 }
-
-/** A model, as `provider/id`, and a thinking level. */
-export const selectionSchema = v.object({ model: v.optional(v.string()), thinking: v.optional(v.string()) });
-export type Selection = v.InferOutput<typeof selectionSchema>;
 
 export function fullName({ provider, id }: Pick<KnownModel, "provider" | "id">): string {
   return `${provider}/${id}`;

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { type Selection, selectionSchema } from "./choice.ts";
+import { type Selection, selectionSchema } from "./selection.ts";
 
 /** The user's own selection is set aside while a phase or task has its own. */
 const loanSchema = v.object({

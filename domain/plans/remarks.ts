@@ -1,9 +1,10 @@
+import { lazily } from "../lazily.ts";
 import { findBlocks } from "../replies/fenced-block.ts";
 import { linesWithin, splitLines } from "./plan-lines.ts";
 import { withoutBlankEnds } from "./presented.ts";
 
 const heading = /^\uFEFF?#{1,6} /;
-const item = /^\s*(?:[-*+•] |\d+[.)、] ?\S|\|.*\||\W{0,3}\p{L}{1,12} ?\d+\W{0,2}[:：.] ?\S)/u;
+const item = lazily(() => /^\s*(?:[-*+•] |\d+[.)、] ?\S|\|.*\||\W{0,3}\p{L}{1,12} ?\d+\W{0,2}[:：.] ?\S)/u);
 const apology =
   /^\W*(?:sorry|apolog|unfortunately|I(?:['’]m| am) (?:sorry|afraid|unable|not able|blocked)|I (?:apologi[sz]e|can(?:no|['’])t|could(?: no|n['’])t|was(?:n['’]t| not) able|was unable|won['’]t|tried|don['’]t have)|it (?:looks|seems) (?:like|that|I)|leider|entschuldig|désolé|lo siento|desculp|извин|к сожалению|抱歉|对不起|申し訳|すみません|죄송)/iu;
 const announcement =
@@ -17,7 +18,7 @@ export function planWithin(reply: string): string | undefined {
   const texts = lines.map((line) => line.replace(/\n$/, ""));
   const isCode = linesWithin(texts, findBlocks(texts.join("\n")));
   const firstOf = (pattern: RegExp): number => texts.findIndex((text, at) => !isCode[at] && pattern.test(text));
-  const [firstHeading, firstItem] = [firstOf(heading), firstOf(item)];
+  const [firstHeading, firstItem] = [firstOf(heading), firstOf(item())];
   // An apology may list what the user could do instead. It has no heading, and announces no plan.
   const opening = texts.slice(0, Math.max(firstItem, 0)).join("\n");
   const isExcuse = apology.test(opening) && !/\b(?:here(?:['’]s| is)|below)\b|\bplan:\s*$/i.test(opening.slice(-300));
@@ -34,7 +35,7 @@ function fencedPlan(reply: string): string | undefined {
   const [first] = blocks;
   const last = blocks.at(-1);
   if (!first || !last?.isClosed || !/^(?:markdown|md|text|)$/.test(first.tag)) return undefined;
-  const isStructure = (line: string): boolean => heading.test(line) || item.test(line);
+  const isStructure = (line: string): boolean => heading.test(line) || item().test(line);
   if (splitLines(reply.slice(0, first.start)).some(isStructure) || !splitLines(first.body).some(isStructure))
     return undefined;
   if (splitLines(reply.slice(last.end)).some((line) => heading.test(line))) return undefined;
@@ -68,7 +69,8 @@ function planEnd(texts: readonly string[], isCode: readonly boolean[]): number {
   for (let last = lastTextBefore(end); last > 0; last = lastTextBefore(end)) {
     const text = texts[last] ?? "";
     const above = lastTextBefore(last);
-    const isOwnParagraph = above >= 0 && above < last - 1 && !isCode[last] && !item.test(text) && /^[^\s#]/.test(text);
+    const isOwnParagraph =
+      above >= 0 && above < last - 1 && !isCode[last] && !item().test(text) && /^[^\s#]/.test(text);
     const isSignOff = text.split(/(?<=[.!。]) ?(?=\p{Lu}|\p{Lo})/u, 3).some((sentence) => signOff.test(sentence));
     if (!isOwnParagraph || !isSignOff || heading.test(texts[above] ?? "")) break;
     end = above + 1;

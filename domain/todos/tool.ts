@@ -1,6 +1,3 @@
-import * as v from "valibot";
-import { type Refusal, refuse } from "../refusal.ts";
-
 const actions = ["create", "list", "add", "complete", "cancel", "block"] as const;
 
 /** It goes with every request, so each word costs. */
@@ -14,16 +11,3 @@ export const todoTool = {
     required: ["action"],
   },
 } as const;
-
-const callSchema = v.object({
-  action: v.picklist(actions),
-  id: v.nullish(v.string(), ""),
-  text: v.nullish(v.string(), ""),
-});
-
-export function readTodoCall(input: unknown): v.InferOutput<typeof callSchema> | Refusal {
-  const call = v.safeParse(callSchema, input);
-  return call.success
-    ? call.output
-    : refuse(`Give "action" as one of ${actions.join(", ")}, and "id" and "text" as strings.`);
-}

@@ -1,16 +1,20 @@
+import { lazily } from "../lazily.ts";
 import { splitQuestions } from "../questions/questions.ts";
 import { findBlocks } from "../replies/fenced-block.ts";
 import { requestsInput } from "./requests.ts";
 
-const questionMark = new RegExp(
-  [
-    /[?؟]!?(?=$|[\s"'”’»)\]*_]|[^\p{ASCII}\p{Script=Latin}])|[？՞፧⁇⁈⁉\u037E]/u,
-    // Greek asks with a semicolon. Japanese, Chinese, Korean and Thai may ask with a particle alone.
-    /(?<=\p{Script=Greek}{2});|(?<=(?:です|ます|ません|ょう)か|[吗嗎]|까요)(?:[。.]|$)|(?:ไหม|หรือไม่)(?:ครับ|คะ)?(?= |$)/u,
-  ]
-    .map(({ source }) => source)
-    .join("|"),
-  "u",
+const questionMark = lazily(
+  () =>
+    new RegExp(
+      [
+        /[?؟]!?(?=$|[\s"'”’»)\]*_]|[^\p{ASCII}\p{Script=Latin}])|[？՞፧⁇⁈⁉\u037E]/u,
+        // Greek asks with a semicolon. Japanese, Chinese, Korean and Thai may ask with a particle alone.
+        /(?<=\p{Script=Greek}{2});|(?<=(?:です|ます|ません|ょう)か|[吗嗎]|까요)(?:[。.]|$)|(?:ไหม|หรือไม่)(?:ครับ|คะ)?(?= |$)/u,
+      ]
+        .map(({ source }) => source)
+        .join("|"),
+      "u",
+    ),
 );
 const startsAsQuestion = /(?:^|[.:] )(?:is|are|should|shall|do|does|did|can|could|would|will|which)\b[^.]*$/i;
 const addressesUser = /\b(?:you|your|shall|should (?:I|we)|want me|let me know)\b/i;
@@ -54,7 +58,7 @@ function isForUser(line: string): boolean {
 /** A question counts unless there is a sign that its writer goes on to answer it, here or in the `next` line. */
 function asks(line: string, next = ""): boolean {
   if (requestsInput(line)) return true;
-  const parts = line.split(questionMark);
+  const parts = line.split(questionMark());
   return parts.slice(1).some((following, index) => {
     const question = parts[index]?.split(/[.!] /).at(-1) ?? "";
     const answer = /\p{L}/u.test(following) || listItem.test(next) ? following : next;
@@ -100,7 +104,7 @@ export function isOnlyQuestion(reply: string): boolean {
   let hasHeading = false;
   let statements = 0;
   // Under a title, a request is more likely part of a plan than put to the user.
-  const isQuestion = (line: string): boolean => asks(line) && (!hasHeading || questionMark.test(line));
+  const isQuestion = (line: string): boolean => asks(line) && (!hasHeading || questionMark().test(line));
   for (const line of proseLines(reply).filter(Boolean)) {
     if (/^#+ /.test(line)) [hasHeading, isUnderQuestion] = [hasHeading || !/question|clarif/i.test(line), false];
     else if (isQuestion(line)) hasQuestion = isUnderQuestion = true;
