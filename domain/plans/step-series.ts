@@ -1,14 +1,13 @@
 import { isChapters } from "./chapters.ts";
+import { boxesIn, checklists, progressOf } from "./checklists.ts";
 import { headedSeries } from "./headed-series.ts";
 import { leavesWorkOut } from "./left-out.ts";
 import { headingOver, isSection, type Part, partsUnder, pathTo, sizeOf } from "./outline.ts";
 import { outermostRuns, runsIn, stepsOfRuns } from "./section-runs.ts";
 import { isQuestion } from "./title-words.ts";
 import {
-  hasBoxes,
   isAside,
   isBesideWork,
-  isBoxed,
   isInReference,
   isNamedStep,
   isTitle,
@@ -65,61 +64,7 @@ function groupsOf(steps: readonly Part[]): Part[] | undefined {
 /** An ExecPlan keeps the state of its milestones in a checklist, which then takes their place. */
 function numberedSections(parts: readonly Part[]): readonly Part[] | undefined {
   const steps = headedSeries(parts);
-  const progress = boxesIn(parts).filter((box) => headingOver(box)?.topic === "progress");
-  return steps?.length && keepsStateOf(steps, progress) ? progress : steps;
-}
-
-/** A log that has only reached the second of five milestones would make the other three vanish. */
-function keepsStateOf(milestones: readonly Part[], progress: readonly Part[]): boolean {
-  const numbersIn = ({ title }: Part): string[] =>
-    [...title.matchAll(/\b(?:milestone|phase|m) ?(\d+)/gi)].map(([, number = ""]) => number);
-  const named = new Set(progress.flatMap(numbersIn));
-  const namesAll = named.size === 0 || milestones.every(({ ordinal }) => !ordinal || named.has(ordinal.number));
-  return namesAll && progress.length >= milestones.length && !milestones.some(hasBoxes);
-}
-
-function checklists(parts: readonly Part[]): readonly Part[] | undefined {
-  const boxes = boxesIn(parts);
-  const progress = boxes.filter((box) => isUnder(box, "progress"));
-  // Numbered tasks may stand under "Overview" or "Status", with no heading of their own.
-  const isNumberedTask = (box: Part): boolean => box.ordinal?.word === "" && !isUnder(box, "testing", "progress");
-  const main = boxes.filter((box) => !isInReference(box) || isNumberedTask(box));
-  const unboxed = stepsUnderWork(parts.filter((part) => !hasBoxes(part))) ?? [];
-  const rivals = unboxed.filter((step) => isNumbered(step) || isSection(step)).length;
-  // A checklist of tests joins the plan's own checklists, but does not stand in for steps that are written otherwise.
-  if (main.length === 0) return progress.length >= rivals ? progress : [];
-  const isCalledWork = main.some((box) => isUnder(box, "steps", "changes"));
-  const areNumbered = main.every(isNumberedTask);
-  if (!areNumbered && rivals > (isCalledWork ? main.length : 0)) return [];
-  // An item that lacks a box, in a list where others have one, is a step all the same.
-  const listOf = (item: Part): string => `${item.parent?.line} ${isNumbered(item)}`;
-  const lists = new Set([...main, ...numberedOnFrom(main, parts)].map(listOf));
-  const plain = parts.filter((part) => part.kind === "item" && lists.has(listOf(part)) && !hasBoxes(part));
-  // Among numbered tasks, one that lacks a number too is a detail that was not indented.
-  const end = areNumbered ? (main.at(-1)?.line ?? 0) : 0;
-  const tasks = plain.filter(({ ordinal, line }) => ordinal || line >= end);
-  // Boxes that are all numbered are the whole series, and a checklist of tests or notes does not join them.
-  const isCounted = (box: Part): boolean => box.ordinal?.word === "" || isNamedStep(box);
-  const areCounted = main.length > 1 && main.every(isCounted);
-  const isApart = (box: Part): boolean => areCounted && !isCounted(box) && isUnder(box, "testing", "context");
-  const joined = boxes.filter((box) => !isUnder(box, "progress") && !isApart(box));
-  return outermostInOrder([...joined, ...tasks]);
-}
-
-/** The items of a list whose numbers run on through several sections, if one of these steps is in it. */
-function numberedOnFrom(steps: readonly Part[], parts: readonly Part[]): Part[] {
-  const lists: Part[][] = [];
-  for (const item of parts.filter((part) => isNumbered(part) && part.parent?.kind !== "item")) {
-    const list = lists.at(-1);
-    if (list?.at(-1)?.listNumber === (item.listNumber ?? 0) - 1) list.push(item);
-    else lists.push([item]);
-  }
-  const taken = new Set(steps);
-  return lists.filter((list) => list.some((item) => taken.has(item))).flat();
-}
-
-function boxesIn(parts: readonly Part[]): Part[] {
-  return parts.filter((part) => isBoxed(part) && part.title !== "" && !pathTo(part.parent).some(isBoxed));
+  return (steps?.length && progressOf(steps, parts)) || steps;
 }
 
 /** A plan with no other steps may give each file that it changes a section. */

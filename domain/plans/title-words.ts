@@ -12,7 +12,7 @@ export function nameOf(title: string): string {
 
 /** Words that number steps. An unknown word may do so too, but counts for less. */
 export const stepWord =
-  /^(?:steps?|task|phase|milestone|stage|part|chunk|wave|sprint|slice|batch|pr|commit|unit|workstream|stream|wp|increment|iteration|group|track|epic|feature|fix|session|week|day|t|m|schritt|aufgabe|teil|étape|etape|tâche|lot|paso|tarea|fase|etapa|passo|tarefa|stap|steg|krok|etap|faza|adım|bước|шаг|этап|фаза|задача|исправление|крок|步|步骤|步驟|阶段|階段|任务|任務|批次|部分|段階|ステップ|フェーズ|タスク|週目|日目|단계|주차|일차|작업)$/u;
+  /^(?:steps?|task|phase|milestone|stage|part|chunk|wave|sprint|slice|batch|pr|commit|unit|workstream|stream|wp|tier|increment|iteration|group|track|epic|feature|fix|session|week|day|t|m|schritt|aufgabe|teil|étape|etape|tâche|lot|paso|tarea|fase|etapa|passo|tarefa|stap|steg|krok|etap|faza|adım|bước|шаг|этап|фаза|задача|исправление|крок|步|步骤|步驟|阶段|階段|任务|任務|批次|部分|段階|ステップ|フェーズ|タスク|週目|日目|단계|주차|일차|작업)$/u;
 
 /** Words that number anything but work. */
 export const otherWord =

@@ -363,6 +363,11 @@ test.each([
     "# T\n## Task Package A: Ink\n## Task Package B: Paper",
     ["Task Package A: Ink", "Task Package B: Paper"],
   ],
+  [
+    "milestones in the progress, and not the longer list for the first",
+    "# T\n## Progress\n- [ ] Milestone 1: A\n- [ ] Milestone 2: B\n## Concrete steps\n1. a\n2. b\n3. c",
+    ["Milestone 1: A", "Milestone 2: B"],
+  ],
   ["weeks in Korean", "# T\n## 일정\n### 1주차: 인쇄\n### 2주차: 대기열", ["1주차: 인쇄", "2주차: 대기열"]],
   [
     "numbered tasks without a checklist of tests",
