@@ -2,6 +2,8 @@ import { headingOver, isSection, type Part, pathTo } from "./outline.ts";
 import { hasBoxes, isBoxed, isInReference, isNamedStep, isUnder, outermostInOrder } from "./work-parts.ts";
 import { isNumbered, stepsUnderWork } from "./work-sections.ts";
 
+const maxUndividedBoxes = 12;
+
 /** The checklist that keeps their state. A log that has only reached the second of five would make three vanish. */
 export function progressOf(milestones: readonly Part[], parts: readonly Part[]): Part[] | undefined {
   const progress = boxesIn(parts).filter((box) => headingOver(box)?.topic === "progress");
@@ -41,7 +43,19 @@ export function checklists(parts: readonly Part[]): readonly Part[] | undefined 
   const areCounted = main.length > 1 && main.every(isCounted);
   const isApart = (box: Part): boolean => areCounted && !isCounted(box) && isUnder(box, "testing", "context");
   const joined = boxes.filter((box) => !isUnder(box, "progress") && !isApart(box));
-  return outermostInOrder([...joined, ...tasks]);
+  const steps = outermostInOrder([...joined, ...tasks]);
+  return dividingHeadings(steps) ?? steps;
+}
+
+/** The boxes of a long checklist without numbers are sub-steps of the headings that divide it. */
+function dividingHeadings(boxes: readonly Part[]): Part[] | undefined {
+  if (boxes.length <= maxUndividedBoxes || boxes.some((box) => box.ordinal || isNumbered(box))) return undefined;
+  const paths = boxes.map((box) => pathTo(box).reverse());
+  const depth = paths[0]?.findIndex((part, at) => paths.some((path) => path[at] !== part)) ?? 0;
+  const groups = [...new Set(paths.flatMap((path) => path[depth] ?? []))];
+  return groups.length > 2 && groups.every(({ kind, topic }) => kind === "heading" && topic !== "steps")
+    ? groups
+    : undefined;
 }
 
 /** The items of a list whose numbers run on through several sections, if one of these steps is in it. */

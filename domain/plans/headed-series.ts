@@ -106,7 +106,7 @@ function isOutlisted(members: readonly Part[], claims: ReadonlySet<Part>): boole
   return [...claims].filter(declaresSteps).some(({ children }) => children.filter(isNumbered).length > members.length);
 }
 
-/** The series with the most signs of being the work. Undefined if two tie. */
+/** The series with the most signs of being the work. Undefined if two tie, unless one tells the other again. */
 function bestOf(rivals: readonly Series[]): Series | undefined {
   const [, secondSize = 0] = rivals.map((series) => sizeOf(series.flat())).sort((one, other) => other - one);
   const standingOf = (series: Series): number => {
@@ -125,7 +125,9 @@ function bestOf(rivals: readonly Series[]): Series | undefined {
   const [best, next] = rivals
     .map((series) => ({ series, standing: standingOf(series) }))
     .sort((one, other) => other.standing - one.standing);
-  return best?.standing === next?.standing ? undefined : best?.series;
+  const opening = (rival: typeof best): string | undefined => rival?.series[0][0].title;
+  const isRetold = opening(best) === opening(next) && best?.series.flat().length === next?.series.flat().length;
+  return best?.standing === next?.standing && !isRetold ? undefined : best?.series;
 }
 
 /** Whether the work is divided above the series, as into "UI changes" and "API changes", or "Web" and "Tests". */

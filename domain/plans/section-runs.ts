@@ -1,6 +1,6 @@
 import { headingOver, isSection, type Part, partsUnder } from "./outline.ts";
 import { wordsOf } from "./step-titles.ts";
-import { mentionsSchedule, startsWithOrder } from "./title-words.ts";
+import { mentionsChecklist, mentionsSchedule, startsWithOrder } from "./title-words.ts";
 import { topicOf } from "./topics.ts";
 import {
   hasBoxes,
@@ -116,7 +116,7 @@ function stepsAmong(siblings: readonly Part[], members: ReadonlySet<Part>, first
     if (part.rank !== first.rank || part.ordinal?.word === word || isAside(part) || isTitle(part)) return false;
     if (holders.has(part)) return true;
     if (hasBoxes(part))
-      return isNamedWith(word, part) || (!part.topic && part.line > boxesStart && part.line < boxesEnd);
+      return isNamedWith(word, part) || (isWorkByTopic(part) && part.line > boxesStart && part.line < boxesEnd);
     if (isBesideWork(part) || isWork(part)) return false;
     return isAmongThem(part) || isNamedWith(word, part) || isNamedStep(part);
   };
@@ -132,6 +132,11 @@ function holdersOfTasks(siblings: readonly Part[], members: ReadonlySet<Part>): 
   const next = siblings[siblings.findLastIndex((part) => members.has(part)) + 1];
   const closing = next?.children.filter((child) => /tasks$/i.test(child.title) && hasBoxes(child)) ?? [];
   return new Set([...shared.flat(), ...closing].map(({ parent }) => parent));
+}
+
+/** Where the steps have boxes, boxed tests beside them are work too. A checklist only checks what the steps did. */
+function isWorkByTopic({ topic, title }: Part): boolean {
+  return !topic || (topic === "testing" && !mentionsChecklist(title));
 }
 
 /** As "Final Phase: Polish" is with "phase". */

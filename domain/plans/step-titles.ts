@@ -28,7 +28,7 @@ const ordinalForms = lazily(() =>
     `第 ?(?<number>${digits}|${hanDigits}) ?(?<word>阶段|階段|段階|部分|\\p{L})`,
     `(?<number>${digits}) ?(?<word>단계|주차|일차|週目|日目|этап|шаг)`,
     `(?!\\d{4}-\\d\\d)(?<number>${digits}|${hanDigits}(?=、)|[A-Z](?=[.)] )|[IVX]{2,4}(?=[.)] ))(?:\\uFE0F?\\u20E3|(?=[.):、．：*]|\\s|$))`,
-    `(?<word>\\p{L}{1,20})(?: [Pp]ackage| [Gg]roup| [Ii]tem)?[ -]?#?(?<number>${digits}|${hanDigits}(?!\\p{L}))${wordEnd}`,
+    `(?:[Ss]ub-?)?(?<word>\\p{L}{1,20})(?: [Pp]ackage| [Gg]roup| [Ii]tem)?[ -]?#?(?<number>${digits}|${hanDigits}(?!\\p{L}))${wordEnd}`,
     `(?<word>[A-Z]{2,8}(?:-[A-Z]{2,8}){0,3})-(?<number>${digits}|[A-Z](?= ?[:—–]))${wordEnd}`,
     `(?<word>\\p{L}{2,20})(?: [Pp]ackage| [Gg]roup| [Ii]tem)? (?<number>(?:[IVX]{1,4}|[A-Z](?:\\.?\\d{1,2})?|One|Two|Three|Four|Five|Six|Seven|Eight|Nine|Ten))(?=\\**(?: ?[:.)(：—–]| -|$))`,
   ].map((form) => new RegExp(`^[^\\p{L}\\p{N}\`]{0,12}${form}[\\s*_:.)\\]、．：—–-]*`, "u")),

@@ -41,7 +41,7 @@ const topics: readonly (readonly [Topic, RegExp])[] = [
     "aside",
     titled(
       "alternatives?|options|(?:option|alternative) \\w\\b.*|approaches|rejected.*|future.*|later|deferred.*|follow (?:ups?|on)|out of scope.*|not in scope|non goals|(?:what we(?: re| are) )?not doing|do not|don ts?|no (?:other )?(?:changes?|(?:new )?files)\\b.*|不(?:需要|实施|做).{0,6}|nice to haves?|rollback|(?:steps|how) to reproduce|repro(?:duction)?|risks?|(?:acceptance|success|exit|completion|done) (?:criteria|metrics)|definition of done|completion checks|no go areas|done when|sign off|(?:after|post) (?:complet|merg|approv)\\w+.*|(?:next )?steps after .*|technical debt|backlog|self review(?: checklist)?|spec coverage|placeholder scan|type consistency(?: check)?|review checklist|approvals?|constitution check",
-      "risiken|risques|riesgos|riscos|rischi|риски|alternativen|alternativas|fuera de alcance|fora d[eo] escopo|hors périmètre|crit[eéè]ri?[eo]s d.*|критерии .*|.{0,4}(?:风险|風險|リスク|回滚|ロールバック).{0,8}|(?:验收|驗收|成功|完成)(?:判定|定义|条件|标准|標準|指标|指標)|(?:完了|受け入れ|成功)(?:条件|基準)|(?:后续|後續|未来|未來|今後の|将来の).{0,6}|非目标|スコープ外|対象外|(?:리스크|위험|향후).{0,12}|(?:완료|성공|인수|수용) (?:기준|조건)",
+      "risiken|risques|riesgos|riscos|rischi|риски|alternativen|alternativas|fuera de alcance|fora d[eo] escopo|hors périmètre|crit[eéè]ri?[eo]s d.*|критерии .*|.{0,4}(?:风险|風險|リスク|回滚|ロールバック).{0,8}|(?:验收|驗收|成功|完成)(?:判定|定义|标志|條件|条件|标准|標準|指标|指標)|(?:完了|受け入れ|成功)(?:条件|基準)|(?:后续|後續|未来|未來|今後の|将来の).{0,6}|非目标|スコープ外|対象外|(?:리스크|위험|향후).{0,12}|(?:완료|성공|인수|수용) (?:기준|조건)",
     ),
   ],
   [

@@ -368,6 +368,23 @@ test.each([
     "# T\n## Progress\n- [ ] Milestone 1: A\n- [ ] Milestone 2: B\n## Concrete steps\n1. a\n2. b\n3. c",
     ["Milestone 1: A", "Milestone 2: B"],
   ],
+  [
+    "boxed tests after phases that have boxes, but not a checklist",
+    "# T\n## Phase 1: A\n- [ ] a\n## Phase 2: B\n- [ ] b\n## Final testing\n- [ ] c\n## Review checklist\n- [ ] d",
+    ["Phase 1: A", "Phase 2: B", "Final testing"],
+  ],
+  [
+    "the headings that divide a long checklist",
+    `# T\n${["Till", "Printer", "Testing"].map((name) => `## ${name}\n${"- [ ] a\n".repeat(5)}`).join("")}`,
+    ["Till", "Printer", "Testing"],
+  ],
+  ["the boxes of a short checklist", "# T\n## Till\n- [ ] a\n## Printer\n- [ ] b\n## App\n- [ ] c", ["a", "b", "c"]],
+  [
+    "milestones that are told twice",
+    "# T\n## Plan of work\n### Milestone 1: A\n### Milestone 2: B\n## Concrete steps\n### Milestone 1: A\n### Milestone 2",
+    ["Milestone 1: A", "Milestone 2: B"],
+  ],
+  ["sub-phases", "# Phase 5\n## Sub-Phase 1: A\n## Sub-Phase 2: B", ["Sub-Phase 1: A", "Sub-Phase 2: B"]],
   ["weeks in Korean", "# T\n## 일정\n### 1주차: 인쇄\n### 2주차: 대기열", ["1주차: 인쇄", "2주차: 대기열"]],
   [
     "numbered tasks without a checklist of tests",
