@@ -1,4 +1,5 @@
 import { fileName, isSection, type Part, partsUnder, pathTo, sizeOf } from "./outline.ts";
+import { wordsOf } from "./step-titles.ts";
 import { choresIn, mentionsPlan, mentionsSchedule, mentionsWork, namesChore, startsWithOrder } from "./title-words.ts";
 import {
   areMostly,
@@ -39,6 +40,7 @@ export function leavesWorkOut(steps: readonly Part[], parts: readonly Part[]): b
     leavesGroupOut(plan) ||
     leavesTwinOut(steps, parts) ||
     leavesNumberOut(plan) ||
+    leavesStartOut(plan) ||
     leavesSectionOut(plan) ||
     leavesFilesOut(plan, parts) ||
     isOutweighed(plan)
@@ -61,7 +63,7 @@ function surroundingsOf(steps: readonly Part[], parts: readonly Part[]): Surroun
 
 /** A group that stands beside those with steps, such as "Frontend" beside "Backend", is work as they are. */
 function leavesGroupOut({ steps, around, neighbours }: Surroundings): boolean {
-  const areNamed = steps.some(({ ordinal }) => ordinal?.word);
+  const areNamed = steps.some(isNamedStep);
   const holdsAll = (part: Part): boolean =>
     isWork(part) || isBesideWork(part) || mentionsWork(part.title) || (areNamed && mentionsPlan(part.title));
   const homes = new Set(
@@ -89,6 +91,13 @@ function leavesNumberOut({ inside, elsewhere }: Surroundings): boolean {
   const numbers = new Set([...inside].filter(isNumberedTask).map(({ ordinal }) => ordinal?.number));
   const isMissing = (part: Part): boolean => isNumberedTask(part) && !numbers.has(part.ordinal?.number);
   return numbers.size > 0 && elsewhere.some((part) => isMissing(part) && !isInReference(part));
+}
+
+/** Before "Batch 2" may stand a "Start here: batch 1". */
+function leavesStartOut({ steps, neighbours }: Surroundings): boolean {
+  const { word = "", number = "" } = steps.find(isNamedStep)?.ordinal ?? {};
+  const namesFirst = ({ title }: Part): boolean => ` ${wordsOf(title)} `.includes(` ${word} 1 `);
+  return Number(number) > 1 && neighbours.some(namesFirst);
 }
 
 /** A section asks for work by its title or, after the steps, by what it lists. */

@@ -82,7 +82,7 @@ const orderVerbs =
   "a[cñ]?tualizar|adicionar|agregar|añadir|ajouter|cr[ei]ar|créer|implement[ae]r|implémenter|modifi(?:car|er)|remover|supprimer|eliminar";
 const orders = [
   new RegExp(`^\\W*(?:${orderVerbs})(?![\\p{L}-])`, "iu"),
-  /^\W*(?!(?:wh\w+|how|about|for|in|on|of|after|before|not) )[a-z]+ (?:the|an?|every) /i,
+  /^\W*(?!(?:wh\w+|\w*[aeiouy]\w*ing|how|about|for|in|on|of|after|before|not) )[a-z]+ (?:the|an?|every) /i,
   /^[*\s]*(?:新增|新建|创建|建立|添加|修改|更新|删除|移除|重构|\p{Script=Cyrillic}{3,}[аеия]ть )|(?:する|追加|作成|추가|생성|수정)$/u,
 ];
 

@@ -231,6 +231,8 @@ test.each([
     "the checkpoints that a schedule arranges",
     `# T\n## Checkpoint 1: A\n${prose}\n## Checkpoint 2: B\n${prose}\n## Timeline\n### Day 1: A\n### Day 2: B`,
   ],
+  ["a first batch under another name", "# T\n## Start here: batch 1\nx\n## Batch 2: B\nx\n## Batch 3: C\nx"],
+  ["the stages around lettered paths", "# T\n## Warm-up\nx\n## Tour\n### Path A: Add ink\n### Path B: Add paper"],
   ["a new file", "# T\n## Changes\n### `a.ts`\nx\n### `b.ts`\nx\n## Files\n- NEW: `src/c.ts`\n- `src/a.ts`"],
 ])("a reading that would leave out %s goes to the model", (_what, plan) => {
   expect(findSteps(plan)).toBeUndefined();
@@ -385,6 +387,11 @@ test.each([
     ["Milestone 1: A", "Milestone 2: B"],
   ],
   ["sub-phases", "# Phase 5\n## Sub-Phase 1: A\n## Sub-Phase 2: B", ["Sub-Phase 1: A", "Sub-Phase 2: B"]],
+  [
+    "tasks without the remarks after them",
+    "# T\n## Task 1: A\nx\n## Task 2: B\nx\n## Running the kiosk\nSee `bin/kiosk.sh`.",
+    ["Task 1: A", "Task 2: B"],
+  ],
   ["weeks in Korean", "# T\n## 일정\n### 1주차: 인쇄\n### 2주차: 대기열", ["1주차: 인쇄", "2주차: 대기열"]],
   [
     "numbered tasks without a checklist of tests",
