@@ -67,4 +67,12 @@ function print({ what, ours, baseline, unit, target }: Row) {
 
 console.log(`${cpus().length} cores of ${cpus()[0].model}, Node ${process.versions.node}\n`);
 console.log("| What | pi-cadence | Baseline | Ratio | Target |\n|---|---|---|---|---|");
-for (const name of names) (await benchmarks[name]().finally(cleanUp)).forEach(print);
+for (const name of names) {
+  try {
+    (await benchmarks[name]().finally(cleanUp)).forEach(print);
+  } catch (error) {
+    // The other parts take many minutes, and need not be lost with this one.
+    console.error(`The part "${name}" FAILED:`, error);
+    process.exitCode = 1;
+  }
+}

@@ -1,3 +1,4 @@
+import { lazily } from "../../lazily.ts";
 import { matchAt } from "../../text/match-at.ts";
 
 export interface QuotedText {
@@ -19,7 +20,7 @@ const unclosedKey = /^"(title|detail|id|label|items|tiers|summary): ?(?:"[^\s,\]
 // The real end comes just after this quote, as in `"Call it "tmp""`.
 const quotesThenDelimiter = /^["'“”‘’]+[ \t]*(?:[,}\]\r\n]|$)/;
 // A quoted word that is no key, as in `"Accept "yes", "no" and more"`.
-const quotationInSentence = /^.[^"'“”‘’\\\n:]*["'”’](?: ?[\p{L},.)]|["'”’]\s*[,}])/u;
+const quotationInSentence = lazily(() => /^.[^"'“”‘’\\\n:]*["'”’](?: ?[\p{L},.)]|["'”’]\s*[,}])/u);
 // A comment, a leaked tag, or a `+` that joins two strings.
 const noiseOrJoin = /^(?:\/\/|\/\*|# |<[/|!｜]|\+\s*["'])/;
 // Right against the quote it must be complete, or it may be quoted text, as in `"Drop "// TODO" lines"`.
@@ -110,7 +111,7 @@ function endsString(sequel: Sequel, followsKey: boolean): boolean {
   if (next === "" || (isBracketed && (gap.includes("\n") || /\}\s*\]|\]\s*\}/.test(gap)))) return true;
   if (!isQuote(next.charAt(0))) return goesOnAsData(sequel, followsKey);
   if (!isSeparated) return !quotesThenDelimiter.test(next);
-  return !(followsKey && gap.trim() === "," && !gap.includes("\n") && quotationInSentence.test(next));
+  return !(followsKey && gap.trim() === "," && !gap.includes("\n") && quotationInSentence().test(next));
 }
 
 function goesOnAsData({ gap, next, isSeparated, isBracketed }: Sequel, followsKey: boolean): boolean {

@@ -1,3 +1,4 @@
+import { lazily } from "../../lazily.ts";
 import { matchAt } from "../../text/match-at.ts";
 import { isQuote, readQuoted } from "./quoted-text.ts";
 
@@ -33,7 +34,7 @@ const punctuation: Readonly<Record<string, Bracket | "," | ":">> = {
 // White space, stray parentheses, comments, and the closing tags and stop tokens that leak out of tool calls.
 const noise = /[\s\u200b)]+|(?:\/\/|#).*|\/\*[\s\S]*?(?:\*\/|$)|<!--[\s\S]*?(?:-->|$)|<[/|｜][^<>\n]{0,80}>/y;
 // A quote inside a word opens no string: it is an apostrophe, or its partner is missing.
-const word = /[^\s{}[\],，、;:：=]+(?: +[\p{L}\p{N}][^\s{}[\],，、;:：=]*)*/uy;
+const word = lazily(() => /[^\s{}[\],，、;:：=]+(?: +[\p{L}\p{N}][^\s{}[\],，、;:：=]*)*/uy);
 const unopenedString = /[^"\n]{1,300}"(?=\s*(?:,\s*"\w+"\s*:|\}))/y;
 const anyKey = /["'“‘]?[\w-]+["'”’]?\s*[:：=]/y;
 const planKey = /["'“‘](?:summary|tiers|id|label|items|title|detail)["'”’]|(?:tiers|id|label|items|title|detail) *:/y;
@@ -107,7 +108,7 @@ class Scanner {
   private readWord(followsKey: boolean): number {
     const { body, at } = this;
     const unopened = followsKey && !this.isValidJson ? matchAt(unopenedString, body, at) : null;
-    const text = (unopened ?? matchAt(word, body, at))?.[0] ?? body.charAt(at);
+    const text = (unopened ?? matchAt(word(), body, at))?.[0] ?? body.charAt(at);
     this.tokens.push({ kind: "word", text });
     return at + text.length;
   }
