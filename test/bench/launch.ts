@@ -30,7 +30,7 @@ export const launchers = {
 };
 
 /** Two launches differ by more than the margin of a target. */
-export const launchRounds = 61;
+const launchRounds = 151;
 const withoutPackage = { settings: { packages: [] } };
 const targets = { RPC: 1.06, terminal: 1.06, print: 1.15 };
 

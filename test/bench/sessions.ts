@@ -2,7 +2,7 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { createWorld, hosts, newPi, type World } from "../support/pi.ts";
 import { scratchFolder, writeFiles } from "../support/scratch.ts";
-import { launchers, launchRounds } from "./launch.ts";
+import { launchers } from "./launch.ts";
 import { type Row, sideBySide } from "./measure.ts";
 
 /** Returns a function that gives a new copy of a session file. It ends on a compaction, as a long session does. */
@@ -62,7 +62,7 @@ export async function sessions() {
         const copy = sessionOf(world, entries, entries / 10);
         return () => launchers[mode](world, "--session", copy());
       });
-      const times = await sideBySide(host === newPi && entries === 10_000 ? launchRounds : 5, ours, baseline);
+      const times = await sideBySide(host === newPi && entries === 10_000 ? 61 : 5, ours, baseline);
       rows.push({
         what: `Opening ${entries} entries with ${entries / 10} todos, ${host.name}, ${mode}`,
         ...times,
