@@ -1,4 +1,5 @@
 import { remembered } from "../remembered.ts";
+
 /** Why something is blocked, as a clause that names the offending part. Undefined when it is harmless. */
 export type Objection = string | undefined;
 

@@ -11,6 +11,7 @@ import {
   isWork,
   sectionsOver,
 } from "./work-parts.ts";
+import { isNumbered } from "./work-sections.ts";
 
 /** A step of more characters than this has room to ask for something. */
 const essaySize = 400;
@@ -70,7 +71,7 @@ function asksForWork(part: Part): boolean {
 }
 
 function listsSteps(part: Part): boolean {
-  const isStep = (inner: Part): boolean => inner.listNumber !== undefined || isNamedStep(inner);
+  const isStep = (inner: Part): boolean => isNumbered(inner) || isNamedStep(inner);
   return part.topic === "steps" && partsUnder(part).filter(isStep).length > 1;
 }
 

@@ -144,10 +144,10 @@ function isOnePartOfWork(series: Series, work: readonly Part[]): boolean {
 
 /** A plan's only chunk or phase is no series, but the tasks in it are. */
 function withinLoneStep(steps: readonly Part[]): readonly Part[] {
-  const inner = steps.length === 1 ? (steps[0]?.children ?? []) : [];
-  const boxes =
-    steps.length === 1 ? steps.flatMap(partsUnder).filter((part) => isBoxed(part) && isNamedStep(part)) : [];
-  const [run, rival] = runsIn(inner);
+  const [lone, second] = steps;
+  if (!lone || second) return steps;
+  const boxes = partsUnder(lone).filter((part) => isBoxed(part) && isNamedStep(part));
+  const [run, rival] = runsIn(lone.children);
   if (!run && boxes.length > 1) return boxes;
   return run && !rival && run.length > 1 && run[0].kind === "heading" ? stepsOfRuns([run]) : steps;
 }

@@ -21,6 +21,16 @@ export const otherWord =
 const referenceWords =
   /\b(?:summary|overview|breaking|notes?|examples?|dependenc(?:y|ies)|parallel|strategy|references?|appendix|glossary|files?|decisions?|risks?|criteria|metrics|considerations|verif\w+|validation|testing|coverage|checkpoint|checklist|review|handoffs?|context|architecture|diagram|flow|structure|format|conventions?|rules|guarantees|estimated?|totals?|timeline|effort|status|results?|outcomes?|discoveries|idempotence|scope|future|optional|enhancements|log|history|why|not|current|existing|reuse[d]?|analysis|findings|problems?|requirements|assumptions|constraints|troubleshooting|rollback|acceptance|done|order|details|usage|map|matrix|traceability|questions?|related|sources|links|resources|orientation|principles|patterns|invariants|boundar(?:y|ies)|contracts?|guidelines|recommendations?|impact|metadata|tl;dr|dod|mvp)\b/i;
 
+/** The same in other languages, by their stems. */
+const referenceStems =
+  /\b(?:[ck]rit[eéè]ri[eo]|m[eé]tri(?:ca|ch|k|qu)|consid[eé]ra[cçzt]i?[oóõ]|an[aá]lis[ie]|arquite|archite[tk]t|estru[ct]|stru[kt]tur|dependênc|dependencia|d[ié]pend[ae]n[zc][ae]s?\b|abhängig|d[eé]cisi[oó]n[ei]|entscheidung|riesgo|risco|estado|resultado|risultat|résultat|ergebnis|ejemplo|exempl[eo]|beispiel|estrat[eé]g|validazione|resum[eo]|riepilogo|zusammenfassung|dateien|archivos|arquivos|fichiers)|说明|设计|策略|结论|规则|规范|约束|流程|背景|问题|分析|评估|预算|原则|架构|假设|决策|概述|注意|验证|驗證|验收|驗收|测试|測試|风险|風險|依赖|依賴|参考|參考|总结|總結|摘要|メモ|文件|決定|概要|依存|戦略|確認|前提|方針|制約|상태|결정|검증|위험|롤백|한계|정책|요약|참고|분석|현황|риск|провер|файл|метрик|инструмент|приоритет|архитектур|анализ|порядок|завис/i;
+
+/** A looser test than `topicOf`, for a section that is not among the steps. */
+export function mentionsReference(title: string): boolean {
+  const words = title.slice(0, 2 * maxTitleLength).replace(/`[^`]*`|[(（][^()（）]*[)）]/g, "");
+  return (referenceWords.test(words) || referenceStems.test(words)) && !startsWithOrder(title);
+}
+
 /** "Phase 1 checklist" is about a step, and not one itself. */
 export function isMention({ word, isSetOff, rest }: Ordinal): boolean {
   return (
@@ -34,16 +44,6 @@ export function mentionsChecklist(title: string): boolean {
   return /check(?:list|point)|criteria|gates?\b|review|acceptance|manual|清单|检查|验收|チェックリスト|체크리스트/i.test(
     title,
   );
-}
-
-/** The same in other languages, by their stems. */
-const referenceStems =
-  /\b(?:[ck]rit[eéè]ri[eo]|m[eé]tri(?:ca|ch|k|qu)|consid[eé]ra[cçzt]i?[oóõ]|an[aá]lis[ie]|arquite|archite[tk]t|estru[ct]|stru[kt]tur|dependênc|dependencia|d[ié]pend[ae]n[zc][ae]s?\b|abhängig|d[eé]cisi[oó]n[ei]|entscheidung|riesgo|risco|estado|resultado|risultat|résultat|ergebnis|ejemplo|exempl[eo]|beispiel|estrat[eé]g|validazione|resum[eo]|riepilogo|zusammenfassung|dateien|archivos|arquivos|fichiers)|说明|设计|策略|结论|规则|规范|约束|流程|背景|问题|分析|评估|预算|原则|架构|假设|决策|概述|注意|验证|驗證|验收|驗收|测试|測試|风险|風險|依赖|依賴|参考|參考|总结|總結|摘要|メモ|文件|決定|概要|依存|戦略|確認|前提|方針|制約|상태|결정|검증|위험|롤백|한계|정책|요약|참고|분석|현황|риск|провер|файл|метрик|инструмент|приоритет|архитектур|анализ|порядок|завис/i;
-
-/** A looser test than `topicOf`, for a section that is not among the steps. */
-export function mentionsReference(title: string): boolean {
-  const words = title.slice(0, 2 * maxTitleLength).replace(/`[^`]*`|[(（][^()（）]*[)）]/g, "");
-  return (referenceWords.test(words) || referenceStems.test(words)) && !startsWithOrder(title);
 }
 
 /** A looser test than `topicOf`, for the chapter that the steps stand in. */
