@@ -125,9 +125,13 @@ function bestOf(rivals: readonly Series[]): Series | undefined {
   const [best, next] = rivals
     .map((series) => ({ series, standing: standingOf(series) }))
     .sort((one, other) => other.standing - one.standing);
-  const opening = (rival: typeof best): string | undefined => rival?.series[0][0].title;
-  const isRetold = opening(best) === opening(next) && best?.series.flat().length === next?.series.flat().length;
-  return best?.standing === next?.standing && !isRetold ? undefined : best?.series;
+  const isTie = best && next && best.standing === next.standing && !isRetold(best.series.flat(), next.series.flat());
+  return isTie ? undefined : best?.series;
+}
+
+/** The second telling may shorten the titles. */
+function isRetold(first: readonly Part[], second: readonly Part[]): boolean {
+  return first.length === second.length && second.every(({ title }, at) => first[at]?.title.startsWith(title));
 }
 
 /** Whether the work is divided above the series, as into "UI changes" and "API changes", or "Web" and "Tests". */

@@ -81,12 +81,16 @@ function opensInside(reply: string, line: FenceLine, enclosing: Opening): boolea
   return /^(?:\w| \w+\s*$)/.test(fence.after) || (/^(?:markdown|md)$/.test(enclosing.tag) && standsOver(reply, line));
 }
 
-/** A bare fence with a gap or a colon above it and text right below belongs to that text, as a closing one does not. */
-function standsOver(reply: string, { lineStart, first }: FenceLine): boolean {
-  const above = reply.slice(Math.max(0, lineStart - 20), lineStart);
-  return (
-    /[\n:][ \t\r*]*\n$/.test(above) && /^[ \t\r]*\n[ \t]*(?!```|~~~)\S/.test(reply.slice(first.end, first.end + 80))
-  );
+/**
+ * A bare fence with a gap or a colon above it and text right below belongs to that text, as a closing one does not.
+ * If the next fence is set apart in the same way, it opens a block, and so this one has closed its own.
+ */
+function standsOver(reply: string, { first }: FenceLine): boolean {
+  const isSetApart = (at: number): boolean => /[\n:][ \t\r*]*\n[ \t]*$/.test(reply.slice(Math.max(0, at - 40), at));
+  const hasTextBelow = /^[ \t\r]*\n[ \t]*(?!```|~~~)\S/.test(reply.slice(first.end, first.end + 80));
+  if (!hasTextBelow || !isSetApart(first.start)) return false;
+  const next = reply.indexOf(first.marks, first.end);
+  return next >= 0 && !isSetApart(next);
 }
 
 function closerOf({ first, last }: FenceLine, block: Opening): Fence | undefined {

@@ -40,6 +40,7 @@ describe("finding blocks", () => {
       "```md\nx\n\n```\nText\n```sh\nls\n```",
       ["md|x", "sh|ls"],
     ],
+    ["Markdown that ends after a gap, before a bare block", "```md\nx\n\n```\nText\n\n```\nls\n```", ["md|x", "|ls"]],
     ["a quotation that was cut off", "```md\n```plan\n{", ["md|```plan\n{|open"]],
   ])("%s", (_name, reply, expected) => {
     expect(found(reply)).toEqual(expected);

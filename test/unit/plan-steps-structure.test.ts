@@ -233,6 +233,10 @@ test.each([
   ],
   ["a first batch under another name", "# T\n## Start here: batch 1\nx\n## Batch 2: B\nx\n## Batch 3: C\nx"],
   ["the stages around lettered paths", "# T\n## Warm-up\nx\n## Tour\n### Path A: Add ink\n### Path B: Add paper"],
+  [
+    "a second series that only begins as the first does",
+    "# T\n## Steps (web)\n### Step 1: Set up\n### Step 2: Cart\n## Steps (app)\n### Step 1: Set up\n### Step 2: Scan",
+  ],
   ["a new file", "# T\n## Changes\n### `a.ts`\nx\n### `b.ts`\nx\n## Files\n- NEW: `src/c.ts`\n- `src/a.ts`"],
 ])("a reading that would leave out %s goes to the model", (_what, plan) => {
   expect(findSteps(plan)).toBeUndefined();
@@ -391,6 +395,11 @@ test.each([
     "tasks without the remarks after them",
     "# T\n## Task 1: A\nx\n## Task 2: B\nx\n## Running the kiosk\nSee `bin/kiosk.sh`.",
     ["Task 1: A", "Task 2: B"],
+  ],
+  [
+    "a task right below a quoted file that ends in a blank line",
+    "# T\n## Task 1: A\n```md\nx\n\n```\n## Task 2: B\n\n```\nmake\n```\n\n## Task 3: C",
+    ["Task 1: A", "Task 2: B", "Task 3: C"],
   ],
   ["weeks in Korean", "# T\n## 일정\n### 1주차: 인쇄\n### 2주차: 대기열", ["1주차: 인쇄", "2주차: 대기열"]],
   [
